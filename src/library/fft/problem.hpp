@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace clfft::fft {
+
+using Count = std::int64_t;
+
+enum class Precision : std::uint8_t { f32, f64 };
+enum class Layout : std::uint8_t { interleaved, planar, real };
+enum class Kind : std::uint8_t { complex, real_forward, real_backward, trigonometric, convolution };
+enum class TrigKind : std::uint8_t { dct1, dct2, dct3, dct4, dst1, dst2, dst3, dst4 };
+
+// The part of an axis that one side stores. Element `first` lies at offset 0.
+struct Window {
+  Count first = 0;
+  Count count = 1;
+  bool operator==(const Window&) const = default;
+};
+
+// How one side stores an axis.
+struct Placement {
+  Count stride = 0;
+  Window window;
+  bool operator==(const Placement&) const = default;
+};
+
+struct Axis {
+  Count length = 1;  // of the real data on a real plan; of the period on a convolution
+  Placement in, out;
+  TrigKind trig = TrigKind::dct2;  // read by trigonometric problems
+  Count filter_length = 1;         // read by convolutions
+};
+
+struct Callback {
+  std::string name;
+  std::string source;
+  Count local_bytes = 0;
+  int userdata_count = 1;  // pointer parameters, at least one
+  bool wide_offsets = false;
+};
+
+struct Side {
+  Layout layout = Layout::interleaved;
+  bool half = false;
+  std::optional<Callback> callback;
+};
+
+// What is to be computed, with no trace of how. A transposed result is a pair of strides, and a linear convolution is
+// a circular one between two windows.
+struct Problem {
+  Kind kind = Kind::complex;
+  Precision precision = Precision::f32;
+  Side in, out;
+  std::vector<Axis> axes;        // a real problem halves the first
+  std::vector<Axis> batch_axes;  // never empty: the last is the batch count, which no kernel's text depends on
+  bool in_place = false;
+  bool correlate = false;      // a convolution takes the conjugate of the filter's spectrum
+  bool avoid_scratch = false;  // a hint
+};
+
+[[nodiscard]] Count scalar_bytes(Precision precision);
+
+// Bytes of one element in each of the side's buffers.
+[[nodiscard]] Count element_bytes(const Side& side, Precision precision);
+
+// One past the largest offset of a side (&Axis::in or &Axis::out) in `batch` items. Throws where it would overflow.
+[[nodiscard]] Count span(const Problem& problem, Placement Axis::*side, Count batch);
+
+// The period, at least `minimum`, at which a linear convolution is cheapest.
+[[nodiscard]] Count convolution_period(Count minimum, bool even);
+
+// Checks the sizes, drops axes that change nothing and orders the rest by stride.
+[[nodiscard]] Problem normalised(Problem problem);
+
+}  // namespace clfft::fft

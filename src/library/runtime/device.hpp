@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+
+#include "runtime/device_info.hpp"
+#include "runtime/opencl.hpp"
+
+namespace clfft::runtime {
+
+// A device as one context sees it.
+struct Device {
+  cl::Context context;
+  cl::Device handle;
+  DeviceInfo info;
+};
+
+// The queue's device. Its facts are gathered, and its probes run, once in a process.
+[[nodiscard]] Device device_of(const cl::CommandQueue& queue);
+
+// Vendor, name and driver version: what a stored binary or measurement is valid for.
+[[nodiscard]] std::string identity(const cl::Device& device);
+
+}  // namespace clfft::runtime

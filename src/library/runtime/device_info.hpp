@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+
+namespace clfft::runtime {
+
+// All that a planner may know about a device. Tests make these up.
+struct DeviceInfo {
+  bool is_cpu = false;
+  bool has_double = true;
+  std::int64_t compute_units = 1;
+  std::int64_t max_group_size = 1;
+  std::int64_t local_bytes = 0;   // for one work-group; more than the device reports only where a probe confirmed it
+  std::int64_t vector_bytes = 4;  // of a native vector of floats
+  std::int64_t cache_bytes = 0;   // of the last level
+  std::int64_t max_buffer_bytes = 0;
+  // A probe saw a group of max_group_size run, although its kernel reported a lower limit.
+  bool kernels_understate_group_size = false;
+  // Kernels may use what OpenCL C does not promise, such as a compiler's own builtins.
+  bool allows_extras = false;
+};
+
+}  // namespace clfft::runtime

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+// Entries that outlive the process, under CLFFT_CACHE_PATH. A damaged, foreign or unwritable entry is simply absent.
+namespace clfft::runtime::store {
+
+// `shelf` names the kind of entry ("program", "tuning"); `key` is all that the value depends on.
+[[nodiscard]] std::optional<std::string> find(std::string_view shelf, std::string_view key);
+void keep(std::string_view shelf, std::string_view key, std::string_view value);
+
+}  // namespace clfft::runtime::store
