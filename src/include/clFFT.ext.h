@@ -93,10 +93,10 @@ CLFFTAPI clfftStatus clfftSetPlanScaleDouble(clfftPlanHandle plan, clfftDirectio
 CLFFTAPI clfftStatus clfftGetPlanScaleDouble(clfftPlanHandle plan, clfftDirection direction, cl_double* scale);
 
 /** The two sides of a transform. */
-typedef enum clfftSide_ { CLFFT_INPUT = 1, CLFFT_OUTPUT = 2 } clfftSide;
+typedef CLFFT_INT_ENUM(clfftSide_) { CLFFT_INPUT = 1, CLFFT_OUTPUT = 2 } clfftSide;
 
 /** How the numbers of one side are stored. */
-typedef enum clfftStorage_ {
+typedef CLFFT_INT_ENUM(clfftStorage_) {
   CLFFT_STORAGE_NATIVE = 1, /**< In the plan's precision; the default. */
   CLFFT_STORAGE_HALF = 2    /**< As `cl_half`, rounded to nearest. Needs a single-precision plan. */
 } clfftStorage;
@@ -141,7 +141,7 @@ CLFFTAPI clfftStatus clfftSetPlanCallbackEx(clfftPlanHandle plan, const clfftCal
 /** With FFTW's definitions and no normalisation: DCT-I to DCT-IV are its REDFT00, REDFT10, REDFT01 and REDFT11, and
  * DST-I to DST-IV its RODFT00, RODFT10, RODFT01 and RODFT11. DCT-I needs a length of at least 2.
  */
-typedef enum clfftTrigKind_ {
+typedef CLFFT_INT_ENUM(clfftTrigKind_) {
   CLFFT_DCT_I = 1,
   CLFFT_DCT_II,
   CLFFT_DCT_III,
@@ -163,7 +163,7 @@ CLFFTAPI clfftStatus clfftSetPlanTrigKinds(clfftPlanHandle plan, cl_uint rank, c
  * @{ */
 
 /** What is kept of a signal of N elements filtered with K, along each axis. The linear modes are SciPy's. */
-typedef enum clfftFilterMode_ {
+typedef CLFFT_INT_ENUM(clfftFilterMode_) {
   CLFFT_CIRCULAR = 1, /**< N elements, indices taken modulo N. Needs K <= N. */
   CLFFT_LINEAR_FULL,  /**< All N + K - 1 elements. */
   CLFFT_LINEAR_SAME,  /**< N elements of those, from (K - 1) / 2 on. */
@@ -196,7 +196,7 @@ CLFFTAPI clfftStatus clfftSetPlanFilter(clfftPlanHandle plan, const clfftFilter*
  * @{ */
 
 /** How a bake chooses among the ways to compute a transform. */
-typedef enum clfftEffort_ {
+typedef CLFFT_INT_ENUM(clfftEffort_) {
   CLFFT_ESTIMATE = 1, /**< By a cost model, unless a measured choice is remembered; the default. */
   CLFFT_MEASURE = 2   /**< By timing a few on the device. The winner is remembered, also under CLFFT_CACHE_PATH. */
 } clfftEffort;

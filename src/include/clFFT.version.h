@@ -1,0 +1,11 @@
+/** @file
+ * The version of the clFFT interface that these headers declare. clfftGetVersion() gives the loaded library's.
+ */
+#ifndef CLFFT_VERSION_H
+#define CLFFT_VERSION_H
+
+#define clfftVersionMajor 2
+#define clfftVersionMinor 12
+#define clfftVersionPatch 2
+
+#endif
