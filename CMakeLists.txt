@@ -1,0 +1,60 @@
+cmake_minimum_required(VERSION 3.21)
+project(
+  clFFT
+  VERSION 2.12.2
+  DESCRIPTION "Fast Fourier transforms on OpenCL devices"
+  LANGUAGES C CXX)
+
+option(CLFFT_BUILD_CLIENTS "Build the client programs (needs Boost, FFTW and nlohmann-json)" ${PROJECT_IS_TOP_LEVEL})
+option(CLFFT_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
+option(CLFFT_BUILD_TESTS "Build the tests (needs FFTW, GoogleTest and RapidCheck)" ${PROJECT_IS_TOP_LEVEL})
+option(CLFFT_WERROR "Treat compiler warnings as errors" OFF)
+
+include(GNUInstallDirs)
+
+get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+if(PROJECT_IS_TOP_LEVEL AND NOT multi_config AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Debug, Release, RelWithDebInfo or MinSizeRel" FORCE)
+endif()
+
+set(CMAKE_C_STANDARD 99)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+
+# Installed programs load the library that was installed with them, even where the system has another libclFFT.
+file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+list(APPEND CMAKE_INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
+
+add_library(clFFT_warnings INTERFACE)
+target_compile_options(clFFT_warnings INTERFACE -Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${CLFFT_WERROR}>:-Werror>)
+
+find_package(OpenCL REQUIRED)
+find_package(Threads REQUIRED)
+
+if(CLFFT_BUILD_TESTS)
+  enable_testing()
+endif()
+
+add_subdirectory(src/library)
+include(cmake/Install.cmake)
+
+if(CLFFT_BUILD_CLIENTS)
+  if(EXISTS "${PROJECT_SOURCE_DIR}/src/client/CMakeLists.txt")
+    add_subdirectory(src/client)
+  endif()
+  if(EXISTS "${PROJECT_SOURCE_DIR}/src/callback-client/CMakeLists.txt")
+    add_subdirectory(src/callback-client)
+  endif()
+endif()
+if(CLFFT_BUILD_EXAMPLES AND EXISTS "${PROJECT_SOURCE_DIR}/examples/CMakeLists.txt")
+  add_subdirectory(examples)
+endif()
+if(CLFFT_BUILD_TESTS AND EXISTS "${PROJECT_SOURCE_DIR}/src/tests/CMakeLists.txt")
+  add_subdirectory(src/tests)
+endif()

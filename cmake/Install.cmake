@@ -1,0 +1,23 @@
+# Installs the library, its headers, and what pkg-config and find_package() read.
+include(CMakePackageConfigHelpers)
+
+set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/clFFT")
+set(pkgconfig_dir "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+
+install(TARGETS clFFT EXPORT clFFTTargets)
+install(DIRECTORY src/include/ TYPE INCLUDE FILES_MATCHING PATTERN "*.h" PATTERN "*.hpp")
+install(EXPORT clFFTTargets DESTINATION "${package_dir}")
+
+configure_package_config_file(cmake/clFFTConfig.cmake.in clFFTConfig.cmake INSTALL_DESTINATION "${package_dir}"
+                              PATH_VARS CMAKE_INSTALL_INCLUDEDIR)
+write_basic_package_version_file(clFFTConfigVersion.cmake COMPATIBILITY SameMajorVersion)
+install(FILES "${PROJECT_BINARY_DIR}/clFFTConfig.cmake" "${PROJECT_BINARY_DIR}/clFFTConfigVersion.cmake"
+        DESTINATION "${package_dir}")
+
+# Paths are relative to the file, so that it stays right under `cmake --install --prefix`.
+file(RELATIVE_PATH pkgconfig_to_prefix "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig" "${CMAKE_INSTALL_PREFIX}")
+file(RELATIVE_PATH prefix_to_lib "${CMAKE_INSTALL_PREFIX}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+file(RELATIVE_PATH prefix_to_include "${CMAKE_INSTALL_PREFIX}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+string(REGEX REPLACE "/$" "" pkgconfig_to_prefix "${pkgconfig_to_prefix}")
+configure_file(cmake/clFFT.pc.in clFFT.pc @ONLY)
+install(FILES "${PROJECT_BINARY_DIR}/clFFT.pc" DESTINATION "${pkgconfig_dir}")

@@ -1,0 +1,26 @@
+find_package(fmt REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+find_path(OPENCL_HPP_INCLUDE_DIR CL/opencl.hpp HINTS ${OpenCL_INCLUDE_DIRS} REQUIRED)
+
+# The library's objects. Tests of its internals link these in place of the shared library.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(clFFT_core OBJECT ${sources})
+set_target_properties(clFFT_core PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)
+target_compile_options(clFFT_core PRIVATE -fno-semantic-interposition)
+target_compile_definitions(clFFT_core PUBLIC CL_TARGET_OPENCL_VERSION=120 PRIVATE XXH_INLINE_ALL)
+target_include_directories(clFFT_core PUBLIC . "${PROJECT_SOURCE_DIR}/src/include")
+target_include_directories(clFFT_core SYSTEM PUBLIC "${OPENCL_HPP_INCLUDE_DIR}" PRIVATE "${XXHASH_INCLUDE_DIR}")
+target_link_libraries(clFFT_core PUBLIC OpenCL::OpenCL Threads::Threads fmt::fmt-header-only PRIVATE clFFT_warnings)
+
+set(exports "${PROJECT_SOURCE_DIR}/cmake/exports.map")
+add_library(clFFT SHARED)
+set_target_properties(
+  clFFT
+  PROPERTIES VERSION ${PROJECT_VERSION}
+             SOVERSION ${PROJECT_VERSION_MAJOR}
+             INSTALL_RPATH ""
+             LINK_DEPENDS "${exports}")
+target_include_directories(clFFT PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src/include>"
+                                        "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
+target_link_libraries(clFFT PUBLIC OpenCL::OpenCL PRIVATE clFFT_core)
+target_link_options(clFFT PRIVATE "LINKER:--version-script=${exports}")
