@@ -1,7 +1,11 @@
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
+#include <memory_resource>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "runtime/opencl.hpp"
@@ -13,12 +17,20 @@ struct BufferAt {
   std::int64_t offset = 0;  // in bytes
 };
 
+// Whether the command has ended, well or badly.
+[[nodiscard]] bool finished(const cl::Event& event);
+
 // The commands of one operation, each after the one before on any kind of queue, the first after a wait list.
 class Chain {
  public:
   enum class Events : std::uint8_t { none, last, timed };  // which of them the owner will ask for
 
   Chain(cl::CommandQueue queue, std::span<const cl_event> wait_list, Events events);
+
+  [[nodiscard]] const cl::CommandQueue& queue() const { return queue_; }
+
+  // Whether the event's command went to this chain's queue.
+  [[nodiscard]] bool shares_queue_with(const cl::Event& event) const;
 
   // The next command also waits for `event`, which may belong to another queue.
   void wait_for(const cl::Event& event);
@@ -33,6 +45,20 @@ class Chain {
   [[nodiscard]] std::vector<double> seconds_by_pass();
 
  private:
+  // As OpenCL takes a wait list: null when empty.
+  [[nodiscard]] const cl_event* wait_list() const;
+  void advance(cl::Event event);
+
+  cl::CommandQueue queue_;
+  Events events_;
+  bool in_order_;
+  cl::Event last_;  // null unless it stands for all that the chain has enqueued or been told to wait for
+  std::vector<std::pair<int, cl::Event>> timed_;
+
+  // What the next command waits for. A list of any usual length stays off the heap.
+  std::array<std::byte, 64 * sizeof(cl_event)> arena_;
+  std::pmr::monotonic_buffer_resource memory_{arena_.data(), arena_.size()};
+  std::pmr::vector<cl::Event> waits_{&memory_};
 };
 
 }  // namespace clfft::runtime

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <string>
 
 #include "runtime/device.hpp"
@@ -11,5 +12,13 @@ namespace clfft::runtime {
 // Throws CLFFT_BUILD_PROGRAM_FAILURE with the compiler's log.
 [[nodiscard]] cl::Program built_program(const Device& device, const std::string& source,
                                         const std::string& dump_path = {});
+
+// The process keeps the programs used most recently. It keeps those of few contexts, because a program holds on to its
+// context, which may be hundreds of megabytes that its owner has let go.
+inline constexpr std::size_t max_cached_programs = 256;
+inline constexpr std::size_t max_cached_contexts = 8;
+
+// Empties the process's cache. Programs in use live on.
+void forget_programs();
 
 }  // namespace clfft::runtime

@@ -7,6 +7,9 @@
 // Entries that outlive the process, under CLFFT_CACHE_PATH. A damaged, foreign or unwritable entry is simply absent.
 namespace clfft::runtime::store {
 
+// Whether there is a store, for callers whose values are costly to make.
+[[nodiscard]] bool enabled();
+
 // `shelf` names the kind of entry ("program", "tuning"); `key` is all that the value depends on.
 [[nodiscard]] std::optional<std::string> find(std::string_view shelf, std::string_view key);
 void keep(std::string_view shelf, std::string_view key, std::string_view value);

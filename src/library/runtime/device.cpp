@@ -1,0 +1,79 @@
+#include "runtime/device.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+
+#include "runtime/immortal.hpp"
+#include "runtime/probe.hpp"
+#include "runtime/settings.hpp"
+
+namespace clfft::runtime {
+namespace {
+
+template <cl_device_info Name>
+std::int64_t figure(const cl::Device& device) {
+  return static_cast<std::int64_t>(device.getInfo<Name>());
+}
+
+bool is_gpu(const cl::Device& device) { return (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_GPU) != 0; }
+
+DeviceInfo reported(const cl::Device& device) {
+  const auto first_dimension = static_cast<std::int64_t>(device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().at(0));
+  return {
+      // A simulator may claim to be both.
+      .is_cpu = (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0 && !is_gpu(device),
+      .has_double = device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_khr_fp64") != std::string::npos,
+      .compute_units = figure<CL_DEVICE_MAX_COMPUTE_UNITS>(device),
+      .max_group_size = std::min(figure<CL_DEVICE_MAX_WORK_GROUP_SIZE>(device), first_dimension),
+      .local_bytes = figure<CL_DEVICE_LOCAL_MEM_SIZE>(device),
+      .vector_bytes = 4 * std::max<std::int64_t>(figure<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>(device), 1),
+      .cache_bytes = figure<CL_DEVICE_GLOBAL_MEM_CACHE_SIZE>(device),
+      .max_buffer_bytes = figure<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(device),
+      .allows_extras = !portable_only(),
+  };
+}
+
+std::int64_t local_bytes_hoped_for(const cl::Device& device) {
+  if (!is_gpu(device) ||
+      device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_nv_device_attribute_query") == std::string::npos)
+    return 0;
+  return local_bytes_to_probe(static_cast<int>(device.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV>()),
+                              static_cast<int>(device.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV>()));
+}
+
+DeviceInfo examined(Device device) {
+  device.info = reported(device.handle);
+  if (!device.info.allows_extras) return device.info;
+  const std::int64_t hoped_for = local_bytes_hoped_for(device.handle);
+  return hoped_for > device.info.local_bytes ? probed(device, hoped_for) : device.info;
+}
+
+struct KnownDevices {
+  struct Entry {
+    cl::Device retained;  // or a later sub-device could come to have the same address
+    DeviceInfo info;
+  };
+  std::mutex mutex;
+  std::map<cl_device_id, Entry> entries;
+};
+
+}  // namespace
+
+Device device_of(const cl::CommandQueue& queue) {
+  Device device{queue.getInfo<CL_QUEUE_CONTEXT>(), queue.getInfo<CL_QUEUE_DEVICE>(), {}};
+  auto& [mutex, entries] = immortal<KnownDevices>();
+  const std::scoped_lock lock(mutex);
+  if (!entries.contains(device.handle())) entries.insert({device.handle(), {device.handle, examined(device)}});
+  device.info = entries.at(device.handle()).info;
+  return device;
+}
+
+std::string identity(const cl::Device& device) {
+  return fmt::format("{} | {} | {} | {}", device.getInfo<CL_DEVICE_VENDOR>(), device.getInfo<CL_DEVICE_NAME>(),
+                     device.getInfo<CL_DEVICE_VERSION>(), device.getInfo<CL_DRIVER_VERSION>());
+}
+
+}  // namespace clfft::runtime

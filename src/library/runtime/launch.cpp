@@ -1,0 +1,90 @@
+#include "runtime/launch.hpp"
+
+#include <algorithm>
+
+#include "runtime/error.hpp"
+
+namespace clfft::runtime {
+namespace {
+
+// Only to compare, or to use while the command is pending: the owner may have released the queue.
+cl_command_queue queue_of(const cl::Event& event) {
+  cl_command_queue queue = nullptr;
+  event.getInfo(CL_EVENT_COMMAND_QUEUE, &queue);
+  return queue;
+}
+
+}  // namespace
+
+bool finished(const cl::Event& event) { return event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() <= CL_COMPLETE; }
+
+Chain::Chain(cl::CommandQueue queue, std::span<const cl_event> wait_list, Events events)
+    : queue_(std::move(queue)),
+      events_(events),
+      in_order_((queue_.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0) {
+  waits_.reserve(wait_list.size() + 2);
+  for (const cl_event event : wait_list) waits_.emplace_back(event, true);
+}
+
+bool Chain::shares_queue_with(const cl::Event& event) const { return queue_of(event) == queue_(); }
+
+void Chain::wait_for(const cl::Event& event) {
+  const cl_int status = event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>();
+  const cl_command_queue home = queue_of(event);
+  if (status == CL_COMPLETE || (home == queue_() && in_order_)) return;
+  // The caller knows nothing of this dependency, so cannot be asked to flush the other queue.
+  if (status == CL_QUEUED && home != queue_()) cl::CommandQueue(home, true).flush();
+  waits_.push_back(event);
+  last_ = cl::Event();
+}
+
+void Chain::launch(const cl::Kernel& kernel, std::int64_t groups, std::int64_t group_size, int pass) {
+  const auto local = static_cast<std::size_t>(group_size);
+  const std::size_t global = static_cast<std::size_t>(groups) * local;
+  cl::Event event;
+  const cl_int status =
+      clEnqueueNDRangeKernel(queue_(), kernel(), 1, nullptr, &global, &local, static_cast<cl_uint>(waits_.size()),
+                             wait_list(), events_ == Events::none && in_order_ ? nullptr : &event());
+  if (status != CL_SUCCESS)
+    throw Error(static_cast<clfftStatus>(status), "launching {} groups of {} work-items failed with OpenCL error {}",
+                groups, group_size, status);
+  if (events_ == Events::timed && pass >= 0) timed_.emplace_back(pass, event);
+  advance(std::move(event));
+}
+
+cl::Event Chain::last() {
+  if (last_() == nullptr) {
+    cl::Event marker;
+    const cl_int status =
+        clEnqueueMarkerWithWaitList(queue_(), static_cast<cl_uint>(waits_.size()), wait_list(), &marker());
+    if (status != CL_SUCCESS) throw cl::Error(status, "clEnqueueMarkerWithWaitList");
+    advance(std::move(marker));
+  }
+  return last_;
+}
+
+std::vector<double> Chain::seconds_by_pass() {
+  last().wait();
+  std::vector<double> seconds;
+  for (const auto& [pass, event] : timed_) {
+    const auto index = static_cast<std::size_t>(pass);
+    const cl_ulong nanoseconds =
+        event.getProfilingInfo<CL_PROFILING_COMMAND_END>() - event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
+    seconds.resize(std::max(seconds.size(), index + 1));
+    seconds[index] += 1e-9 * static_cast<double>(nanoseconds);
+  }
+  return seconds;
+}
+
+const cl_event* Chain::wait_list() const {
+  static_assert(sizeof(cl::Event) == sizeof(cl_event));
+  return waits_.empty() ? nullptr : &waits_.front()();
+}
+
+void Chain::advance(cl::Event event) {
+  waits_.clear();
+  if (!in_order_) waits_.push_back(event);
+  last_ = std::move(event);
+}
+
+}  // namespace clfft::runtime

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+
+#include "runtime/device.hpp"
+
+// NVIDIA's driver reports 48 KiB of local memory on every GPU, yet runs kernels that declare all that the hardware has.
+namespace clfft::runtime {
+
+// The local memory worth trying on a GPU of that compute capability; 0 where nothing is known.
+[[nodiscard]] std::int64_t local_bytes_to_probe(int major, int minor);
+
+// The device's facts, amended if its largest work-group is seen to use that much local memory correctly.
+[[nodiscard]] DeviceInfo probed(const Device& device, std::int64_t local_bytes);
+
+}  // namespace clfft::runtime

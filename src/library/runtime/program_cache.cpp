@@ -1,0 +1,135 @@
+#include "runtime/program_cache.hpp"
+
+#include <algorithm>
+#include <fstream>
+#include <list>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <set>
+
+#include "runtime/error.hpp"
+#include "runtime/immortal.hpp"
+#include "runtime/store.hpp"
+
+namespace clfft::runtime {
+namespace {
+
+// Some drivers print their count of warnings, and users' callbacks may be loosely typed.
+constexpr const char* build_options = "-w";
+constexpr std::string_view shelf = "program";
+
+cl_int build(const cl::Program& program, const Device& device) {
+  return clBuildProgram(program(), 1, &device.handle(), build_options, nullptr, nullptr);
+}
+
+cl::Program compiled(const Device& device, const std::string& source) {
+  cl::Program program(device.context, source);
+  const cl_int status = build(program, device);
+  if (status == CL_SUCCESS) return program;
+  // A compiler with two stages reports a failure of the second as an invalid binary.
+  if (status != CL_BUILD_PROGRAM_FAILURE && status != CL_INVALID_BINARY) throw cl::Error(status, "clBuildProgram");
+  throw Error(CLFFT_BUILD_PROGRAM_FAILURE, "the kernels did not compile:\n{}",
+              program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device.handle));
+}
+
+std::optional<cl::Program> stored(const Device& device, const std::string& key) {
+  const std::optional<std::string> binary = store::find(shelf, key);
+  if (!binary) return std::nullopt;
+  try {
+    cl::Program program(device.context, {device.handle}, cl::Program::Binaries{{binary->begin(), binary->end()}});
+    if (build(program, device) == CL_SUCCESS) return program;
+    return std::nullopt;
+  } catch (const cl::Error&) {
+    return std::nullopt;
+  }
+}
+
+// Empty where the driver gives none.
+std::string binary_of(const cl::Program& program, const Device& device) {
+  try {
+    const auto devices = program.getInfo<CL_PROGRAM_DEVICES>();
+    const auto binaries = program.getInfo<CL_PROGRAM_BINARIES>();
+    for (std::size_t i = 0; i < std::min(devices.size(), binaries.size()); ++i)
+      if (devices[i]() == device.handle()) return {binaries[i].begin(), binaries[i].end()};
+    return {};
+  } catch (const cl::Error&) {
+    return {};
+  }
+}
+
+void dump(const std::string& source, const std::string& path) {
+  if (!(std::ofstream(path, std::ios::binary) << source << std::flush))
+    throw Error(CLFFT_FILE_CREATE_FAILURE, "CLFFT_DUMP_PROGRAMS is set, but {} cannot be written", path);
+}
+
+cl::Program stored_or_compiled(const Device& device, const std::string& source, const std::string& dump_path) {
+  const std::string key = fmt::format("{}\n{}\n{}", identity(device.handle), build_options, source);
+  if (std::optional<cl::Program> program = stored(device, key)) return *std::move(program);
+  if (!dump_path.empty()) dump(source, dump_path);
+  cl::Program program = compiled(device, source);
+  if (store::enabled()) {
+    if (const std::string binary = binary_of(program, device); !binary.empty()) store::keep(shelf, key, binary);
+  }
+  return program;
+}
+
+// It retains the context and the device, so that their addresses cannot come to mean others.
+struct Entry {
+  cl::Context context;
+  cl::Device device;
+  std::string source;
+  std::mutex building;
+  cl::Program program;  // null until a build succeeds
+};
+
+class Cache {
+ public:
+  std::shared_ptr<Entry> entry(const Device& device, const std::string& source) {
+    const std::scoped_lock lock(mutex_);
+    const auto known = std::ranges::find_if(recent_, [&](const auto& entry) {
+      return entry->context() == device.context() && entry->device() == device.handle() && entry->source == source;
+    });
+    if (known != recent_.end()) {
+      recent_.splice(recent_.begin(), recent_, known);
+    } else {
+      auto fresh = std::make_shared<Entry>();
+      fresh->context = device.context;
+      fresh->device = device.handle;
+      fresh->source = source;
+      recent_.push_front(std::move(fresh));
+      trim();
+    }
+    return recent_.front();
+  }
+
+  void clear() {
+    const std::scoped_lock lock(mutex_);
+    recent_.clear();
+  }
+
+ private:
+  void trim() {
+    if (recent_.size() > max_cached_programs) recent_.pop_back();
+    std::set<cl_context> kept;
+    for (const auto& entry : recent_)
+      if (kept.size() < max_cached_contexts) kept.insert(entry->context());
+    recent_.remove_if([&](const auto& entry) { return !kept.contains(entry->context()); });
+  }
+
+  std::mutex mutex_;
+  std::list<std::shared_ptr<Entry>> recent_;  // the latest first
+};
+
+}  // namespace
+
+cl::Program built_program(const Device& device, const std::string& source, const std::string& dump_path) {
+  const std::shared_ptr<Entry> entry = immortal<Cache>().entry(device, source);
+  const std::scoped_lock lock(entry->building);
+  if (entry->program() == nullptr) entry->program = stored_or_compiled(device, source, dump_path);
+  return entry->program;
+}
+
+void forget_programs() { immortal<Cache>().clear(); }
+
+}  // namespace clfft::runtime
