@@ -1,0 +1,64 @@
+#pragma once
+
+#include <clFFT.ext.h>
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "api/status.hpp"
+#include "runtime/launch.hpp"
+
+// Checks of what C callers pass, whatever the operator. `what` names the argument in the message.
+namespace clfft::api {
+
+template <class T>
+[[nodiscard]] T& pointee(T* pointer, std::string_view what) {
+  if (pointer == nullptr) throw Error(CLFFT_INVALID_HOST_PTR, "the pointer to {} is NULL", what);
+  return *pointer;
+}
+
+template <class T>
+[[nodiscard]] std::span<T> array_at(T* pointer, std::size_t count, std::string_view what) {
+  return {&pointee(pointer, what), count};
+}
+
+template <class Enum>
+[[nodiscard]] Enum one_of(Enum value, Enum first, Enum last, std::string_view what) {
+  if (value < first || value > last)
+    throw Error(CLFFT_INVALID_ARG_VALUE, "{} is not a valid {}", static_cast<int>(value), what);
+  return value;
+}
+
+// A descriptor from later headers is accepted as long as it leaves the fields that we do not know at zero.
+void check_descriptor(const void* descriptor, std::size_t size, std::size_t known_size, std::string_view what);
+
+template <class Descriptor>
+[[nodiscard]] const Descriptor& descriptor_at(const Descriptor* pointer, std::string_view what) {
+  check_descriptor(pointer, pointee(pointer, what).size, sizeof(Descriptor), what);
+  return *pointer;
+}
+
+// A size as the signed number used inside, and small enough that a few can be added.
+[[nodiscard]] std::int64_t count_of(std::uint64_t size, std::string_view what);
+inline constexpr std::uint64_t max_count = std::uint64_t{1} << 60;
+
+[[nodiscard]] cl::Context context_of(cl_context context);
+[[nodiscard]] cl::CommandQueue queue_of(cl_command_queue queue);
+[[nodiscard]] std::span<const cl_event> wait_list_of(cl_uint count, const cl_event* events);
+
+// NULL, or a buffer of that context.
+[[nodiscard]] runtime::BufferAt buffer_of(const clfftBuffer& buffer, const cl::Context& context, std::string_view what);
+
+// The buffer must exist, and hold `count` elements from an offset that is a multiple of `alignment`.
+struct Extent {
+  std::int64_t count = 0;
+  std::int64_t element_bytes = 1;
+  std::int64_t alignment = element_bytes;
+};
+void check_holds(const runtime::BufferAt& buffer, const Extent& extent, std::string_view what);
+
+// Gives text as clfftGetPlanDescription() does.
+void copy_text(std::string_view whole, std::size_t capacity, char* text, std::size_t* needed);
+
+}  // namespace clfft::api

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <clFFT.ext.h>
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "fft/problem.hpp"
+#include "runtime/device_info.hpp"
+#include "runtime/launch.hpp"
+
+namespace clfft::api {
+
+using Sizes = std::vector<std::uint64_t>;
+
+struct Scale {
+  double value = 1;
+  bool rounded = false;  // it came as a float
+};
+
+struct SideSettings {
+  clfftLayout layout = CLFFT_COMPLEX_INTERLEAVED;
+  Sizes strides;
+  std::uint64_t distance = 0;
+  bool half = false;
+  std::vector<fft::Window> windows;  // one for each axis, or none
+  std::optional<fft::Callback> callback;
+  std::vector<cl::Buffer> userdata;  // one for each of the callback's pointers, null where it has none
+};
+
+struct FilterSettings {
+  clfftFilterMode mode = CLFFT_CIRCULAR;
+  bool correlate = false;
+  Sizes lengths;
+  runtime::BufferAt values;
+};
+
+// What the caller has set, as it was set. Setters come in any order, so the fields need agree only at the bake.
+struct FftSettings {
+  cl::Context context;
+  Sizes lengths;
+  SideSettings in, out;
+  std::vector<clfftAxis> inner_batch_axes;
+  std::uint64_t batch = 1;
+  clfftPrecision precision = CLFFT_SINGLE;
+  clfftResultLocation location = CLFFT_INPLACE;
+  clfftResultTransposed transposed = CLFFT_NOTRANSPOSE;
+  Scale forward_scale, backward_scale;
+  std::vector<fft::TrigKind> trig_kinds;  // one for each axis, or none
+  std::optional<FilterSettings> filter;
+  clfftEffort effort = CLFFT_ESTIMATE;
+  std::optional<runtime::DeviceInfo> assumed_device;
+};
+
+[[nodiscard]] inline bool is_complex(clfftLayout layout) {
+  return layout == CLFFT_COMPLEX_INTERLEAVED || layout == CLFFT_COMPLEX_PLANAR;
+}
+
+[[nodiscard]] inline bool is_hermitian(clfftLayout layout) {
+  return layout == CLFFT_HERMITIAN_INTERLEAVED || layout == CLFFT_HERMITIAN_PLANAR;
+}
+
+[[nodiscard]] inline bool is_planar(clfftLayout layout) {
+  return layout == CLFFT_COMPLEX_PLANAR || layout == CLFFT_HERMITIAN_PLANAR;
+}
+
+// Checks of arguments. Each throws the status that the interface has for that fault.
+[[nodiscard]] std::size_t rank_of(clfftDim dim);
+[[nodiscard]] bool is_backward(clfftDirection direction);
+[[nodiscard]] Sizes sizes_at(const std::size_t* values, clfftDim dim, std::string_view what);
+[[nodiscard]] Sizes positive(Sizes lengths);
+
+[[nodiscard]] FftSettings default_settings(cl_context context, const Sizes& lengths);
+
+// The factor on the results. A float cannot say 1 / P exactly, so the one nearest to it is taken to mean it.
+[[nodiscard]] double scale_of(const FftSettings& settings, bool backward);
+
+// Throws where the settings contradict each other.
+[[nodiscard]] fft::Problem problem_of(const FftSettings& settings);
+
+}  // namespace clfft::api

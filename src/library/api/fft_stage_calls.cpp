@@ -1,0 +1,114 @@
+// The setters of what a plan does around its transform: callbacks, storage, windows, trigonometric kinds and filters.
+#include <algorithm>
+
+#include "api/arguments.hpp"
+#include "api/fft_plan.hpp"
+
+using namespace clfft;
+using namespace clfft::api;
+
+namespace {
+
+SideSettings& side_of(FftSettings& settings, clfftSide side) {
+  return one_of(side, CLFFT_INPUT, CLFFT_OUTPUT, "side") == CLFFT_INPUT ? settings.in : settings.out;
+}
+
+// An array with an entry for each axis of the plan.
+template <class T>
+std::span<const T> per_axis(const FftSettings& settings, cl_uint rank, const T* values, std::string_view what) {
+  if (rank != settings.lengths.size())
+    throw Error(CLFFT_INVALID_ARG_VALUE, "{} have rank {}, and the plan has rank {}", what, rank,
+                settings.lengths.size());
+  return array_at(values, rank, what);
+}
+
+void set_callback(FftSettings& settings, const clfftCallback& callback) {
+  const clfftCallbackType type = one_of(callback.type, PRECALLBACK, POSTCALLBACK, "callback type");
+  if (callback.name == nullptr || *callback.name == '\0')
+    throw Error(CLFFT_INVALID_ARG_VALUE, "the callback has no name");
+  if (callback.source == nullptr) throw Error(CLFFT_INVALID_ARG_VALUE, "the source of {} is NULL", callback.name);
+  if (callback.userdataCount > CLFFT_MAX_USERDATA)
+    throw Error(CLFFT_INVALID_ARG_VALUE, "{} has {} userdata buffers, and may have {}", callback.name,
+                callback.userdataCount, CLFFT_MAX_USERDATA);
+  if (callback.localBytes > max_count)
+    throw Error(CLFFT_INVALID_ARG_VALUE, "no device has {} bytes of local memory", callback.localBytes);
+
+  SideSettings& side = type == PRECALLBACK ? settings.in : settings.out;
+  side.userdata.assign(std::max(callback.userdataCount, 1U), cl::Buffer());
+  for (cl_uint i = 0; callback.userdata && i < callback.userdataCount; ++i)
+    side.userdata[i] = buffer_of({callback.userdata[i], 0}, settings.context, "a userdata buffer").memory;
+  side.callback = {callback.name, callback.source, static_cast<fft::Count>(callback.localBytes),
+                   static_cast<int>(side.userdata.size()), callback.wideOffsets != CL_FALSE};
+}
+
+}  // namespace
+
+clfftStatus clfftSetPlanCallback(clfftPlanHandle plan, const char* name, const char* source, int localBytes,
+                                 clfftCallbackType type, cl_mem* userdata, int userdataCount) {
+  return set(plan, [&](FftSettings& settings) {
+    if (userdataCount < 0) throw Error(CLFFT_INVALID_ARG_VALUE, "the userdata count is {}", userdataCount);
+    if (userdataCount > 1)
+      throw Error(CLFFT_NOTIMPLEMENTED, "{} userdata buffers need clfftSetPlanCallbackEx", userdataCount);
+    set_callback(settings, {sizeof(clfftCallback), type, name, source, static_cast<cl_ulong>(std::max(localBytes, 0)),
+                            static_cast<cl_uint>(userdataCount), userdata, CL_FALSE});
+  });
+}
+
+clfftStatus clfftSetPlanCallbackEx(clfftPlanHandle plan, const clfftCallback* callback) {
+  return set(plan,
+             [&](FftSettings& settings) { set_callback(settings, descriptor_at(callback, "the clfftCallback")); });
+}
+
+clfftStatus clfftSetPlanStorage(clfftPlanHandle plan, clfftSide side, clfftStorage storage) {
+  return set(plan, [&](FftSettings& settings) {
+    side_of(settings, side).half =
+        one_of(storage, CLFFT_STORAGE_NATIVE, CLFFT_STORAGE_HALF, "storage") == CLFFT_STORAGE_HALF;
+  });
+}
+
+clfftStatus clfftSetPlanWindow(clfftPlanHandle plan, clfftSide side, cl_uint rank, const cl_ulong* first,
+                               const cl_ulong* count) {
+  return set(plan, [&](FftSettings& settings) {
+    std::vector<fft::Window>& windows = side_of(settings, side).windows;
+    windows.clear();
+    if (rank == 0) return;
+    const auto counts = per_axis(settings, rank, count, "the window's counts");
+    for (std::size_t i = 0; i < rank; ++i) {
+      const cl_ulong start = first ? first[i] : 0;
+      if (counts[i] == 0 || std::max(start, counts[i]) > max_count)
+        throw Error(CLFFT_INVALID_ARG_VALUE, "axis {} cannot have a window of {} elements from {} on", i, counts[i],
+                    start);
+      windows.push_back({static_cast<fft::Count>(start), static_cast<fft::Count>(counts[i])});
+    }
+  });
+}
+
+clfftStatus clfftSetPlanTrigKinds(clfftPlanHandle plan, cl_uint rank, const clfftTrigKind* kinds) {
+  static_assert(static_cast<int>(fft::TrigKind::dst4) == CLFFT_DST_IV - CLFFT_DCT_I);
+  return set(plan, [&](FftSettings& settings) {
+    settings.trig_kinds.clear();
+    for (const clfftTrigKind kind : per_axis(settings, rank, kinds, "the kinds")) {
+      const int index = one_of(kind, CLFFT_DCT_I, CLFFT_DST_IV, "trigonometric kind") - CLFFT_DCT_I;
+      settings.trig_kinds.push_back(static_cast<fft::TrigKind>(index));
+    }
+    settings.in.layout = settings.out.layout = CLFFT_REAL;
+    settings.filter.reset();
+  });
+}
+
+clfftStatus clfftSetPlanFilter(clfftPlanHandle plan, const clfftFilter* filter) {
+  return set(plan, [&](FftSettings& settings) {
+    const clfftFilter& given = descriptor_at(filter, "the clfftFilter");
+    const clfftFilterMode mode = one_of(given.mode, CLFFT_CIRCULAR, CLFFT_LINEAR_VALID, "filter mode");
+    if (given.layout != CLFFT_COMPLEX_INTERLEAVED && given.layout != CLFFT_REAL)
+      throw Error(CLFFT_INVALID_ARG_VALUE,
+                  "a filter is CLFFT_COMPLEX_INTERLEAVED or CLFFT_REAL, and this has layout {}",
+                  static_cast<int>(given.layout));
+    const auto lengths = per_axis(settings, given.rank, given.lengths, "the filter's lengths");
+    if (given.values.memory == nullptr) throw Error(CLFFT_INVALID_MEM_OBJECT, "the filter's buffer is NULL");
+    settings.filter = {mode, given.correlate != CL_FALSE, positive({lengths.begin(), lengths.end()}),
+                       buffer_of(given.values, settings.context, "the filter")};
+    settings.in.layout = settings.out.layout = given.layout;
+    settings.trig_kinds.clear();
+  });
+}

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+
+#include "api/status.hpp"
+
+// The process's table of handles. A handle is never reused, so a stale one is always recognised.
+namespace clfft::api {
+
+// Whatever a handle can name.
+struct Object {
+  virtual ~Object() = default;
+
+  clfftPlanHandle handle = 0;
+  std::mutex calls;  // serialises the calls on it
+};
+
+[[nodiscard]] clfftPlanHandle add_object(std::shared_ptr<Object> object);
+
+// These two throw CLFFT_INVALID_PLAN for a handle that names nothing.
+[[nodiscard]] std::shared_ptr<Object> find_object(clfftPlanHandle handle);
+void remove_object(clfftPlanHandle handle);
+
+void remove_all_objects();
+
+// Runs `body` on the T that the handle names, alone. If another thread removes it meanwhile, it lives until then.
+template <class T, class Body>
+[[nodiscard]] clfftStatus with_object(clfftPlanHandle handle, const Body& body) noexcept {
+  return status_of([&] {
+    const std::shared_ptr<T> object = std::dynamic_pointer_cast<T>(find_object(handle));
+    if (!object) throw Error(CLFFT_INVALID_PLAN, "handle {} names another kind of plan", handle);
+    const std::scoped_lock lock(object->calls);
+    body(*object);
+  });
+}
+
+}  // namespace clfft::api

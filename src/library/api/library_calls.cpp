@@ -1,0 +1,63 @@
+// The calls that concern the library as a whole, or a plan of any kind.
+#include <mutex>
+#include <optional>
+#include <tuple>
+
+#include "api/arguments.hpp"
+#include "api/handles.hpp"
+#include "runtime/immortal.hpp"
+#include "runtime/program_cache.hpp"
+#include "runtime/settings.hpp"
+
+using namespace clfft;
+using namespace clfft::api;
+
+namespace {
+
+// Independent parts of one program each set up and tear down.
+struct Users {
+  std::mutex mutex;
+  std::size_t count = 0;
+};
+
+}  // namespace
+
+clfftStatus clfftInitSetupData(clfftSetupData* data) {
+  return status_of(
+      [&] { pointee(data, "the setup data") = {clfftVersionMajor, clfftVersionMinor, clfftVersionPatch, 0}; });
+}
+
+clfftStatus clfftSetup(const clfftSetupData* data) {
+  return status_of([&] {
+    auto& users = runtime::immortal<Users>();
+    const std::scoped_lock lock(users.mutex);
+    runtime::read_settings(data ? std::optional((data->debugFlags & CLFFT_DUMP_PROGRAMS) != 0) : std::nullopt);
+    ++users.count;
+  });
+}
+
+clfftStatus clfftTeardown() {
+  return status_of([] {
+    auto& users = runtime::immortal<Users>();
+    const std::scoped_lock lock(users.mutex);
+    if (users.count > 0) --users.count;
+    if (users.count > 0) return;
+    remove_all_objects();
+    runtime::forget_programs();
+  });
+}
+
+clfftStatus clfftGetVersion(cl_uint* major, cl_uint* minor, cl_uint* patch) {
+  return status_of([&] {
+    std::tie(pointee(major, "the major version"), pointee(minor, "the minor version"),
+             pointee(patch, "the patch level")) =
+        std::tuple<cl_uint, cl_uint, cl_uint>(clfftVersionMajor, clfftVersionMinor, clfftVersionPatch);
+  });
+}
+
+clfftStatus clfftDestroyPlan(clfftPlanHandle* plan) {
+  return status_of([&] {
+    remove_object(pointee(plan, "the handle"));
+    *plan = 0;
+  });
+}
