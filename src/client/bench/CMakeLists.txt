@@ -1,0 +1,53 @@
+# The workers stand beside clFFT-bench in the build tree, and are installed out of the user's way.
+set(workers_dir "${CMAKE_INSTALL_LIBEXECDIR}/clFFT")
+file(RELATIVE_PATH bin_to_workers "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBEXECDIR}/clFFT")
+file(RELATIVE_PATH workers_to_lib "${CMAKE_INSTALL_FULL_LIBEXECDIR}/clFFT" "${CMAKE_INSTALL_FULL_LIBDIR}")
+
+add_library(clFFT_bench_channel STATIC channel.cpp)
+target_link_libraries(clFFT_bench_channel PUBLIC clFFT_client_base)
+
+add_executable(clFFT-bench contest.cpp device_limits.cpp expected.cpp lineup.cpp main.cpp shapes.cpp summary.cpp
+                           table.cpp worker.cpp)
+target_compile_definitions(clFFT-bench PRIVATE CLFFT_INSTALLED_WORKERS="${bin_to_workers}")
+target_link_libraries(clFFT-bench PRIVATE clFFT_bench_channel clFFT_client_common)
+install(TARGETS clFFT-bench)
+
+add_library(clFFT_bench_server STATIC workers/serve.cpp workers/slot.cpp)
+target_link_libraries(clFFT_bench_server PUBLIC clFFT_bench_channel ${CMAKE_DL_LIBS})
+
+# add_worker(NAME [SOURCE...]) builds clFFT-bench-NAME from workers/NAME.cpp.
+function(add_worker name)
+  add_executable(clFFT-bench-${name} workers/${name}.cpp ${ARGN})
+  target_link_libraries(clFFT-bench-${name} PRIVATE clFFT_bench_server)
+  set_target_properties(clFFT-bench-${name} PROPERTIES INSTALL_RPATH "$ORIGIN/${workers_to_lib}")
+  add_dependencies(clFFT-bench clFFT-bench-${name})
+  install(TARGETS clFFT-bench-${name} DESTINATION "${workers_dir}")
+endfunction()
+
+add_worker(own)
+target_link_libraries(clFFT-bench-own PRIVATE clFFT_client_common)
+add_worker(copy)
+add_worker(fftw)
+add_worker(other)
+
+find_path(CLFFT_VKFFT_INCLUDE_DIR vkFFT.h)
+if(CLFFT_VKFFT_INCLUDE_DIR)
+  add_worker(vkfft workers/vkfft_plan.cpp)
+  target_include_directories(clFFT-bench-vkfft SYSTEM PRIVATE "${CLFFT_VKFFT_INCLUDE_DIR}")
+  # VkFFT's host code mostly prints kernel source. Optimising it takes minutes, and changes no kernel.
+  set_source_files_properties(workers/vkfft_plan.cpp PROPERTIES COMPILE_OPTIONS "-O0;-w")
+endif()
+
+find_package(CUDAToolkit 11.5 QUIET)
+if(TARGET CUDA::cufft AND TARGET CUDA::cudart_static AND CUDAToolkit_NVCC_EXECUTABLE)
+  # One small kernel does not warrant CUDA as a language of the project.
+  add_custom_command(
+    OUTPUT multiply.o
+    COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -std=c++17 -O2 -arch=all-major -allow-unsupported-compiler -Xcompiler -fPIC
+            -c "${CMAKE_CURRENT_SOURCE_DIR}/workers/multiply.cu" -o multiply.o
+    DEPENDS workers/multiply.cu workers/multiply.hpp
+    VERBATIM)
+  add_worker(cufft "${CMAKE_CURRENT_BINARY_DIR}/multiply.o")
+  target_link_libraries(clFFT-bench-cufft PRIVATE CUDA::cufft CUDA::cudart_static)
+  set_target_properties(clFFT-bench-cufft PROPERTIES INSTALL_RPATH "${CUDAToolkit_LIBRARY_DIR}")
+endif()

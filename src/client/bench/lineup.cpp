@@ -1,0 +1,58 @@
+#include "bench/lineup.hpp"
+
+#include <algorithm>
+
+namespace clfft::client::bench {
+namespace {
+
+// The copy moves the signal in rows of 1 KiB, whatever its type.
+Task copy_task(const Problem& problem) {
+  return {filling({.lengths = {128}}, problem.batch * signal_bytes(problem)), Variant::copy};
+}
+
+void add_forms(Contest& contest, const Problem& problem) {
+  const auto [backward, real_backward, in_place, planar] = form_labels;
+  Problem reversed = problem;
+  reversed.inverse = true;
+  if (problem.kind == Kind::r2c) reversed.kind = Kind::c2r;
+  if (problem.kind != Kind::c2r) {
+    contest.entries.push_back({problem.kind == Kind::c2c ? backward : real_backward, ours, {reversed}});
+  }
+  contest.entries.push_back({in_place, ours, {problem, Variant::in_place}});
+  contest.entries.push_back({planar, ours, {problem, Variant::planar}});
+}
+
+}  // namespace
+
+std::vector<std::string> peer_names(const std::vector<Library>& libraries) {
+  std::vector<std::string> names;
+  for (const Library& library : libraries) {
+    if (library.name != ours && library.name != floor_copy) names.push_back(library.name);
+  }
+  return names;
+}
+
+Contest shape_contest(const Shape& shape, std::size_t bytes, const std::vector<std::string>& peers, bool with_forms) {
+  const Problem problem = filling(shape.problem, bytes);
+  Contest contest{shape_name(problem), shape.group, {{ours, ours, {problem}}}};
+  contest.entries.push_back({floor_copy, floor_copy, copy_task(problem)});
+  for (const std::string& peer : peers) contest.entries.push_back({peer, peer, {problem}});
+  if (with_forms) add_forms(contest, problem);
+  return contest;
+}
+
+std::vector<Contest> feature_contests(std::size_t bytes, const std::vector<std::string>& peers) {
+  const auto against_plain = [&](const char* feature, Variant variant, std::size_t length) {
+    const Problem problem = filling({.lengths = {length}}, bytes);
+    return Contest{
+        shape_name(problem), feature, {{feature, ours, {problem, variant}}, {"plain transform", ours, {problem}}}};
+  };
+  Contest convolution = against_plain("convolution", Variant::convolution, 4096);
+  if (std::ranges::count(peers, "cuFFT") != 0) {
+    convolution.entries.push_back({"cuFFT, multiply, cuFFT", "cuFFT", convolution.entries[0].task});
+  }
+  return {against_plain("callbacks", Variant::callbacks, 1024), against_plain("callbacks", Variant::callbacks, 4096),
+          against_plain("half storage", Variant::half, 1024), convolution};
+}
+
+}  // namespace clfft::client::bench

@@ -1,0 +1,226 @@
+// clFFT-bench: times this library against its peers, and checks every result.
+#include <algorithm>
+#include <array>
+#include <boost/algorithm/string/case_conv.hpp>
+#include <sstream>
+
+#include "bench/contest.hpp"
+#include "bench/device_limits.hpp"
+#include "bench/lineup.hpp"
+#include "bench/summary.hpp"
+#include "bench/table.hpp"
+#include "common/error.hpp"
+#include "common/files.hpp"
+#include "common/parallel.hpp"
+#include "common/program.hpp"
+#include "common/sizes.hpp"
+
+namespace clfft::client::bench {
+namespace {
+
+using Words = std::vector<std::string>;
+
+constexpr int json_format = 1;
+
+Words words_of(const Flags& flags, const std::string& name) {
+  return flags.contains(name) ? flags[name].as<Words>() : Words{};
+}
+
+// A list may be given by repeating its flag, or with commas.
+Words list_of(const Flags& flags, const std::string& name) {
+  Words items;
+  for (const std::string& word : words_of(flags, name)) {
+    std::istringstream stream(boost::to_lower_copy(word));
+    for (std::string item; std::getline(stream >> std::ws, item, ',');) {
+      if (std::ranges::count(items, item) == 0) items.push_back(item);
+    }
+  }
+  return items;
+}
+
+std::size_t positive(const Flags& flags, const std::string& name, std::size_t fallback) {
+  if (!given(flags, name)) return fallback;
+  if (count_of(flags, name) == 0) throw Error("--{} must be at least 1", name);
+  return count_of(flags, name);
+}
+
+std::vector<Shape> chosen_shapes(const Flags& flags) {
+  std::vector<Shape> shapes;
+  Words groups = list_of(flags, "group");
+  const auto is_given = [&](const char* name) { return given(flags, name); };
+  if (std::ranges::none_of(std::array{"group", "shape", "sweep", "features", "device-limits"}, is_given)) {
+    groups = {"all"};
+  }
+  for (const std::string& group : groups) std::ranges::move(shapes_of_group(group), std::back_inserter(shapes));
+  for (const std::string& name : words_of(flags, "shape")) shapes.push_back({"named", parse_shape(name)});
+  std::ranges::move(sweep_shapes(positive(flags, "sweep", 0), count_of(flags, "seed")), std::back_inserter(shapes));
+  return shapes;
+}
+
+std::vector<Library> chosen_libraries(const Flags& flags, const Device& device) {
+  const bool cpu = device.is(CL_DEVICE_TYPE_CPU);
+  Settings settings{.platform = device.platform,
+                    .device = device.index,
+                    .threads = cpu ? device.handle.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>() : host_threads(),
+                    .tune = given(flags, "tune"),
+                    .explain = given(flags, "explain"),
+                    .wisdom = text_of(flags, "wisdom"),
+                    .library_path = {}};
+  std::vector<Library> libraries;
+  const auto add = [&](const std::string& name, const std::string& worker, bool optional) {
+    const auto program = worker_program(worker);
+    if (program) libraries.push_back({name, *program, settings, optional});
+    if (!program && !optional) throw Error("{} needs the program clFFT-bench-{}, which was not built", name, worker);
+  };
+  add(ours, "own", false);
+  add(floor_copy, "copy", false);
+
+  Words wanted = list_of(flags, "peers");
+  const std::array<std::pair<const char*, bool>, 3> peers{{{"FFTW", cpu}, {"cuFFT", !cpu}, {"VkFFT", !cpu}}};
+  for (const auto& [name, by_default] : peers) {
+    const std::string worker = boost::to_lower_copy(std::string(name));
+    if (given(flags, "peers") ? std::erase(wanted, worker) != 0 : by_default) add(name, worker, !given(flags, "peers"));
+  }
+  std::erase(wanted, "none");
+  if (!wanted.empty()) throw Error("there is no peer '{}'; the peers are fftw, cufft, vkfft and none", wanted[0]);
+
+  const Words paths = words_of(flags, "clfft");
+  for (std::size_t i = 0; i < paths.size(); ++i) {
+    settings.library_path = std::filesystem::absolute(paths[i]).string();
+    add(i == 0 ? "other" : fmt::format("other{}", i + 1), "other", false);
+  }
+  return libraries;
+}
+
+Rules chosen_rules(const Flags& flags, const Device& device, const std::vector<Library>& libraries) {
+  const bool host = device.is(CL_DEVICE_TYPE_CPU) || std::ranges::count(libraries, "FFTW", &Library::name) != 0;
+  constexpr std::size_t most_jobs = 16;
+  if (positive(flags, "jobs", 1) > most_jobs) throw Error("--jobs is at most {}", most_jobs);
+  return {.host_is_timed = host,
+          .bakes_are_timed = given(flags, "tune"),
+          .jobs = positive(flags, "jobs", 1),
+          .rounds = positive(flags, "rounds", 7),
+          .patience_seconds = positive(flags, "timeout", host || given(flags, "tune") ? 1800 : 60)};
+}
+
+// The JSON file, rewritten as results come in so that an interrupted run keeps them.
+struct Record {
+  std::string path;
+  Json content;
+
+  void save() const {
+    if (!path.empty()) write_atomically(path, {content.dump(1, ' ', false, Json::error_handler_t::replace), "\n"});
+  }
+};
+
+bool ours_are_right(const std::vector<Contest>& contests) {
+  return std::ranges::all_of(contests, [](const Contest& contest) {
+    return std::ranges::all_of(contest.entries,
+                               [](const Entry& entry) { return entry.library != ours || entry.result.ok(); });
+  });
+}
+
+bool run_shapes(Arena& arena, std::vector<Contest> contests, Table table, Record& record) {
+  for (const char* form : form_labels) {
+    const auto has_form = [&](const Contest& contest) {
+      return std::ranges::count(contest.entries, form, &Entry::label) != 0;
+    };
+    if (std::ranges::any_of(contests, has_form)) table.forms.emplace_back(form);
+  }
+  table.print_heading();
+  arena.run(contests, [&](std::span<const Contest> done) {
+    table.print_row(done.back(), done.size(), contests.size());
+    record.content["shapes"].push_back(contest_json(done.back()));
+    record.content["summary"] = summary_json(done, table.peers);
+    record.save();
+  });
+  table.print_summary(record.content["summary"]);
+  return ours_are_right(contests);
+}
+
+bool run_features(Arena& arena, std::vector<Contest> contests, const Table& table, Record& record) {
+  fmt::print("\nFeatures, and their speed over what they are compared with\n");
+  arena.run(contests, [&](std::span<const Contest> done) {
+    table.print_feature(done.back());
+    record.content["features"].push_back(contest_json(done.back()));
+    record.save();
+  });
+  return ours_are_right(contests);
+}
+
+bool run_contests(const Flags& flags, const Device& device, const std::vector<Shape>& shapes, std::size_t bytes,
+                  Record& record) {
+  const std::vector<Library> libraries = chosen_libraries(flags, device);
+  Arena arena(libraries, chosen_rules(flags, device, libraries));
+  const Table table{.peers = peer_names(arena.libraries()), .forms = {}, .explain = given(flags, "explain")};
+  for (const Library& library : arena.libraries()) {
+    fmt::print("{}: {}\n", library.name, library.version);
+    record.content["libraries"].push_back({{"name", library.name}, {"version", library.version}});
+  }
+  std::vector<Contest> contests(shapes.size());
+  std::ranges::transform(shapes, contests.begin(), [&](const Shape& shape) {
+    return shape_contest(shape, bytes, table.peers, given(flags, "forms"));
+  });
+  const bool shapes_right = shapes.empty() || run_shapes(arena, std::move(contests), table, record);
+  const bool features_right =
+      !given(flags, "features") || run_features(arena, feature_contests(bytes, table.peers), table, record);
+  return shapes_right && features_right;
+}
+
+bool run(const Flags& flags, const Device& device) {
+  const std::vector<Shape> shapes = chosen_shapes(flags);
+  const std::size_t mebibytes = positive(flags, "mebibytes", device.is(CL_DEVICE_TYPE_CPU) ? 32 : 512);
+  const std::size_t bytes = checked_product(mebibytes, mebibyte);
+  const std::size_t rounds = positive(flags, "rounds", 7);
+  Record record{text_of(flags, "json"),
+                {{"format", json_format},
+                 {"device", device.name()},
+                 {"driver", device.handle.getInfo<CL_DRIVER_VERSION>()},
+                 {"mebibytes", mebibytes},
+                 {"rounds", rounds},
+                 {"tuned", given(flags, "tune")}}};
+  fmt::print("Device: {}\nEach batch fills {} MiB; each time is the median of {} rounds.\n", device.summary(),
+             mebibytes, rounds);
+
+  const bool no_contests = shapes.empty() && !given(flags, "features");
+  const bool right = no_contests || run_contests(flags, device, shapes, bytes, record);
+  if (given(flags, "device-limits")) record.content["device_limits"] = measure_device_limits(device, bytes, rounds);
+  record.save();
+  return right;
+}
+
+Program describe() {
+  Program program{
+      .usage =
+          "Usage: clFFT-bench [options] [SHAPE...]\n"
+          "Times clFFT against other libraries on the benchmark set, or on shapes like c2c:f32:1024 and r2c:f64:64x32",
+      .options = po::options_description("Benchmark", help_columns),
+      .positional = {},
+      .run = run};
+  auto add = program.options.add_options();
+  add("shape", po::value<Words>()->value_name("SHAPE"), "c2c, r2c or c2r : f32 or f64 : lengths, fastest first");
+  add("group", po::value<Words>()->value_name("LIST"), "pow2, large, smooth, prime, real, multi, or all");
+  add("sweep", count_value(), "time N random lengths up to 2^20");
+  add("seed", count_value(1), "the seed of the sweep");
+  add("forms", "also time our backward, real backward, in-place and planar forms");
+  add("features", "time callbacks, half storage and convolution");
+  add("device-limits", "measure the device's bandwidths and latencies");
+  add("peers", po::value<Words>()->value_name("LIST"),
+      "fftw, cufft, vkfft, or none (default: fftw on a CPU device, otherwise cufft,vkfft)");
+  add("clfft", po::value<Words>()->value_name("PATH"), "another libclFFT as a peer; may be repeated");
+  add("mebibytes", count_value(), "the input of each batch (default: 32 on a CPU device, otherwise 512)");
+  add("rounds", count_value(), "timed rounds, of which the median counts (default: 7)");
+  add("tune", "let clFFT choose its plans by measuring");
+  add("wisdom", po::value<std::string>()->value_name("FILE"), "keep FFTW's plans here between runs");
+  add("jobs", count_value(), "on a GPU, bake N shapes at once, in N times the memory (default: 1)");
+  add("timeout", count_value(), "seconds after which a library counts as hung (default: 60 on a GPU, else 1800)");
+  add("explain", "print each of our plans and the time of its passes");
+  add("json", po::value<std::string>()->value_name("FILE"), "also write the results here");
+  program.positional.add("shape", -1);
+  return program;
+}
+
+}  // namespace
+}  // namespace clfft::client::bench
+
+int main(int argc, char** argv) { return clfft::client::run_program(argc, argv, clfft::client::bench::describe); }

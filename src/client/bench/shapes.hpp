@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "common/problem.hpp"
+
+namespace clfft::client::bench {
+
+struct Shape {
+  std::string group;
+  Problem problem;
+};
+
+// One group of the benchmark set, or "all".
+[[nodiscard]] std::vector<Shape> shapes_of_group(const std::string& group);
+
+// Distinct single-precision complex lengths from 2 to 2^20, log-uniform, in rising order. A seed gives the same ones
+// on every machine.
+[[nodiscard]] std::vector<Shape> sweep_shapes(std::size_t count, std::uint64_t seed);
+
+// As many transforms as fit in `bytes` of signal (the real side of a real transform), and at least one.
+[[nodiscard]] Problem filling(const Problem& problem, std::size_t bytes);
+[[nodiscard]] std::size_t signal_bytes(const Problem& problem);
+
+}  // namespace clfft::client::bench

@@ -1,0 +1,116 @@
+#include "bench/summary.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "bench/lineup.hpp"
+#include "common/timing.hpp"
+
+namespace clfft::client::bench {
+namespace {
+
+// The geometric mean and the extremes of a ratio, over the contests that have it; null if none does.
+template <class Ratio>
+Json statistics(std::span<const Contest> contests, const std::string& group, const Ratio& ratio_of) {
+  std::vector<std::pair<double, std::string>> ratios;
+  double logarithms = 0;
+  for (const Contest& contest : contests) {
+    const std::optional<double> ratio = ratio_of(contest);
+    if (!ratio || (group != "all" && group != contest.group)) continue;
+    ratios.emplace_back(*ratio, contest.name);
+    logarithms += std::log(*ratio);
+  }
+  if (ratios.empty()) return nullptr;
+  const auto [worst, worst_shape] = std::ranges::min(ratios);
+  return {{"geometric_mean", std::exp(logarithms / static_cast<double>(ratios.size()))},
+          {"shapes", ratios.size()},
+          {"worst", worst},
+          {"worst_shape", worst_shape}};
+}
+
+Json group_json(std::span<const Contest> contests, const std::string& group, const std::vector<std::string>& peers) {
+  const auto ratio = [&](const std::string& entry, const std::string& other) {
+    return statistics(contests, group, [&](const Contest& contest) { return speed_ratio(contest, entry, other); });
+  };
+  Json record{{"group", group}, {"speed_against", {{floor_copy, ratio(ours, floor_copy)}}}};
+  for (const std::string& peer : peers) record["speed_against"][peer] = ratio(ours, peer);
+  record["speed_against_best"] =
+      statistics(contests, group, [&](const Contest& contest) { return speed_against_best(contest, peers); });
+  for (const char* form : form_labels) record["speed_of_forms"][form] = ratio(form, ours);
+  return record;
+}
+
+Json library_json(std::span<const Contest> contests, const std::string& name) {
+  Json record{{"name", name}};
+  const auto note_worst = [&](const std::string& key, double value, const Contest& contest) {
+    if (value < record.value(key, 0.0)) return;
+    record[key] = value;
+    record[key + "_shape"] = contest.name;
+  };
+  std::vector<double> bakes;
+  for (const Contest& contest : contests) {
+    const Result* result = contest.timed(name);
+    if (result == nullptr) continue;
+    bakes.push_back(result->bake_seconds);
+    note_worst("worst_bake_seconds", result->bake_seconds, contest);
+    note_worst(contest.entries[0].task.problem.is_double ? "worst_error_f64" : "worst_error_f32", result->error,
+               contest);
+  }
+  record["shapes"] = bakes.size();
+  if (!bakes.empty()) record["median_bake_seconds"] = median(bakes);
+  return record;
+}
+
+}  // namespace
+
+std::optional<double> speed_ratio(const Contest& contest, const std::string& entry, const std::string& other) {
+  const Result* first = contest.timed(entry);
+  const Result* second = contest.timed(other);
+  if (first == nullptr || second == nullptr) return std::nullopt;
+  return second->seconds / first->seconds;
+}
+
+std::optional<double> speed_against_best(const Contest& contest, const std::vector<std::string>& peers) {
+  std::optional<double> least;
+  for (const std::string& peer : peers) {
+    if (const auto ratio = speed_ratio(contest, ours, peer)) least = std::min(*ratio, least.value_or(*ratio));
+  }
+  return least;
+}
+
+const char* status_name(Status status) {
+  constexpr std::array names{"ok", "refused", "wrong", "failed", "crashed", "hung"};
+  return names.at(static_cast<std::size_t>(status));
+}
+
+Json contest_json(const Contest& contest) {
+  Json record{{"shape", contest.name}, {"group", contest.group}, {"batch", contest.entries[0].task.problem.batch}};
+  for (const Entry& entry : contest.entries) {
+    const Result& result = entry.result;
+    Json& item = record["results"][entry.label] = result.facts;
+    item["status"] = status_name(result.status);
+    if (result.ok()) {
+      item.update({{"seconds", result.seconds}, {"bake_seconds", result.bake_seconds}, {"error", result.error}});
+    } else {
+      item["message"] = result.message;
+    }
+  }
+  return record;
+}
+
+Json summary_json(std::span<const Contest> contests, const std::vector<std::string>& peers) {
+  std::vector<std::string> groups;
+  for (const Contest& contest : contests) {
+    if (std::ranges::count(groups, contest.group) == 0) groups.push_back(contest.group);
+  }
+  groups.emplace_back("all");
+
+  Json summary;
+  for (const std::string& group : groups) summary["groups"].push_back(group_json(contests, group, peers));
+  summary["libraries"].push_back(library_json(contests, ours));
+  for (const std::string& peer : peers) summary["libraries"].push_back(library_json(contests, peer));
+  return summary;
+}
+
+}  // namespace clfft::client::bench

@@ -1,0 +1,110 @@
+// FFTW on the host, threaded, with FFTW_MEASURE.
+#include "common/fftw.hpp"
+
+#include <fftw3.h>
+
+#include <cstdlib>
+#include <cstring>
+#include <filesystem>
+
+#include "bench/workers/backend.hpp"
+#include "common/error.hpp"
+#include "common/files.hpp"
+
+namespace clfft::client::bench {
+namespace {
+
+class HostMemory : public Memory {
+ public:
+  explicit HostMemory(std::size_t bytes) : data_(static_cast<std::byte*>(fftw_malloc(bytes)), fftw_free), size_(bytes) {
+    if (!data_) throw Error("the host cannot allocate {} bytes", bytes);
+  }
+
+  void write(std::size_t offset, std::span<const std::byte> bytes) override {
+    std::ranges::copy(bytes, data_.get() + offset);
+  }
+  void read(std::size_t offset, std::span<std::byte> bytes) override {
+    std::copy_n(data_.get() + offset, bytes.size(), bytes.begin());
+  }
+  void copy(std::size_t offset, Memory& source, std::size_t bytes) override {
+    std::memcpy(data_.get() + offset, source.handle(), bytes);
+  }
+  void poison() override { std::fill_n(data_.get(), size_, std::byte{0xff}); }
+  void* handle() override { return data_.get(); }
+
+ private:
+  std::unique_ptr<std::byte, void (*)(void*)> data_;
+  std::size_t size_;
+};
+
+template <class Real>
+class FftwTransform : public Transform {
+ public:
+  FftwTransform(const Problem& problem, unsigned threads, const Arrays& input, const Arrays& output)
+      : plan_(problem, static_cast<Real*>(input.planes[0]->handle()), static_cast<Real*>(output.planes[0]->handle()),
+              {.threads = threads, .measure = true}),
+        destroys_input_(problem.kind == Kind::c2r) {}
+
+  void launch() override { plan_.execute(); }
+  [[nodiscard]] bool destroys_input() const override { return destroys_input_; }
+
+ private:
+  FftwPlan<Real> plan_;
+  bool destroys_input_;
+};
+
+// The file holds the wisdom of both precisions, each as FFTW exports it. FFTW ignores that of another build.
+void load_wisdom(const std::string& path) {
+  if (!std::filesystem::exists(path) || std::filesystem::is_empty(path)) return;
+  const Json wisdom = Json::parse(read_file(path), nullptr, false);
+  if (!wisdom.is_object() || wisdom.value("fftw_wisdom_format", 0) != 1) {
+    throw Error("{} is not a wisdom file of clFFT-bench, and would be overwritten", path);
+  }
+  fftwf_import_wisdom_from_string(wisdom.value("f32", "").c_str());
+  fftw_import_wisdom_from_string(wisdom.value("f64", "").c_str());
+}
+
+void save_wisdom(const std::string& path) {
+  using Text = std::unique_ptr<char, void (*)(void*)>;
+  const Json wisdom{{"fftw_wisdom_format", 1},
+                    {"f32", Text(fftwf_export_wisdom_to_string(), std::free).get()},
+                    {"f64", Text(fftw_export_wisdom_to_string(), std::free).get()}};
+  write_atomically(path, {wisdom.dump()});
+}
+
+class FftwBackend : public Backend {
+ public:
+  explicit FftwBackend(Settings settings) : settings_(std::move(settings)) {
+    // Wisdom names the threaded solvers, so they must be known first.
+    fftwf_init_threads();
+    fftw_init_threads();
+    if (settings_.wisdom.empty()) return;
+    load_wisdom(settings_.wisdom);
+    save_wisdom(settings_.wisdom);  // Finds out now if it cannot be written.
+  }
+
+  [[nodiscard]] std::string version() const override {
+    return fmt::format("{}, FFTW_MEASURE, {} threads", +fftw_version, settings_.threads);
+  }
+
+  std::shared_ptr<Memory> allocate(std::size_t bytes) override { return std::make_shared<HostMemory>(bytes); }
+
+  std::unique_ptr<Transform> plan(const Task& task, const Arrays& input, const Arrays& output) override {
+    auto transform = with_precision(task.problem, [&]<class Real>(Real) -> std::unique_ptr<Transform> {
+      return std::make_unique<FftwTransform<Real>>(task.problem, settings_.threads, input, output);
+    });
+    if (!settings_.wisdom.empty()) save_wisdom(settings_.wisdom);
+    return transform;
+  }
+
+  void finish() override {}
+
+ private:
+  Settings settings_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> open_backend(const Settings& settings) { return std::make_unique<FftwBackend>(settings); }
+
+}  // namespace clfft::client::bench

@@ -1,0 +1,110 @@
+// This library.
+#include <dlfcn.h>
+
+#include <filesystem>
+
+#include "bench/workers/opencl_backend.hpp"
+#include "common/error.hpp"
+#include "common/plan.hpp"
+
+namespace clfft::client::bench {
+namespace {
+
+Buffers buffers_of(const Arrays& arrays) {
+  Buffers buffers;
+  for (const auto& plane : arrays.planes) buffers.emplace_back(buffer_of(*plane), true);
+  return buffers;
+}
+
+void add_callbacks(const Plan& plan) {
+  plan.set_callback(PRECALLBACK, "amplify",
+                    fmt::format(R"(
+float2 amplify(__global void* input, uint offset, __global void* userdata) {{
+  return {:f}f * ((__global const float2*)input)[offset];
+}})",
+                                pre_callback_gain));
+  plan.set_callback(POSTCALLBACK, "attenuate",
+                    fmt::format(R"(
+void attenuate(__global void* output, uint offset, __global void* userdata, float2 value) {{
+  ((__global float2*)output)[offset] = {:f}f * value;
+}})",
+                                post_callback_gain));
+}
+
+void add_filter(const Plan& plan, const Session& session, const Task& task) {
+  const cl::Buffer values = session.upload(task.filter<float>());
+  const std::vector<cl_ulong> lengths(task.problem.lengths.begin(), task.problem.lengths.end());
+  const clfftFilter filter{.size = sizeof filter,
+                           .mode = CLFFT_CIRCULAR,
+                           .correlate = CL_FALSE,
+                           .layout = CLFFT_COMPLEX_INTERLEAVED,
+                           .rank = static_cast<cl_uint>(lengths.size()),
+                           .lengths = lengths.data(),
+                           .values = {values(), 0}};
+  check(clfftSetPlanFilter(plan.handle(), &filter));
+}
+
+class OwnTransform : public Transform {
+ public:
+  OwnTransform(const Session& session, const Settings& settings, const Task& task, const Arrays& input,
+               const Arrays& output)
+      : plan_(session, task.problem, task.placement()),
+        input_(buffers_of(input)),
+        output_(buffers_of(output)),
+        explain_(settings.explain) {
+    plan_.set_scale(task.scale());
+    if (task.variant == Variant::callbacks) add_callbacks(plan_);
+    if (task.variant == Variant::convolution) add_filter(plan_, session, task);
+    if (task.variant == Variant::half) {
+      check(clfftSetPlanStorage(plan_.handle(), CLFFT_INPUT, CLFFT_STORAGE_HALF));
+      check(clfftSetPlanStorage(plan_.handle(), CLFFT_OUTPUT, CLFFT_STORAGE_HALF));
+    }
+    plan_.bake(settings.tune);
+  }
+
+  void launch() override { plan_.enqueue(input_, output_); }
+
+  Json facts() override {
+    Json facts{{"passes", plan_.passes()}, {"scratch_bytes", plan_.scratch_bytes()}};
+    if (explain_) {
+      facts["description"] = plan_.description();
+      launch();  // Warms up, as before any other timing.
+      facts["pass_seconds"] = plan_.pass_seconds(input_, output_);
+    }
+    return facts;
+  }
+
+ private:
+  Plan plan_;
+  Buffers input_;
+  Buffers output_;
+  bool explain_;
+};
+
+class OwnBackend : public OpenclBackend {
+ public:
+  explicit OwnBackend(const Settings& settings) : OpenclBackend(settings), settings_(settings) {}
+
+  // Another libclFFT has the same soname, but not this function.
+  [[nodiscard]] std::string version() const override {
+    Dl_info library{};
+    if (dladdr(dlsym(RTLD_DEFAULT, "clfftGetLastMessage"), &library) == 0) {
+      throw Error("the loader found another libclFFT in place of this one; check LD_LIBRARY_PATH");
+    }
+    return std::filesystem::canonical(library.dli_fname).string();
+  }
+
+  std::unique_ptr<Transform> plan(const Task& task, const Arrays& input, const Arrays& output) override {
+    return std::make_unique<OwnTransform>(session(), settings_, task, input, output);
+  }
+
+ private:
+  Setup setup_;
+  Settings settings_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> open_backend(const Settings& settings) { return std::make_unique<OwnBackend>(settings); }
+
+}  // namespace clfft::client::bench

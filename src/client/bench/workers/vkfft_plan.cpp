@@ -1,0 +1,76 @@
+#include "bench/workers/vkfft_plan.hpp"
+
+#define VKFFT_BACKEND 3  // OpenCL
+#include <vkFFT.h>
+
+#include <algorithm>
+#include <memory>
+
+#include "common/error.hpp"
+
+namespace clfft::client::bench {
+namespace {
+
+void check(VkFFTResult result) {
+  if (result != VKFFT_SUCCESS) throw Error("VkFFT gave status {}", static_cast<int>(result));
+}
+
+// VkFFT keeps pointers to the handles and sizes, so they live here with it.
+class Application {
+ public:
+  // VkFFT works in its "buffer", which for real data is the spectrum's, and calls the other one its "input buffer".
+  Application(const Problem& problem, const VkfftOperands& operands)
+      : operands_(operands), direction_(problem.backward() ? 1 : -1) {
+    const bool to_real = problem.kind == Kind::c2r;
+    if (to_real) {
+      std::swap(operands_.input, operands_.output);
+      std::swap(operands_.input_bytes, operands_.output_bytes);
+    }
+    input_bytes_ = operands_.input_bytes;
+    output_bytes_ = operands_.output_bytes;
+
+    VkFFTConfiguration configuration{};
+    configuration.device = &operands_.device;
+    configuration.context = &operands_.context;
+    configuration.FFTdim = problem.lengths.size();
+    configuration.numberBatches = problem.batch;
+    configuration.doublePrecision = problem.is_double ? 1 : 0;
+    configuration.performR2C = problem.kind == Kind::c2c ? 0 : 1;
+    configuration.makeForwardPlanOnly = problem.backward() ? 0 : 1;
+    configuration.isInputFormatted = 1;
+    configuration.inverseReturnToInputBuffer = to_real ? 1 : 0;
+    configuration.inputBuffer = &operands_.input;
+    configuration.inputBufferSize = &input_bytes_;
+    configuration.buffer = &operands_.output;
+    configuration.bufferSize = &output_bytes_;
+    std::ranges::copy(problem.lengths, configuration.size);
+    configuration.inputBufferStride[0] = problem.lengths[0];  // The other strides follow from it.
+    check(initializeVkFFT(&application_, configuration));
+  }
+  Application(const Application&) = delete;
+  Application& operator=(const Application&) = delete;
+  ~Application() { deleteVkFFT(&application_); }
+
+  void launch() {
+    VkFFTLaunchParams parameters{};
+    parameters.commandQueue = &operands_.queue;
+    check(VkFFTAppend(&application_, direction_, &parameters));
+  }
+
+ private:
+  VkfftOperands operands_;
+  int direction_;
+  std::uint64_t input_bytes_ = 0;
+  std::uint64_t output_bytes_ = 0;
+  VkFFTApplication application_{};
+};
+
+}  // namespace
+
+std::function<void()> plan_vkfft(const Problem& problem, const VkfftOperands& operands) {
+  return [application = std::make_shared<Application>(problem, operands)] { application->launch(); };
+}
+
+int vkfft_version() { return VkFFTGetVersion(); }
+
+}  // namespace clfft::client::bench

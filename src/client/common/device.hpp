@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "common/opencl.hpp"
+
+namespace clfft::client {
+
+struct Device {
+  cl::Device handle;
+  std::size_t platform = 0;
+  std::size_t index = 0;  // Among all the devices of its platform.
+
+  [[nodiscard]] bool is(cl_device_type type) const { return (handle.getInfo<CL_DEVICE_TYPE>() & type) != 0; }
+  [[nodiscard]] std::string name() const { return handle.getInfo<CL_DEVICE_NAME>(); }
+  // One line: the name, the type and the flags that choose it.
+  [[nodiscard]] std::string summary() const;
+  // Several indented lines of limits and versions.
+  [[nodiscard]] std::string details() const;
+};
+
+struct DeviceRequest {
+  cl_device_type type = CL_DEVICE_TYPE_ALL;
+  std::optional<std::size_t> platform;
+  std::optional<std::size_t> device;  // Among the platform's devices of that type.
+};
+
+// The best device that meets the request: a GPU before an accelerator before a CPU, then the most compute units times
+// clock rate. An index without a platform counts within the first platform that has a device of the type.
+[[nodiscard]] Device choose_device(const DeviceRequest& request);
+
+// Every platform with its devices, for people.
+[[nodiscard]] std::string describe_platforms();
+
+// A context and an in-order queue on one device.
+struct Session {
+  explicit Session(Device chosen) : device(std::move(chosen)), context(device.handle), queue(context, device.handle) {}
+
+  // Throws if the device cannot hold so much in one buffer.
+  [[nodiscard]] cl::Buffer allocate(std::size_t bytes) const;
+
+  // A failure carries the compiler's log.
+  [[nodiscard]] cl::Program build(const std::string& source) const;
+
+  template <class T>
+  void write(const cl::Buffer& buffer, const std::vector<T>& values) const {
+    queue.enqueueWriteBuffer(buffer, CL_TRUE, 0, values.size() * sizeof(T), values.data());
+  }
+
+  template <class T>
+  [[nodiscard]] cl::Buffer upload(const std::vector<T>& values) const {
+    cl::Buffer buffer = allocate(values.size() * sizeof(T));
+    write(buffer, values);
+    return buffer;
+  }
+
+  template <class T>
+  [[nodiscard]] std::vector<T> read(const cl::Buffer& buffer) const {
+    std::vector<T> values(buffer.getInfo<CL_MEM_SIZE>() / sizeof(T));
+    queue.enqueueReadBuffer(buffer, CL_TRUE, 0, values.size() * sizeof(T), values.data());
+    return values;
+  }
+
+  // Sets every bit, which is a NaN in every precision.
+  void poison(const cl::Buffer& buffer) const;
+
+  Device device;
+  cl::Context context;
+  cl::CommandQueue queue;
+};
+
+}  // namespace clfft::client

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "common/problem.hpp"
+
+namespace clfft::client {
+
+// Uniform in -1..1, and a function of the index alone, so that any process can make any part of the sequence.
+[[nodiscard]] double noise_at(std::uint64_t index);
+
+template <class Real>
+[[nodiscard]] std::vector<Real> noise(std::uint64_t first, std::size_t count);
+
+// The packed input of `problem.batch` transforms, from number `first` on. It is the noise itself, except that a
+// Hermitian input is given the symmetry of a real array's spectrum.
+template <class Real>
+[[nodiscard]] std::vector<Real> random_input(const Problem& problem, std::size_t first = 0);
+
+}  // namespace clfft::client
