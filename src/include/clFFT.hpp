@@ -1,0 +1,332 @@
+/** @file
+ * A C++17 interface over clFFT.h and clFFT.ext.h, whose rules it keeps. Plans own their handles, and failures throw.
+ *
+ *     clfft::Fft plan(context, {1024});
+ *     plan.forward(queue, buffer);
+ *
+ * OpenCL objects are passed as plain handles, and stay the caller's.
+ */
+#ifndef CLFFT_HPP
+#define CLFFT_HPP
+
+#include <cstddef>
+#include <stdexcept>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "clFFT.ext.h"
+
+namespace clfft {
+
+/** A failed call. `what()` gives the status's name and the cause. */
+class Error : public std::runtime_error {
+ public:
+  Error(clfftStatus status, const std::string& cause)
+      : std::runtime_error(clfftGetStatusName(status) + (": " + cause)), status_(status) {}
+
+  [[nodiscard]] clfftStatus status() const noexcept { return status_; }
+
+ private:
+  clfftStatus status_;
+};
+
+/** Throws if a call of the C interface has just failed. */
+inline void check(clfftStatus status) {
+  if (status != CLFFT_SUCCESS) throw Error(status, clfftGetLastMessage());
+}
+
+/** Holds one clfftSetup(), which reads the environment. Optional; the last to end frees all plans. */
+class Library {
+ public:
+  explicit Library(cl_ulong debug_flags = 0) {
+    const clfftSetupData data{clfftVersionMajor, clfftVersionMinor, clfftVersionPatch, debug_flags};
+    check(clfftSetup(&data));
+  }
+  Library(const Library&) = delete;
+  Library& operator=(const Library&) = delete;
+  ~Library() { clfftTeardown(); }
+};
+
+/** One figure for each axis, X first. */
+using Sizes = std::vector<cl_ulong>;
+
+/** A buffer, from a byte offset on. A bare `cl_mem` converts to it. */
+struct Buffer : clfftBuffer {
+  Buffer(cl_mem buffer = nullptr, cl_ulong byte_offset = 0) : clfftBuffer{buffer, byte_offset} {}
+};
+
+/** What all operators have in common: an owned handle, and a bake. */
+class Plan {
+ public:
+  Plan(const Plan&) = delete;
+  Plan& operator=(const Plan&) = delete;
+
+  /** For calls of the C interface. 0 after a move. */
+  [[nodiscard]] clfftPlanHandle handle() const noexcept { return handle_; }
+
+  /** Compiles for the queue's device now, and not at the first run. */
+  void bake(cl_command_queue queue) const { check(clfftBakePlan(handle_, 1, &queue, nullptr, nullptr)); }
+
+  /** @name Facts about a baked plan
+   * @{ */
+  [[nodiscard]] std::size_t scratch_bytes() const {
+    std::size_t bytes = 0;
+    check(clfftGetTmpBufSize(handle_, &bytes));
+    return bytes;
+  }
+
+  [[nodiscard]] cl_uint pass_count() const {
+    cl_uint count = 0;
+    check(clfftGetPlanPassCount(handle_, &count));
+    return count;
+  }
+
+  [[nodiscard]] std::string description() const {
+    std::size_t needed = 0;
+    check(clfftGetPlanDescription(handle_, 0, nullptr, &needed));
+    std::vector<char> text(needed);
+    check(clfftGetPlanDescription(handle_, needed, text.data(), nullptr));
+    return text.data();
+  }
+  /** @} */
+
+ protected:
+  explicit Plan(clfftPlanHandle owned) noexcept : handle_(owned) {}
+  Plan(Plan&& other) noexcept : handle_(std::exchange(other.handle_, 0)) {}
+  Plan& operator=(Plan&& other) noexcept {
+    Plan replaced(std::move(other));
+    std::swap(handle_, replaced.handle_);
+    return *this;
+  }
+  ~Plan() {
+    if (handle_ != 0) clfftDestroyPlan(&handle_);
+  }
+
+  template <class T>
+  [[nodiscard]] static cl_uint count_of(const std::vector<T>& list) {
+    return static_cast<cl_uint>(list.size());
+  }
+
+  static void expect_one_per_axis(std::size_t given, std::size_t rank, const std::string& what) {
+    if (given == rank) return;
+    throw Error(CLFFT_INVALID_ARG_VALUE, std::to_string(given) + " " + what + " for " + std::to_string(rank) + " axes");
+  }
+
+ private:
+  clfftPlanHandle handle_;
+};
+
+/** See clfftCallback. */
+struct Callback {
+  std::string name;
+  std::string source;
+  std::vector<cl_mem> userdata = {};
+  cl_ulong local_bytes = 0;
+  bool wide_offsets = false;
+};
+
+/** See clfftFilter. */
+struct Filter {
+  Buffer values;
+  Sizes lengths;
+  clfftLayout layout = CLFFT_REAL;
+  clfftFilterMode mode = CLFFT_LINEAR_SAME;
+  bool correlate = false;
+};
+
+/** All that one transform can be given. See clfftOperands. */
+struct Operands {
+  Buffer input;
+  Buffer output = {};
+  clfftDirection direction = CLFFT_FORWARD;
+  Buffer input_imaginary = {};  /**< The second plane of a planar input. */
+  Buffer output_imaginary = {}; /**< The second plane of a planar output. */
+  Buffer scratch = {};
+  cl_ulong batch = 0;
+};
+
+/** A Fourier, cosine or sine transform, or a convolution. Each setter is the C call of like name. */
+class Fft : public Plan {
+ public:
+  /** A complex transform of a packed array: in place, in single precision, scaled by 1/N backward. */
+  Fft(cl_context context, const Sizes& lengths) : Fft(packed(context, lengths, lengths, lengths)) {}
+
+  /** See clfftCreatePlanFromAxes(). */
+  [[nodiscard]] static Fft from_axes(cl_context context, const std::vector<clfftAxis>& axes,
+                                     const std::vector<clfftAxis>& batch_axes = {}) {
+    clfftPlanHandle plan = 0;
+    check(
+        clfftCreatePlanFromAxes(&plan, context, count_of(axes), axes.data(), count_of(batch_axes), batch_axes.data()));
+    return Fft(plan);
+  }
+
+  /** @name Out of place, with both sides packed
+   * @{ */
+
+  /** Real data to X/2 + 1 bins a row. */
+  [[nodiscard]] static Fft real_forward(cl_context context, const Sizes& lengths) {
+    Fft plan = packed(context, lengths, lengths, halved(lengths));
+    return std::move(plan.set_placement(CLFFT_OUTOFPLACE).set_layout(CLFFT_REAL, CLFFT_HERMITIAN_INTERLEAVED));
+  }
+
+  /** X/2 + 1 bins a row to real data. */
+  [[nodiscard]] static Fft real_backward(cl_context context, const Sizes& lengths) {
+    Fft plan = packed(context, lengths, halved(lengths), lengths);
+    return std::move(plan.set_placement(CLFFT_OUTOFPLACE).set_layout(CLFFT_HERMITIAN_INTERLEAVED, CLFFT_REAL));
+  }
+
+  [[nodiscard]] static Fft trigonometric(cl_context context, const Sizes& lengths,
+                                         const std::vector<clfftTrigKind>& kinds) {
+    return std::move(Fft(context, lengths).set_placement(CLFFT_OUTOFPLACE).set_trig_kinds(kinds));
+  }
+
+  /** Filters signals of these lengths. The filter's mode fixes those of the output. */
+  [[nodiscard]] static Fft convolution(cl_context context, const Sizes& lengths, const Filter& filter) {
+    expect_one_per_axis(filter.lengths.size(), lengths.size(), "filter lengths");
+    Sizes output = lengths;
+    for (std::size_t axis = 0; axis < output.size(); ++axis) {
+      if (filter.mode == CLFFT_LINEAR_FULL) output[axis] += filter.lengths[axis] - 1;
+      if (filter.mode == CLFFT_LINEAR_VALID) output[axis] -= filter.lengths[axis] - 1;
+    }
+    return std::move(packed(context, lengths, lengths, output).set_placement(CLFFT_OUTOFPLACE).set_filter(filter));
+  }
+  /** @} */
+
+  /** An unbaked plan with the same settings. */
+  [[nodiscard]] Fft copy(cl_context context) const {
+    clfftPlanHandle plan = 0;
+    check(clfftCopyPlan(&plan, context, handle()));
+    return Fft(plan);
+  }
+
+  /** @name Setters
+   * @{ */
+  Fft& set_batch(std::size_t count) { return after(clfftSetPlanBatchSize(handle(), count)); }
+  Fft& set_precision(clfftPrecision precision) { return after(clfftSetPlanPrecision(handle(), precision)); }
+  Fft& set_layout(clfftLayout in, clfftLayout out) { return after(clfftSetLayout(handle(), in, out)); }
+  Fft& set_placement(clfftResultLocation location) { return after(clfftSetResultLocation(handle(), location)); }
+  Fft& set_distances(std::size_t in, std::size_t out) { return after(clfftSetPlanDistance(handle(), in, out)); }
+  Fft& set_storage(clfftSide side, clfftStorage storage) { return after(clfftSetPlanStorage(handle(), side, storage)); }
+  Fft& set_effort(clfftEffort effort) { return after(clfftSetPlanEffort(handle(), effort)); }
+
+  Fft& set_transposed(bool transposed) {
+    return after(clfftSetPlanTransposeResult(handle(), transposed ? CLFFT_TRANSPOSED : CLFFT_NOTRANSPOSE));
+  }
+
+  Fft& set_scale(clfftDirection direction, double scale) {
+    return after(clfftSetPlanScaleDouble(handle(), direction, scale));
+  }
+
+  /** For up to three axes; from_axes() takes more. */
+  Fft& set_strides(clfftSide side, const Sizes& strides) {
+    std::vector<std::size_t> list(strides.begin(), strides.end());
+    const clfftDim dim = list.size() < ENDDIMENSION ? static_cast<clfftDim>(list.size()) : ENDDIMENSION;
+    return after((side == CLFFT_INPUT ? clfftSetPlanInStride : clfftSetPlanOutStride)(handle(), dim, list.data()));
+  }
+
+  /** No counts remove the window; no `first` means zeros. */
+  Fft& set_window(clfftSide side, const Sizes& count, const Sizes& first = {}) {
+    if (!first.empty()) expect_one_per_axis(first.size(), count.size(), "first elements");
+    const cl_ulong* const start = first.empty() ? nullptr : first.data();
+    return after(clfftSetPlanWindow(handle(), side, count_of(count), start, count.data()));
+  }
+
+  Fft& set_callback(clfftCallbackType type, const Callback& callback) {
+    clfftCallback descriptor{};
+    descriptor.size = sizeof descriptor;
+    descriptor.type = type;
+    descriptor.name = callback.name.c_str();
+    descriptor.source = callback.source.c_str();
+    descriptor.localBytes = callback.local_bytes;
+    descriptor.userdataCount = count_of(callback.userdata);
+    descriptor.userdata = callback.userdata.data();
+    descriptor.wideOffsets = callback.wide_offsets ? CL_TRUE : CL_FALSE;
+    return after(clfftSetPlanCallbackEx(handle(), &descriptor));
+  }
+
+  Fft& set_trig_kinds(const std::vector<clfftTrigKind>& kinds) {
+    return after(clfftSetPlanTrigKinds(handle(), count_of(kinds), kinds.data()));
+  }
+
+  Fft& set_filter(const Filter& filter) {
+    clfftFilter descriptor{};
+    descriptor.size = sizeof descriptor;
+    descriptor.mode = filter.mode;
+    descriptor.correlate = filter.correlate ? CL_TRUE : CL_FALSE;
+    descriptor.layout = filter.layout;
+    descriptor.rank = count_of(filter.lengths);
+    descriptor.lengths = filter.lengths.data();
+    descriptor.values = filter.values;
+    return after(clfftSetPlanFilter(handle(), &descriptor));
+  }
+  /** @} */
+
+  /** @name Running
+   * None but profile() waits. An in-place plan needs no output, and only complex transforms heed the direction.
+   * @{ */
+  void forward(cl_command_queue queue, Buffer input, Buffer output = {}) const {
+    enqueue(queue, {input, output, CLFFT_FORWARD});
+  }
+
+  void backward(cl_command_queue queue, Buffer input, Buffer output = {}) const {
+    enqueue(queue, {input, output, CLFFT_BACKWARD});
+  }
+
+  void enqueue(cl_command_queue queue, const Operands& operands, const std::vector<cl_event>& wait_list = {},
+               cl_event* done = nullptr) const {
+    const clfftOperands descriptor = described(operands);
+    check(clfftEnqueueOperands(handle(), queue, &descriptor, count_of(wait_list), wait_list.data(), done));
+  }
+
+  /** Runs one transform, and gives the seconds that each pass took on the device. */
+  [[nodiscard]] std::vector<double> profile(cl_command_queue queue, const Operands& operands) const {
+    bake(queue);
+    std::vector<double> seconds(pass_count());
+    const clfftOperands descriptor = described(operands);
+    check(clfftProfileTransform(handle(), queue, &descriptor, count_of(seconds), seconds.data()));
+    return seconds;
+  }
+  /** @} */
+
+ private:
+  explicit Fft(clfftPlanHandle owned) noexcept : Plan(owned) {}
+
+  Fft& after(clfftStatus status) {
+    check(status);
+    return *this;
+  }
+
+  static Sizes halved(Sizes lengths) {
+    if (!lengths.empty()) lengths[0] = lengths[0] / 2 + 1;
+    return lengths;
+  }
+
+  static Fft packed(cl_context context, const Sizes& lengths, const Sizes& input, const Sizes& output) {
+    std::vector<clfftAxis> axes;
+    clfftAxis next{1, 1, 1};
+    for (std::size_t axis = 0; axis < lengths.size(); ++axis) {
+      axes.push_back({lengths[axis], next.inStride, next.outStride});
+      next.inStride *= input[axis];
+      next.outStride *= output[axis];
+    }
+    return from_axes(context, axes, {next});
+  }
+
+  static clfftOperands described(const Operands& operands) {
+    clfftOperands descriptor{};
+    descriptor.size = sizeof descriptor;
+    descriptor.direction = operands.direction;
+    descriptor.input[0] = operands.input;
+    descriptor.input[1] = operands.input_imaginary;
+    descriptor.output[0] = operands.output;
+    descriptor.output[1] = operands.output_imaginary;
+    descriptor.scratch = operands.scratch;
+    descriptor.batch = operands.batch;
+    return descriptor;
+  }
+};
+
+}  // namespace clfft
+
+#endif
