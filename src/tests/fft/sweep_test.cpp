@@ -1,0 +1,54 @@
+// Seeded random problems, and the long sweeps that CLFFT_TEST_FULL=1 adds.
+
+#include <cstdlib>
+#include <string_view>
+
+#include "support/checker.hpp"
+#include "support/random_problem.hpp"
+
+namespace clfft::test {
+namespace {
+
+constexpr std::uint64_t quick_seeds = 40;
+
+class RandomProblem : public testing::TestWithParam<std::uint64_t> {};
+
+TEST_P(RandomProblem, MatchesFftw) { EXPECT_TRUE(is_solved(random_problem(GetParam()))); }
+
+INSTANTIATE_TEST_SUITE_P(Seed, RandomProblem, testing::Range(std::uint64_t{0}, quick_seeds));
+
+// The parameter is the first of a slice of lengths or seeds. Slices are tests, so that shards can share them out.
+class Sweep : public testing::TestWithParam<Count> {
+ protected:
+  void SetUp() override {
+    const char* const full = std::getenv("CLFFT_TEST_FULL");
+    if (full == nullptr || std::string_view(full) != "1") GTEST_SKIP() << "set CLFFT_TEST_FULL=1 to run this";
+  }
+};
+
+constexpr Count lengths_in_slice = 32;
+constexpr Count seeds_in_slice = 25;
+
+class EveryLength : public Sweep {};
+class ManyProblems : public Sweep {};
+
+TEST_P(EveryLength, MatchesFftw) {
+  for (Count length = GetParam(); length < GetParam() + lengths_in_slice; ++length) {
+    EXPECT_TRUE(is_solved(c2c({length})));
+  }
+}
+
+TEST_P(ManyProblems, MatchFftw) {
+  for (Count i = GetParam(); i < GetParam() + seeds_in_slice; ++i) {
+    const std::uint64_t seed = quick_seeds + static_cast<std::uint64_t>(i);
+    EXPECT_TRUE(is_solved(random_problem(seed))) << "Seed: " << seed;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Full, EveryLength, testing::Range<Count>(1, 4097, lengths_in_slice),
+                         testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Full, ManyProblems, testing::Range<Count>(0, 2000, seeds_in_slice),
+                         testing::PrintToStringParamName());
+
+}  // namespace
+}  // namespace clfft::test

@@ -1,0 +1,113 @@
+#include "support/device.hpp"
+
+#include <fmt/format.h>
+
+#include <cstdio>
+#include <stdexcept>
+
+#include "api/testing.hpp"
+#include "runtime/device.hpp"
+
+namespace clfft::test {
+namespace {
+
+constexpr std::int64_t kib = 1024;
+
+cl::Device best_device() {
+  std::vector<cl::Platform> platforms;
+  cl::Platform::get(&platforms);
+  for (const cl_device_type type : std::array<cl_device_type, 2>{CL_DEVICE_TYPE_GPU, CL_DEVICE_TYPE_ALL}) {
+    for (const cl::Platform& platform : platforms) {
+      std::vector<cl::Device> devices;
+      platform.getDevices(type, &devices);
+      if (!devices.empty()) return devices.front();
+    }
+  }
+  throw std::runtime_error("the tests need an OpenCL device, and there is none");
+}
+
+Machine open_machine() {
+  const cl::Device device = best_device();
+  const cl::Context context(device);
+  fmt::print("Device: {}\n", device.getInfo<CL_DEVICE_NAME>());
+  std::fflush(stdout);
+  return {device, context, cl::CommandQueue(context, device)};
+}
+
+runtime::DeviceInfo made_up_gpu(runtime::DeviceInfo info, std::int64_t local_bytes, std::int64_t group_size) {
+  info.is_cpu = false;
+  info.compute_units = 16;
+  info.max_group_size = group_size;
+  info.local_bytes = local_bytes;
+  info.vector_bytes = 4;
+  info.cache_bytes = 4 * kib * kib;
+  info.allows_extras = false;
+  return info;
+}
+
+runtime::DeviceInfo made_up_cpu(runtime::DeviceInfo info, std::int64_t vector_bytes, std::int64_t local_bytes,
+                                std::int64_t cache_bytes) {
+  info.allows_extras = info.allows_extras && info.is_cpu;
+  info.is_cpu = true;
+  info.compute_units = 4;
+  info.local_bytes = local_bytes;
+  info.vector_bytes = vector_bytes;
+  info.cache_bytes = cache_bytes;
+  return info;
+}
+
+runtime::DeviceInfo info_of(Pose pose) {
+  runtime::DeviceInfo real = runtime::device_of(machine().queue).info;
+  constexpr std::int64_t ample_cache = 32 * kib * kib;
+  switch (pose) {
+    case Pose::real:
+      break;
+    case Pose::no_extras:
+      real.allows_extras = false;
+      break;
+    case Pose::no_double:
+      real.has_double = false;
+      break;
+    case Pose::gpu:
+      return made_up_gpu(real, 48 * kib, 256);
+    case Pose::gpu_16k:
+      return made_up_gpu(real, 16 * kib, 256);
+    case Pose::cramped_gpu:
+      return made_up_gpu(real, kib, 64);
+    case Pose::serial_gpu:
+      return made_up_gpu(real, 48 * kib, 1);
+    case Pose::narrow_cpu:
+      return made_up_cpu(real, 16, 32 * kib, ample_cache);
+    case Pose::wide_cpu:
+      return made_up_cpu(real, 64, 48 * kib, ample_cache);
+    case Pose::cramped_cpu:
+      return made_up_cpu(real, 32, kib, ample_cache);
+    case Pose::chunking_cpu:
+      return made_up_cpu(real, 16, kib, 32 * kib);
+  }
+  return real;
+}
+
+}  // namespace
+
+Machine& machine() {
+  // Never destroyed: the driver may be gone before static destructors run.
+  static auto* const opened = new Machine(open_machine());
+  return *opened;
+}
+
+cl::CommandQueue new_queue(cl_command_queue_properties properties) {
+  return {machine().context, machine().device, properties};
+}
+
+std::string_view name_of(Pose pose) {
+  constexpr std::array names{"real",       "no_extras", "gpu",         "gpu_16k",      "cramped_gpu", "serial_gpu",
+                             "narrow_cpu", "wide_cpu",  "cramped_cpu", "chunking_cpu", "no_double"};
+  return names.at(static_cast<std::size_t>(pose));
+}
+
+void assume(clfftPlanHandle plan, Pose pose) {
+  if (pose != Pose::real) api::assume_device(plan, info_of(pose));
+}
+
+}  // namespace clfft::test

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <clFFT.ext.h>
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "runtime/opencl.hpp"
+
+namespace clfft::test {
+
+// The best device of the machine, a GPU before a CPU, with one context and one in-order queue.
+struct Machine {
+  cl::Device device;
+  cl::Context context;
+  cl::CommandQueue queue;
+};
+
+// Opens the device on first use and prints its name.
+[[nodiscard]] Machine& machine();
+
+[[nodiscard]] cl::CommandQueue new_queue(cl_command_queue_properties properties = 0);
+
+template <class T>
+[[nodiscard]] cl::Buffer upload(const std::vector<T>& values) {
+  cl::Buffer buffer(machine().context, CL_MEM_READ_WRITE, values.size() * sizeof(T));
+  machine().queue.enqueueWriteBuffer(buffer, CL_TRUE, 0, values.size() * sizeof(T), values.data());
+  return buffer;
+}
+
+template <class T>
+[[nodiscard]] std::vector<T> download(const cl::Buffer& buffer) {
+  std::vector<T> values(buffer.getInfo<CL_MEM_SIZE>() / sizeof(T));
+  machine().queue.enqueueReadBuffer(buffer, CL_TRUE, 0, values.size() * sizeof(T), values.data());
+  return values;
+}
+
+// What the planner is told about the device. Every plan is valid OpenCL, so all of them run on the real one.
+enum class Pose : std::uint8_t {
+  real,
+  no_extras,     // the real device, held to what OpenCL promises
+  gpu,           // 48 KiB of local memory, groups of 256
+  gpu_16k,       // 16 KiB
+  cramped_gpu,   // 1 KiB, so that a few hundred points take several passes
+  serial_gpu,    // groups of one work-item
+  narrow_cpu,    // vectors of 16 bytes
+  wide_cpu,      // vectors of 64 bytes
+  cramped_cpu,   // 1 KiB for a tile
+  chunking_cpu,  // also a tiny cache, so that a batch runs in chunks
+  no_double,
+};
+
+// Those on which every problem has a plan.
+inline constexpr std::array capable_poses{Pose::real,        Pose::no_extras,   Pose::gpu,        Pose::gpu_16k,
+                                          Pose::cramped_gpu, Pose::serial_gpu,  Pose::narrow_cpu, Pose::wide_cpu,
+                                          Pose::cramped_cpu, Pose::chunking_cpu};
+
+[[nodiscard]] std::string_view name_of(Pose pose);
+
+void assume(clfftPlanHandle plan, Pose pose);
+
+}  // namespace clfft::test
