@@ -1,0 +1,130 @@
+#include "runtime/launch.hpp"
+
+#include <gmock/gmock.h>
+
+#include "runtime/gate.hpp"
+#include "runtime/scratch_pool.hpp"
+
+namespace clfft::test {
+namespace {
+
+using runtime::Chain;
+using Events = Chain::Events;
+
+class Queues : public testing::TestWithParam<cl_command_queue_properties> {
+ protected:
+  cl::CommandQueue queue = new_queue(GetParam());
+  cl::CommandQueue other_queue = new_queue(GetParam());
+  cl::Buffer number = upload(std::vector{0});
+  Gate gate;
+};
+
+class Chains : public Queues {};
+
+TEST_P(Chains, RunInOrderAfterTheirWaitList) {
+  Chain chain(queue, gate.wait_list(), Events::none);
+  for (const int digit : {1, 2, 3}) chain.launch(append(number, digit), 1, 1, 0);
+  const cl::Event last = chain.last();
+  queue.flush();
+  EXPECT_FALSE(runtime::finished(last));
+  EXPECT_EQ(download<int>(number).at(0), 0);
+  gate.open();
+  last.wait();
+  EXPECT_EQ(download<int>(number).at(0), 123);
+}
+
+TEST_P(Chains, EndWithTheirLastKernelsEvent) {
+  Chain chain(queue, {}, Events::last);
+  chain.launch(append(number, 1), 1, 1, 0);
+  EXPECT_EQ(chain.last().getInfo<CL_EVENT_COMMAND_TYPE>(), static_cast<cl_command_type>(CL_COMMAND_NDRANGE_KERNEL));
+  chain.last().wait();
+}
+
+TEST_P(Chains, WithoutCommandsStillWait) {
+  const cl::Event last = Chain(queue, gate.wait_list(), Events::last).last();
+  queue.flush();
+  EXPECT_FALSE(runtime::finished(last));
+  gate.open();
+  last.wait();
+}
+
+TEST_P(Chains, WaitForAnotherQueue) {
+  Chain earlier(other_queue, gate.wait_list(), Events::last);
+  earlier.launch(append(number, 2), 1, 1, 0);
+  Chain later(queue, {}, Events::last);
+  later.launch(append(number, 1), 1, 1, 0);
+  later.last().wait();
+  later.wait_for(earlier.last());
+  later.launch(append(number, 3), 1, 1, 0);
+  queue.flush();
+  gate.open();
+  later.last().wait();
+  EXPECT_EQ(download<int>(number).at(0), 123);
+}
+
+TEST_P(Chains, TimeThePassesTheyAreToldOf) {
+  Chain chain(new_queue(GetParam() | CL_QUEUE_PROFILING_ENABLE), {}, Events::timed);
+  for (const int pass : {-1, 0, 2, 0}) chain.launch(append(number, 1), 1, 1, pass);
+  EXPECT_THAT(chain.seconds_by_pass(), testing::ElementsAre(testing::Gt(0), 0, testing::Gt(0)));
+}
+
+class ScratchPools : public Queues {
+ protected:
+  // Appends the digit while holding a scratch buffer, and gives that buffer.
+  cl::Buffer borrow(const cl::CommandQueue& on, std::span<const cl_event> wait_list, int digit) {
+    Chain chain(on, wait_list, Events::last);
+    cl::Buffer lent;
+    pool.lend(chain, [&](const cl::Buffer& scratch) {
+      lent = scratch;
+      chain.launch(append(number, digit), 1, 1, 0);
+    });
+    on.flush();
+    return lent;
+  }
+
+  runtime::ScratchPool pool{machine().context, 4096};
+};
+
+TEST_P(ScratchPools, HaveOneBufferForOneQueueAndOrderItsUses) {
+  const cl::Buffer first = borrow(queue, gate.wait_list(), 1);
+  EXPECT_EQ(first.getInfo<CL_MEM_SIZE>(), 4096U);
+  EXPECT_EQ(borrow(queue, {}, 2)(), first());
+  EXPECT_EQ(download<int>(number).at(0), 0);
+  gate.open();
+  queue.finish();
+  EXPECT_EQ(download<int>(number).at(0), 12);
+}
+
+TEST_P(ScratchPools, NeitherShareNorWaitAcrossQueues) {
+  const cl::Buffer held = borrow(queue, gate.wait_list(), 2);
+  EXPECT_NE(borrow(other_queue, {}, 1)(), held());
+  other_queue.finish();
+  gate.open();
+  queue.finish();
+  EXPECT_EQ(download<int>(number).at(0), 12);
+}
+
+TEST_P(ScratchPools, PassAnIdleBufferToAnotherQueue) {
+  const cl::Buffer first = borrow(queue, {}, 1);
+  queue.finish();
+  EXPECT_EQ(borrow(other_queue, {}, 2)(), first());
+  other_queue.finish();
+}
+
+TEST_P(ScratchPools, ForgetABufferWhoseUseFailed) {
+  const cl::Buffer first = borrow(queue, {}, 1);
+  Chain chain(queue, {}, Events::last);
+  EXPECT_THROW(pool.lend(chain, [](const cl::Buffer&) { throw std::runtime_error("half enqueued"); }),
+               std::runtime_error);
+  queue.finish();
+  EXPECT_NE(borrow(queue, {}, 2)(), first());
+  queue.finish();
+}
+
+const auto orders = testing::Values(0, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+const auto order_name = [](const auto& test) { return test.param == 0 ? "InOrder" : "OutOfOrder"; };
+INSTANTIATE_TEST_SUITE_P(Runtime, Chains, orders, order_name);
+INSTANTIATE_TEST_SUITE_P(Runtime, ScratchPools, orders, order_name);
+
+}  // namespace
+}  // namespace clfft::test
