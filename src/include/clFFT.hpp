@@ -117,6 +117,8 @@ class Plan {
   clfftPlanHandle handle_;
 };
 
+// NOLINTBEGIN(readability-redundant-member-init): with `= {}`, callers can leave fields out and get no warning.
+
 /** See clfftCallback. */
 struct Callback {
   std::string name;
@@ -145,6 +147,8 @@ struct Operands {
   Buffer scratch = {};
   cl_ulong batch = 0;
 };
+
+// NOLINTEND(readability-redundant-member-init)
 
 /** A Fourier, cosine or sine transform, or a convolution. Each setter is the C call of like name. */
 class Fft : public Plan {

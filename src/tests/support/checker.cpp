@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <mutex>
 #include <stdexcept>
@@ -65,18 +66,24 @@ void record(const Problem& problem, double error) {
   entry.problem = describe(problem);
 }
 
+double error_of_fftw(const Problem& problem, clfftDirection direction, std::span<const Values> inputs) {
+  Deviation total;
+  for (const Values& input : inputs) {
+    total += deviation(problem, direction, input, fftw_result(problem, direction, input));
+  }
+  return total.relative();
+}
+
 // Throws unless the error is within the bound, or within 1.25 times FFTW's own on the same inputs.
 void judge(const Problem& problem, clfftDirection direction, std::span<const Values> inputs, const Deviation& ours) {
   const double error = ours.relative();
   const double bound = bound_of(problem).error;
-  if (error <= bound) return record(problem, error);
-  Deviation fftw;
-  for (const Values& input : inputs) {
-    fftw += deviation(problem, direction, input, fftw_result(problem, direction, input));
+  const double fftw = error <= bound ? 0 : error_of_fftw(problem, direction, inputs);
+  if (std::isnan(error) || error > std::max(bound, 1.25 * fftw)) {
+    throw std::runtime_error(fmt::format("the error is {:.3g}; the bound is {:.3g}, and FFTW's own error {:.3g}\n{}",
+                                         error, bound, fftw, ours.outliers));
   }
-  if (error <= 1.25 * fftw.relative()) return record(problem, error);
-  throw std::runtime_error(fmt::format("the error is {:.3g}; the bound is {:.3g}, and FFTW's own error {:.3g}\n{}",
-                                       error, bound, fftw.relative(), ours.outliers));
+  record(problem, error);
 }
 
 void check(clfftPlanHandle plan, const Problem& problem, clfftDirection direction,

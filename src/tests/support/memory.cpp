@@ -25,9 +25,9 @@ T get(const std::byte* address) {
 }
 
 void put_scalar(std::byte* address, Count bytes, double value) {
-  if (bytes == sizeof(cl_half)) return put(address, cl_half_from_double(value, CL_HALF_RTE));
-  if (bytes == sizeof(float)) return put(address, static_cast<float>(value));
-  put(address, value);
+  if (bytes == sizeof(cl_half)) put(address, cl_half_from_double(value, CL_HALF_RTE));
+  if (bytes == sizeof(float)) put(address, static_cast<float>(value));
+  if (bytes == sizeof(double)) put(address, value);
 }
 
 double get_scalar(const std::byte* address, Count bytes) {
