@@ -4,32 +4,14 @@
 #include <deque>
 #include <future>
 #include <latch>
-#include <thread>
 
+#include "runtime/gate.hpp"
 #include "support/checker.hpp"
 #include "support/samples.hpp"
 #include "support/spy.hpp"
 
 namespace clfft::test {
 namespace {
-
-// Holds back commands until it is opened, or the test leaves.
-class Gate {
- public:
-  Gate() = default;
-  Gate(const Gate&) = delete;
-  Gate& operator=(const Gate&) = delete;
-  ~Gate() { open(); }
-
-  void open() {
-    if (!std::exchange(is_open_, true)) clSetUserEventStatus(event_(), CL_COMPLETE);
-  }
-  [[nodiscard]] std::vector<cl::Event> wait_list() const { return {event_}; }
-
- private:
-  cl::UserEvent event_{machine().context};
-  bool is_open_ = false;
-};
 
 // Bluestein over several passes cannot do without scratch, so transforms that shared it would spoil each other.
 Problem needs_scratch() { return c2c({263}).times({200}).on(Pose::cramped_gpu); }
@@ -84,7 +66,7 @@ TEST(Queues, BakingDoesNotWaitForEarlierWork) {
   const TestPlan plan(several_passes());
   std::future<clfftStatus> baked;
   Gate gate;
-  const auto wait_list = gate.wait_list();
+  const std::vector wait_list{cl::Event(gate.wait_list()[0], true)};
   queue.enqueueBarrierWithWaitList(&wait_list);
   baked = std::async(std::launch::async, [&] { return bake(plan, queue); });
   ASSERT_EQ(baked.wait_for(std::chrono::minutes(2)), std::future_status::ready) << "the bake hangs";
@@ -100,7 +82,7 @@ TEST(Events, NothingIsReadBeforeTheWaitListCompletes) {
   const cl::CommandQueue queue = new_queue();
 
   Gate gate;
-  const auto held = gate.wait_list();
+  const std::vector held{cl::Event(gate.wait_list()[0], true)};
   cl::Event written;
   machine().queue.enqueueWriteBuffer(late, CL_FALSE, 0, input.size() * sizeof input[0], input.data(), &held, &written);
   machine().queue.flush();

@@ -65,22 +65,20 @@ clfftOperands Trial::operands(clfftPlanHandle plan) {
   return operands;
 }
 
-cl::Event Trial::enqueue(clfftPlanHandle plan, const cl::CommandQueue& queue, const std::vector<cl::Event>& wait_list,
+cl::Event Trial::enqueue(clfftPlanHandle plan, const cl::CommandQueue& queue, std::span<const cl_event> wait_list,
                          bool wants_event) {
   const clfftOperands given = operands(plan);
-  std::vector<cl_event> waits(wait_list.size());
-  std::ranges::transform(wait_list, waits.begin(), [](const cl::Event& event) { return event(); });
-  const auto wait_count = static_cast<cl_uint>(waits.size());
+  const auto wait_count = static_cast<cl_uint>(wait_list.size());
   cl::Event done;
   cl_event* const event = wants_event ? &done() : nullptr;
   cl_command_queue queue_handle = queue();
   if (needs_operands(problem_)) {
-    require(clfftEnqueueOperands(plan, queue_handle, &given, wait_count, waits.data(), event));
+    require(clfftEnqueueOperands(plan, queue_handle, &given, wait_count, wait_list.data(), event));
     return done;
   }
   std::array in{given.input[0].memory, given.input[1].memory};
   std::array out{given.output[0].memory, given.output[1].memory};
-  require(clfftEnqueueTransform(plan, direction_, 1, &queue_handle, wait_count, waits.data(), event, in.data(),
+  require(clfftEnqueueTransform(plan, direction_, 1, &queue_handle, wait_count, wait_list.data(), event, in.data(),
                                 problem_.placement == Placement::in_place ? nullptr : out.data(),
                                 given.scratch.memory));
   return done;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "support/memory.hpp"
@@ -17,7 +18,7 @@ class Trial {
 
   // Through clfftEnqueueTransform(), unless the problem needs more. The event stays empty if it is not wanted.
   cl::Event enqueue(clfftPlanHandle plan, const cl::CommandQueue& queue = machine().queue,
-                    const std::vector<cl::Event>& wait_list = {}, bool wants_event = false);
+                    std::span<const cl_event> wait_list = {}, bool wants_event = false);
 
   // Also provides the scratch, if the problem brings its own.
   [[nodiscard]] clfftOperands operands(clfftPlanHandle plan);
