@@ -83,7 +83,7 @@ runtime::DeviceInfo info_of(Pose pose) {
     case Pose::cramped_cpu:
       return made_up_cpu(real, 32, kib, ample_cache);
     case Pose::chunking_cpu:
-      return made_up_cpu(real, 16, kib, 32 * kib);
+      return made_up_cpu(real, 16, kib, 256 * kib);
   }
   return real;
 }
