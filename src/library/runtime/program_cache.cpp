@@ -50,8 +50,9 @@ std::string binary_of(const cl::Program& program, const Device& device) {
   try {
     const auto devices = program.getInfo<CL_PROGRAM_DEVICES>();
     const auto binaries = program.getInfo<CL_PROGRAM_BINARIES>();
+    // There is a place for each device of the context; but PoCL lists only the one that was built for.
     for (std::size_t i = 0; i < std::min(devices.size(), binaries.size()); ++i)
-      if (devices[i]() == device.handle()) return {binaries[i].begin(), binaries[i].end()};
+      if (binaries.size() == 1 || devices[i]() == device.handle()) return {binaries[i].begin(), binaries[i].end()};
     return {};
   } catch (const cl::Error&) {
     return {};

@@ -119,6 +119,19 @@ TEST_F(ProgramCache, LoadsWhatAnEarlierProcessStored) {
   EXPECT_EQ(compiles(), 2);
 }
 
+TEST_F(ProgramCache, StoresForTheLaterDeviceOfAContext) {
+  if (device.handle.getInfo<CL_DEVICE_PARTITION_MAX_SUB_DEVICES>() < 2) GTEST_SKIP() << "the device cannot be split";
+  const std::array<cl_device_partition_property, 3> singly{CL_DEVICE_PARTITION_EQUALLY, 1, 0};
+  std::vector<cl::Device> parts;
+  device.handle.createSubDevices(singly.data(), &parts);
+  const runtime::Device last{cl::Context(parts), parts.back(), device.info};
+  const TemporaryStore store;
+  (void)built_program(last, writes_one);
+  runtime::forget_programs();
+  (void)built_program(last, writes_one);
+  EXPECT_EQ(compiles(), 1);
+}
+
 TEST_F(ProgramCache, ReplacesAnEntryThatIsDamagedOrThatTheDriverRefuses) {
   const TemporaryStore store;
   const auto result_in_a_new_process = [&] {
