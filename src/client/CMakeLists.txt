@@ -5,20 +5,26 @@ find_package(nlohmann_json 3.9 REQUIRED)
 
 # What the clients share and that does not call libclFFT, so that a peer's process can do without it.
 add_library(clFFT_client_base STATIC common/device.cpp common/fftw.cpp common/files.cpp common/layout.cpp
-                                     common/noise.cpp common/problem.cpp common/sizes.cpp)
+                                     common/noise.cpp common/npy.cpp common/npy_header.cpp common/problem.cpp
+                                     common/sizes.cpp)
 target_include_directories(clFFT_client_base PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/src/include")
 target_compile_definitions(clFFT_client_base PUBLIC CL_TARGET_OPENCL_VERSION=120)
 target_link_libraries(clFFT_client_base PUBLIC clFFT_warnings OpenCL::OpenCL Threads::Threads fmt::fmt-header-only
                                                nlohmann_json::nlohmann_json)
 
+# Static where possible, so that the clients can be copied to another machine.
 find_path(CLFFT_FFTW_INCLUDE_DIR fftw3.h REQUIRED)
 target_include_directories(clFFT_client_base SYSTEM PUBLIC "${CLFFT_FFTW_INCLUDE_DIR}")
 foreach(name fftw3f_threads fftw3_threads fftw3l_threads fftw3f fftw3 fftw3l)
-  find_library(CLFFT_${name}_LIBRARY ${name} REQUIRED)
+  find_library(CLFFT_${name}_LIBRARY NAMES lib${name}.a ${name} REQUIRED)
   target_link_libraries(clFFT_client_base PUBLIC "${CLFFT_${name}_LIBRARY}")
 endforeach()
 
-add_library(clFFT_client_common STATIC common/plan.cpp common/program.cpp)
+add_library(clFFT_client_common STATIC common/plan.cpp common/profiling.cpp common/program.cpp)
 target_link_libraries(clFFT_client_common PUBLIC clFFT_client_base clFFT Boost::program_options)
+
+add_executable(clFFT-client transform/job.cpp transform/main.cpp transform/report.cpp)
+target_link_libraries(clFFT-client PRIVATE clFFT_client_common)
+install(TARGETS clFFT-client)
 
 add_subdirectory(bench)

@@ -168,8 +168,8 @@ class Probe {
   }
 
   // The median time of a launch, after a round to warm up.
-  template <class Launch>
-  [[nodiscard]] double time(std::size_t launches, const Launch& enqueue) const {
+  template <class Enqueue>
+  [[nodiscard]] double time(std::size_t launches, const Enqueue& enqueue) const {
     std::vector<double> samples(rounds_ + 1);
     for (double& sample : samples) sample = seconds_per_launch(launches, enqueue, [&] { session_.queue.finish(); });
     return median({samples.begin() + 1, samples.end()});

@@ -125,10 +125,11 @@ void Table::print_summary(const Json& summary) const {
 
 void Table::print_feature(const Contest& contest) const {
   const Entry& feature = contest.entries[0];
-  fmt::print("{}, {}: {} us", feature.label, contest.name, time_text(feature.result));
+  const auto time_of = [](const Entry& entry) { return time_text(entry.result) + (entry.result.ok() ? " us" : ""); };
+  fmt::print("{}, {}: {}", feature.label, contest.name, time_of(feature));
   if (feature.result.ok()) fmt::print(" (error {:.1e})", feature.result.error);
   for (const Entry& other : std::span(contest.entries).subspan(1)) {
-    fmt::print("; {}: {} us", other.label, time_text(other.result));
+    fmt::print("; {}: {}", other.label, time_of(other));
     if (const auto ratio = speed_ratio(contest, feature.label, other.label)) fmt::print(", speed {:.2f}", *ratio);
   }
   fmt::print("\n");

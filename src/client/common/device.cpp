@@ -99,11 +99,22 @@ std::string describe_platforms() {
   return text;
 }
 
-cl::Buffer Session::allocate(std::size_t bytes) const {
+Launch::Launch(cl::CommandQueue queue, cl::Kernel kernel, std::size_t count)
+    : queue_(std::move(queue)),
+      kernel_(std::move(kernel)),
+      group_(std::min<std::size_t>(
+          256, kernel_.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(queue_.getInfo<CL_QUEUE_DEVICE>()))),
+      items_((count + group_ - 1) / group_ * group_) {}
+
+void Session::require_room(std::size_t bytes) const {
   const cl_ulong limit = device.handle.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>();
   if (bytes > limit) {
     throw Error("a buffer of {} bytes is needed, and the device allows {} (CLFFT_INVALID_BUFFER_SIZE)", bytes, limit);
   }
+}
+
+cl::Buffer Session::allocate(std::size_t bytes) const {
+  require_room(bytes);
   return {context, CL_MEM_READ_WRITE, bytes};
 }
 

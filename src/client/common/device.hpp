@@ -35,11 +35,26 @@ struct DeviceRequest {
 // Every platform with its devices, for people.
 [[nodiscard]] std::string describe_platforms();
 
+// A kernel with its arguments set, to run on at least `count` work-items: it must ignore those past the last.
+class Launch {
+ public:
+  Launch(cl::CommandQueue queue, cl::Kernel kernel, std::size_t count);
+
+  void operator()() const { queue_.enqueueNDRangeKernel(kernel_, cl::NullRange, items_, group_); }
+
+ private:
+  cl::CommandQueue queue_;
+  cl::Kernel kernel_;
+  std::size_t group_;
+  std::size_t items_;
+};
+
 // A context and an in-order queue on one device.
 struct Session {
   explicit Session(Device chosen) : device(std::move(chosen)), context(device.handle), queue(context, device.handle) {}
 
-  // Throws if the device cannot hold so much in one buffer.
+  // Both throw if the device cannot hold so much in one buffer.
+  void require_room(std::size_t bytes) const;
   [[nodiscard]] cl::Buffer allocate(std::size_t bytes) const;
 
   // A failure carries the compiler's log.

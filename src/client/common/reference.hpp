@@ -54,7 +54,7 @@ template <class Real, class Wide>
     difference += off * off;
     norm += wanted * wanted;
   }
-  if (std::isnan(difference)) return infinity;
+  if (!std::isfinite(difference)) return infinity;
   return difference == 0 ? 0 : static_cast<double>(std::sqrt(difference / norm));
 }
 

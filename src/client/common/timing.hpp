@@ -15,8 +15,8 @@ template <class Work>
 }
 
 // The wall time of one launch among `count` that run back to back; `finish` waits for them all.
-template <class Launch, class Finish>
-[[nodiscard]] double seconds_per_launch(std::size_t count, const Launch& launch, const Finish& finish) {
+template <class Start, class Finish>
+[[nodiscard]] double seconds_per_launch(std::size_t count, const Start& launch, const Finish& finish) {
   const double seconds = seconds_of([&] {
     for (std::size_t i = 0; i < count; ++i) launch();
     finish();

@@ -8,23 +8,12 @@ namespace {
 
 class Copy : public Transform {
  public:
-  Copy(const Session& session, const cl::Program& program, std::size_t width, const Arrays& input, const Arrays& output)
-      : queue_(session.queue), kernel_(program, "copy") {
-    const cl_ulong count = input.bytes / (width * sizeof(float));
-    kernel_.setArg(0, cl::Buffer(buffer_of(*input.planes[0]), true));
-    kernel_.setArg(1, cl::Buffer(buffer_of(*output.planes[0]), true));
-    kernel_.setArg(2, count);
-    group_ = std::min<std::size_t>(256, kernel_.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(session.device.handle));
-    items_ = (count + group_ - 1) / group_ * group_;
-  }
+  explicit Copy(Launch kernel) : kernel_(std::move(kernel)) {}
 
-  void launch() override { queue_.enqueueNDRangeKernel(kernel_, cl::NullRange, items_, group_); }
+  void launch() override { kernel_(); }
 
  private:
-  cl::CommandQueue queue_;
-  cl::Kernel kernel_;
-  std::size_t group_ = 0;
-  std::size_t items_ = 0;
+  Launch kernel_;
 };
 
 class CopyBackend : public OpenclBackend {
@@ -34,7 +23,12 @@ class CopyBackend : public OpenclBackend {
   [[nodiscard]] std::string version() const override { return fmt::format("a kernel that moves float{}", width_); }
 
   std::unique_ptr<Transform> plan(const Task& /*task*/, const Arrays& input, const Arrays& output) override {
-    return std::make_unique<Copy>(session(), program_, width_, input, output);
+    const cl_ulong count = input.bytes / (width_ * sizeof(float));
+    cl::Kernel kernel(program_, "copy");
+    kernel.setArg(0, cl::Buffer(buffer_of(*input.planes[0]), true));
+    kernel.setArg(1, cl::Buffer(buffer_of(*output.planes[0]), true));
+    kernel.setArg(2, count);
+    return std::make_unique<Copy>(Launch(session().queue, kernel, count));
   }
 
  private:

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <CL/cl_half.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <filesystem>
+#include <span>
+#include <vector>
+
+// NumPy's .npy files. Versions 1 to 3 are read, in either byte order and in C or Fortran order, with booleans, integers
+// of 1 to 8 bytes, floats of 2, 4 or 8 bytes, or complex numbers of 8 or 16. Whatever follows the array is ignored, as
+// NumPy ignores it.
+namespace clfft::client {
+
+inline constexpr std::size_t npy_most_axes = 64;
+inline constexpr std::size_t npy_most_header_bytes = 65535;
+
+struct NpyType {
+  char kind = 'f';        // NumPy's letter: b, i, u, f or c.
+  std::size_t bytes = 0;  // Of an element.
+
+  [[nodiscard]] bool is_complex() const { return kind == 'c'; }
+  [[nodiscard]] std::size_t scalar_bytes() const { return is_complex() ? bytes / 2 : bytes; }
+
+  friend bool operator==(const NpyType&, const NpyType&) = default;
+};
+
+struct NpyArray {
+  NpyType type;
+  std::vector<std::size_t> shape;  // Slowest axis first.
+  std::vector<std::byte> data;     // In C order and this machine's byte order.
+
+  // Converted by static_cast. A complex element gives two.
+  template <class T>
+  [[nodiscard]] std::vector<T> scalars() const {
+    if (type.kind == 'i') return convert_by_size<T, std::int8_t, std::int16_t, std::int32_t, std::int64_t>();
+    if (type.kind == 'u' || type.kind == 'b') {
+      return convert_by_size<T, std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>();
+    }
+    if (type.bytes == sizeof(cl_half)) return convert<T, cl_half>(cl_half_to_float);
+    return convert_by_size<T, float, double>();
+  }
+
+ private:
+  template <class T, class Stored, class... Others>
+  [[nodiscard]] std::vector<T> convert_by_size() const {
+    if constexpr (sizeof...(Others) > 0) {
+      if (type.scalar_bytes() != sizeof(Stored)) return convert_by_size<T, Others...>();
+    }
+    return convert<T, Stored>([](Stored value) { return value; });
+  }
+
+  template <class T, class Stored, class Decode>
+  [[nodiscard]] std::vector<T> convert(const Decode& decode) const {
+    std::vector<T> values(data.size() / sizeof(Stored));
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      Stored stored{};
+      std::memcpy(&stored, &data[i * sizeof stored], sizeof stored);
+      values[i] = static_cast<T>(decode(stored));
+    }
+    return values;
+  }
+};
+
+// A failure names the file and the cause. Memory is taken only for data that is really there.
+[[nodiscard]] NpyArray read_npy(const std::filesystem::path& path);
+
+// Writes version 1, in C order, atomically.
+void write_npy(const std::filesystem::path& path, NpyType type, const std::vector<std::size_t>& shape,
+               std::span<const std::byte> data);
+
+}  // namespace clfft::client
