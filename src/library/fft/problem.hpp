@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-namespace clfft::fft {
+#include "fft/math/integers.hpp"
 
-using Count = std::int64_t;
+namespace clfft::fft {
 
 enum class Precision : std::uint8_t { f32, f64 };
 enum class Layout : std::uint8_t { interleaved, planar, real };
@@ -33,6 +33,7 @@ struct Axis {
   Placement in, out;
   TrigKind trig = TrigKind::dct2;  // read by trigonometric problems
   Count filter_length = 1;         // read by convolutions
+  Count filter_stride = 0;         // set by normalised()
 };
 
 struct Callback {
@@ -69,6 +70,16 @@ struct Problem {
 
 // One past the largest offset of a side (&Axis::in or &Axis::out) in `batch` items. Throws where it would overflow.
 [[nodiscard]] Count span(const Problem& problem, Placement Axis::*side, Count batch);
+
+// Whether the first axis is real on one side and halved on the other, or inside a convolution.
+[[nodiscard]] bool halves_first_axis(const Problem& problem);
+
+// The transform axes, then the batch axes.
+[[nodiscard]] std::vector<Axis> all_axes(const Problem& problem);
+
+// Whether one buffer can be both sides when the blocks spanned by the axes marked in `inner` (one flag for each of
+// all_axes()) are each read whole and then written, in any order.
+[[nodiscard]] bool blocks_overlay(const Problem& problem, const std::vector<bool>& inner);
 
 // The period, at least `minimum`, at which a linear convolution is cheapest.
 [[nodiscard]] Count convolution_period(Count minimum, bool even);

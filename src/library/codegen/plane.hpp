@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "codegen/number.hpp"
+
+namespace clfft::codegen {
+
+// An array of real numbers in the kernel. It takes many addresses at once, so that it can move neighbours together:
+// pairs as one access in scalar code; in vector code, whole vectors that it deinterleaves or transposes in registers.
+struct Plane {
+  std::string pointer;
+  std::string space = "__global";
+  bool half = false;
+  bool read_only = false;      // never changes during the kernel, so equal loads are one load
+  bool pairs_aligned = false;  // even addresses are known to be aligned for a 2-vector
+
+  [[nodiscard]] std::vector<Real> load(Block& block, std::span<const Index> addresses) const;
+  void store(Block& block, std::span<const Index> addresses, std::span<const Real> values) const;
+
+  // An expression for the address.
+  [[nodiscard]] std::string at(Block& block, const Index& address) const;
+};
+
+}  // namespace clfft::codegen

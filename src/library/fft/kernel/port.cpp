@@ -1,0 +1,186 @@
+#include "fft/kernel/port.hpp"
+
+#include <algorithm>
+
+namespace clfft::fft {
+namespace {
+
+using namespace codegen;  // NOLINT(google-build-using-namespace)
+using Offsets = std::vector<Index>;
+
+// Accesses under one mask, which share one branch.
+struct Group {
+  Mask mask;
+  Offsets offsets;
+  std::vector<std::size_t> members;
+};
+
+std::vector<Group> groups_of(const std::vector<Access>& accesses) {
+  std::vector<Group> groups;
+  for (std::size_t i = 0; i < accesses.size(); ++i) {
+    if (accesses[i].mask.never) continue;
+    auto group = std::ranges::find(groups, accesses[i].mask, &Group::mask);
+    if (group == groups.end()) group = groups.insert(group, {accesses[i].mask, {}, {}});
+    group->offsets.push_back(accesses[i].offset);
+    group->members.push_back(i);
+  }
+  return groups;
+}
+
+// The addresses of the real parts, then those of the imaginary parts.
+Offsets addresses(const Port& port, const Offsets& offsets) {
+  const Count width = port.layout == Layout::interleaved ? 2 : 1;
+  Offsets result;
+  for (const Index& offset : offsets) result.push_back(offset * width + port.real_start);
+  if (port.layout != Layout::real)
+    for (const Index& offset : offsets) result.push_back(offset * width + port.imaginary_start);
+  return result;
+}
+
+Values load_all(Block& block, const Port& port, const Offsets& offsets) {
+  const std::size_t count = offsets.size();
+  Values values(count);
+  if (port.callback) {
+    for (std::size_t i = 0; i < count; ++i) {
+      const std::string value = block.capture(block.real_type(2), port.callback(offsets[i].text(), {}));
+      values[i] = {{block, value + ".x", 1}, port.layout == Layout::real ? Real() : Real(block, value + ".y", 1)};
+    }
+    return values;
+  }
+  const Offsets where = addresses(port, offsets);
+  const std::size_t first_plane = port.layout == Layout::planar ? count : where.size();
+  std::vector<Real> parts = port.real.load(block, std::span(where).first(first_plane));
+  std::ranges::move(port.imaginary.load(block, std::span(where).subspan(first_plane)), std::back_inserter(parts));
+  parts.resize(2 * count);
+  for (std::size_t i = 0; i < count; ++i) values[i] = {parts[i], parts[count + i]};
+  return values;
+}
+
+void store_all(Block& block, const Port& port, const Offsets& offsets, const Values& values) {
+  const std::size_t count = offsets.size();
+  if (port.callback) {
+    for (std::size_t i = 0; i < count; ++i)
+      block.line("{};", port.callback(offsets[i].text(), fmt::format("({})({}, {})", block.real_type(2),
+                                                                     values[i].re.text(block, 1),
+                                                                     values[i].im.text(block, 1))));
+    return;
+  }
+  std::vector<Real> parts;
+  for (const Complex& value : values) parts.push_back(value.re);
+  for (const Complex& value : values) parts.push_back(value.im);
+  const Offsets where = addresses(port, offsets);
+  const std::size_t first_plane = port.layout == Layout::planar ? count : where.size();
+  port.real.store(block, std::span(where).first(first_plane), parts);
+  port.imaginary.store(block, std::span(where).subspan(first_plane), std::span(parts).subspan(first_plane));
+}
+
+// Partial vectors and callbacks go lane by lane, through a private array with a row for each part of each value.
+class LaneRows {
+ public:
+  LaneRows(Block& block, const Group& group) : block_(block), group_(group), name_(block.fresh_name()) {
+    block.line("{} {}[{}][{}]{};", block.real_type(), name_, 2 * group.offsets.size(), block.lanes(),
+               group.mask.lane_bits.empty() ? "" : " = {{0}}");
+  }
+
+  Values load(const Port& port) {
+    for_active_lanes([&](const Offsets& offsets, const Index& lane) {
+      const Values values = load_all(block_, port, offsets);
+      for (std::size_t row = 0; row < 2 * values.size(); ++row)
+        block_.line("{}[{}][{}] = {};", name_, row, lane.text(), part(values, row).text(block_, 1));
+    });
+    return rows([&](std::size_t row) { return fmt::format("vload{}(0, {}[{}])", block_.lanes(), name_, row); },
+                port.layout != Layout::real);
+  }
+
+  void store(const Port& port, const Values& values) {
+    for (std::size_t row = 0; row < 2 * values.size(); ++row)
+      block_.line("vstore{}({}, 0, {}[{}]);", block_.lanes(), part(values, row).text(block_, block_.lanes()), name_, row);
+    for_active_lanes([&](const Offsets& offsets, const Index& lane) {
+      store_all(block_, port, offsets,
+                rows([&](std::size_t row) { return fmt::format("{}[{}][{}]", name_, row, lane.text()); }, true));
+    });
+  }
+
+ private:
+  static const Real& part(const Values& values, std::size_t row) {
+    return row % 2 == 0 ? values[row / 2].re : values[row / 2].im;
+  }
+
+  Values rows(const std::function<std::string(std::size_t)>& read, bool imaginary) {
+    const auto number = [&](std::size_t row) {
+      return Real(block_, block_.capture(block_.real_type(block_.lanes()), read(row)), block_.lanes());
+    };
+    Values values;
+    for (std::size_t i = 0; i < group_.offsets.size(); ++i)
+      values.push_back({number(2 * i), imaginary ? number(2 * i + 1) : Real()});
+    return values;
+  }
+
+  void for_active_lanes(const std::function<void(const Offsets&, const Index&)>& body) {
+    block_.for_each_lane([&](const Index& lane) {
+      Offsets offsets;
+      for (const Index& offset : group_.offsets) offsets.push_back(offset.in_lane(lane));
+      Mask active;
+      if (!group_.mask.lane_bits.empty()) active.condition = fmt::format("{} >> {} & 1", group_.mask.lane_bits, lane.text());
+      when(block_, active, [&] { body(offsets, lane); });
+    });
+  }
+
+  Block& block_;
+  const Group& group_;
+  std::string name_;
+};
+
+// Under the group's mask, runs whichever of the two ways applies.
+void branch(Block& block, const Port& port, const Mask& mask, const std::function<void(const Port&)>& whole,
+            const std::function<void()>& by_lane) {
+  when(block, mask, [&] {
+    if (port.callback && block.lanes() > 1) {
+      by_lane();
+    } else if (port.pairs_may_align) {
+      Port aligned = port;
+      aligned.real.pairs_aligned = true;
+      block.scope(fmt::format("if ((size_t){} % {} == 0)", port.real.pointer, 2 * block.scalar_bytes()),
+                  [&] { whole(aligned); });
+      block.scope("else", [&] { whole(port); });
+    } else if (mask.lane_bits.empty()) {
+      whole(port);
+    } else {
+      block.scope(fmt::format("if ({} == {}u)", mask.lane_bits, (1U << block.lanes()) - 1), [&] { whole(port); });
+      block.scope(fmt::format("else if ({} != 0)", mask.lane_bits), by_lane);
+    }
+  });
+}
+
+}  // namespace
+
+Values Port::load(Block& block, const std::vector<Access>& accesses) const {
+  Values values(accesses.size());
+  for (const Group& group : groups_of(accesses)) {
+    Values loaded;
+    std::function<void(const Values&)> deliver = [&](const Values& result) { loaded = result; };
+    if (!group.mask.always() || pairs_may_align) {
+      const bool varies = callback || !group.mask.lane_bits.empty() || group.offsets.front().lane_step() != 0;
+      const Variables variables(block, group.offsets.size(), varies ? block.lanes() : 1, layout != Layout::real);
+      loaded = variables.values();
+      deliver = [variables](const Values& result) { variables.assign(result); };
+    }
+    branch(
+        block, *this, group.mask, [&](const Port& port) { deliver(load_all(block, port, group.offsets)); },
+        [&] { deliver(LaneRows(block, group).load(*this)); });
+    for (std::size_t i = 0; i < loaded.size(); ++i) values[group.members[i]] = loaded[i];
+  }
+  return values;
+}
+
+void Port::store(Block& block, const std::vector<Access>& accesses, const Values& values) const {
+  for (const Group& group : groups_of(accesses)) {
+    Values own;
+    for (const std::size_t member : group.members) own.push_back(values[member]);
+    branch(
+        block, *this, group.mask, [&](const Port& port) { store_all(block, port, group.offsets, own); },
+        [&] { LaneRows(block, group).store(*this, own); });
+  }
+}
+
+}  // namespace clfft::fft

@@ -1,0 +1,208 @@
+#include "fft/kernel/program.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "fft/kernel/callbacks.hpp"
+#include "fft/kernel/tile_code.hpp"
+#include "fft/planner/steps.hpp"
+
+namespace clfft::fft {
+namespace {
+
+using namespace codegen;  // NOLINT(google-build-using-namespace)
+using What = Argument::What;
+
+class KernelWriter {
+ public:
+  KernelWriter(const Problem& problem, const Schedule& schedule, const Pass& pass, const runtime::DeviceInfo& device,
+               Constants& constants)
+      : problem_(problem),
+        pass_(pass),
+        device_(device),
+        constants_(constants),
+        block_(problem.precision == Precision::f64, pass.sweeps.front().tiling.lane_dim ? schedule.lanes : 1),
+        most_items_(schedule.chunk_items) {}
+
+  // Appends the kernel to the source.
+  Signature write(const std::string& name, std::string& source) {
+    declare_local_arrays();
+    const Terminal source_terminal = terminal(pass_.sweeps.front().reader, false);
+    const Terminal target_terminal = terminal(pass_.sweeps.back().writer, true);
+    parameter(fmt::format("__global const {}* restrict constants", block_.real_type()), {What::constants});
+    if (problem_.kind == Kind::convolution && pass_.target().buffer != Buffer::spectrum)
+      parameter(fmt::format("__global const {}* restrict spectrum", block_.real_type()), {What::spectrum});
+    parameter("long item_count", {What::items});
+    if (pass_.threads() > 1) block_.line("const int thread = get_local_id(0);");
+    items_ = block_.bounded("item_count", most_items_);
+    locate_group();
+
+    for (const Sweep& sweep : pass_.sweeps) {
+      block_.line("// {}", describe(sweep));
+      TileContext context{block_,
+                          constants_,
+                          sweep,
+                          device_.is_cpu,
+                          &sweep == &pass_.sweeps.front() ? source_terminal : block_terminal(sweep.reader),
+                          &sweep == &pass_.sweeps.back() ? target_terminal : block_terminal(sweep.writer),
+                          tile_port(),
+                          spectrum_port(),
+                          origins_,
+                          {}};
+      for (const Dim& dim : sweep.dims) context.ends.push_back((dim.per_item ? items_ : Index(1)) * dim.extent);
+      loop_over_tiles(context, memory_order(sweep.reader));
+    }
+    source += fmt::format("\n__kernel __attribute__((reqd_work_group_size({}, 1, 1)))\nvoid {}({}) {{\n{}}}\n",
+                          pass_.threads(), name, fmt::join(parameters_, ",\n    "), block_.text());
+    return {name, arguments_};
+  }
+
+ private:
+  void parameter(std::string declaration, Argument argument) {
+    parameters_.push_back(std::move(declaration));
+    arguments_.push_back(argument);
+  }
+
+  void declare_local(const std::string& type, const char* name, Count size) {
+    if (size > 0) block_.line("__local {} {}[{}] __attribute__((aligned({})));", type, name, size, device_.is_cpu ? 64 : 16);
+  }
+
+  void declare_local_arrays() {
+    Count tile_size = 0;
+    for (const Sweep& sweep : pass_.sweeps) tile_size = std::max(tile_size, sweep.tile.size);
+    declare_local(block_.real_type(), "tile", tile_size * 2 * block_.lanes());
+    declare_local(block_.real_type(), "block", pass_.block_size * 2);
+    for (const Array* array : {&pass_.source(), &pass_.target()})
+      if (const Callback* callback = callback_of(problem_, *array))
+        declare_local("char", "callback_memory", callback->local_bytes);
+  }
+
+  // A vector tile holds the real parts of a place's lanes, then their imaginary parts.
+  [[nodiscard]] Port tile_port() const {
+    const Plane plane{"tile", "__local", false, false, true};
+    return {block_.lanes() == 1 ? Layout::interleaved : Layout::planar, plane, plane, 0, block_.lanes(), false, {}};
+  }
+
+  [[nodiscard]] static Port spectrum_port() {
+    const Plane plane{"spectrum", "__global", false, true, true};
+    return {Layout::interleaved, plane, plane, 0, 1, false, {}};
+  }
+
+  [[nodiscard]] Terminal block_terminal(const View& view) const {
+    const Plane plane{"block", "__local"};
+    return {&view, {Layout::planar, plane, plane, 0, pass_.block_size, false, {}}, {}, {}};
+  }
+
+  Plane plane_parameter(const Array& array, const std::string& name, bool target, int index) {
+    parameter(fmt::format("__global char* {}_buffer", name), {What::buffer, target, index});
+    parameter(fmt::format("long {}_offset", name), {What::buffer_offset, target, index});
+    block_.line("__global {0}* const {1} = (__global {0}*)({1}_buffer + {1}_offset);",
+                array.half ? "half" : block_.real_type(), name);
+    return {name, "__global", array.half, false, array.layout == Layout::interleaved};
+  }
+
+  Real gain_parameter(const std::string& name, What what, bool target) {
+    parameter(fmt::format("{} {}", block_.real_type(), name), {what, target});
+    return {block_, name, 1};
+  }
+
+  Terminal terminal(const View& view, bool target) {
+    const Array& array = view.array;
+    const std::string name = target ? "target" : "source";
+    Terminal result{&view, {}, {}, {}};
+    Port& port = result.port;
+    port.layout = array.layout;
+    port.real = plane_parameter(array, name, target, 0);
+    port.imaginary = array.layout == Layout::planar ? plane_parameter(array, name + "_imaginary", target, 1) : port.real;
+    port.imaginary_start = array.layout == Layout::interleaved ? 1 : 0;
+    if (const Callback* callback = callback_of(problem_, array))
+      attach(*callback, port, name, target);
+    else
+      port.pairs_may_align = view.pairing && view.strides()[*view.pairing] == 1 && !device_.is_cpu;
+    if (array.boundary && target) result.real_gain = gain_parameter(name + "_real_gain", What::real_gain, target);
+    if (array.boundary && array.layout != Layout::real)
+      result.imaginary_gain = gain_parameter(name + "_imaginary_gain", What::imaginary_gain, target);
+    return result;
+  }
+
+  void attach(const Callback& callback, Port& port, const std::string& name, bool post) {
+    parameter(fmt::format("long {}_first", name), {What::first_offset, post});
+    std::string userdata;
+    for (int i = 0; i < callback.userdata_count; ++i) {
+      parameter(fmt::format("__global char* {}_data{}", name, i), {What::userdata, post, i});
+      userdata += fmt::format(", {}_data{}", name, i);
+    }
+    port.callback = [=, planes = port.real.pointer + ", " + port.imaginary.pointer](const std::string& offset,
+                                                                                    const std::string& value) {
+      return fmt::format("{0}({1}, ({2}){3}_first + ({2})({4}){5}{6}{7})", adapter_name(post), planes,
+                         offset_type(callback), name, offset, userdata, post ? ", " + value : "",
+                         callback.local_bytes > 0 ? ", callback_memory" : "");
+    };
+  }
+
+  // Neighbouring work-groups take neighbouring tiles. The batch comes last, since only a run knows its extent.
+  void locate_group() {
+    const Sweep& sweep = pass_.sweeps.front();
+    const auto is_strided = [&](const View& view) { return !sweep.transforms(memory_order(view).front()); };
+    std::vector<std::size_t> dims =
+        memory_order(is_strided(sweep.reader) || !is_strided(sweep.writer) ? sweep.reader : sweep.writer);
+    std::ranges::stable_partition(dims, [&](std::size_t dim) { return !sweep.dims[dim].per_item; });
+    origins_.resize(dims.size());
+    Index rest = block_.bounded("get_group_id(0)", pass_.groups(most_items_) - 1);
+    for (const std::size_t dim : dims) {
+      if (!pass_.spreads(sweep.dims[dim])) continue;
+      const Block::Division parts = block_.divide(rest, sweep.tiles_along(dim, most_items_));
+      origins_[dim] = parts.remainder * sweep.tiling.columns[dim];
+      rest = parts.quotient;
+    }
+  }
+
+  void loop_over_tiles(TileContext& context, std::vector<std::size_t> dims) {
+    if (dims.empty()) return write_tile(context);
+    const std::size_t dim = dims.back();
+    dims.pop_back();
+    if (pass_.spreads(context.sweep.dims[dim])) return loop_over_tiles(context, dims);
+    block_.repeat(context.sweep.tiles_along(dim, 1), true, [&](const Index& tile) {
+      context.origins[dim] = tile * context.sweep.tiling.columns[dim];
+      loop_over_tiles(context, dims);
+    });
+  }
+
+  const Problem& problem_;
+  const Pass& pass_;
+  const runtime::DeviceInfo& device_;
+  Constants& constants_;
+  Block block_;
+  Count most_items_;
+  Index items_;
+  std::vector<Index> origins_;
+  std::vector<std::string> parameters_;
+  std::vector<Argument> arguments_;
+};
+
+}  // namespace
+
+const Callback* callback_of(const Problem& problem, const Array& array) {
+  const std::optional<Callback>& callback = (array.buffer == Buffer::input ? problem.in : problem.out).callback;
+  return array.boundary && array.buffer <= Buffer::output && callback ? &*callback : nullptr;
+}
+
+Program write_program(const Problem& problem, const Schedule& schedule, const runtime::DeviceInfo& device) {
+  Program program;
+  Constants constants(problem.precision);
+  if (problem.precision == Precision::f64) program.source += "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n";
+  program.source += adapter_declarations(problem);
+  const auto write = [&](const std::vector<Pass>& passes, const char* prefix, std::vector<Signature>& kernels) {
+    for (const Pass& pass : passes)
+      kernels.push_back(KernelWriter(problem, schedule, pass, device, constants)
+                            .write(fmt::format("{}{}", prefix, kernels.size() + 1), program.source));
+  };
+  write(schedule.passes, "clfft_pass", program.kernels);
+  write(schedule.filter_passes, "clfft_filter_pass", program.filter_kernels);
+  program.source += adapter_definitions(problem);
+  program.constants = std::move(constants).image();
+  return program;
+}
+
+}  // namespace clfft::fft

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "fft/schedule.hpp"
+#include "runtime/device_info.hpp"
+
+namespace clfft::fft {
+
+// What a kernel's parameter is to be given.
+struct Argument {
+  enum class What : std::uint8_t {
+    buffer,          // plane `index` of the pass's source or target
+    buffer_offset,   // in bytes
+    first_offset,    // in elements: where this chunk of the batch begins, for a callback
+    userdata,        // number `index`
+    real_gain,       // see Terminal
+    imaginary_gain,
+    constants,
+    spectrum,
+    items,  // in this chunk
+  };
+  What what;
+  bool target = false;
+  int index = 0;
+};
+
+struct Signature {
+  std::string name;
+  std::vector<Argument> arguments;
+};
+
+// The OpenCL C of a schedule, and the tables that it reads.
+struct Program {
+  std::string source;
+  std::vector<Signature> kernels, filter_kernels;  // one for each pass
+  std::vector<std::byte> constants;
+};
+
+[[nodiscard]] Program write_program(const Problem& problem, const Schedule& schedule, const runtime::DeviceInfo& device);
+
+// The callback that an array's elements pass through, or null.
+[[nodiscard]] const Callback* callback_of(const Problem& problem, const Array& array);
+
+}  // namespace clfft::fft

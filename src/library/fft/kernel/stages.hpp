@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "fft/kernel/port.hpp"
+#include "fft/view.hpp"
+
+namespace clfft::fft {
+
+// One element that a step holds.
+struct Site {
+  std::vector<codegen::Index> coordinates;  // along each dimension of the sweep
+  codegen::Mask mask;
+};
+
+[[nodiscard]] codegen::Index evaluate(const Form& form, const Site& site);
+
+// A view bound to a kernel's parameters.
+struct Terminal {
+  const View* view = nullptr;
+  Port port;
+  // Multiply the real and the imaginary parts at the transform's boundary. A backward transform is a forward one
+  // between two conjugations, so these carry the direction as well as the scale.
+  std::optional<codegen::Real> real_gain, imaginary_gain;
+
+  [[nodiscard]] codegen::Values read(codegen::Block& block, const std::vector<Site>& sites) const;
+  void write(codegen::Block& block, const std::vector<Site>& sites, const codegen::Values& values) const;
+};
+
+}  // namespace clfft::fft

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "fft/kernel/repetition.hpp"
+
+namespace clfft::fft {
+
+// Writes all the steps of one tile.
+void write_tile(const TileContext& context);
+
+}  // namespace clfft::fft

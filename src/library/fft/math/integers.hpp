@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <utility>
+#include <vector>
+
+namespace clfft::fft {
+
+using Count = std::int64_t;
+
+[[nodiscard]] constexpr Count ceil_div(Count a, Count b) { return (a + b - 1) / b; }
+[[nodiscard]] constexpr Count round_up(Count a, Count multiple) { return ceil_div(a, multiple) * multiple; }
+
+[[nodiscard]] Count product(std::span<const Count> factors);
+[[nodiscard]] Count multiply_modulo(Count a, Count b, Count modulus);
+
+// In rising order, with repeats.
+[[nodiscard]] std::vector<Count> prime_factors(Count n);
+[[nodiscard]] Count largest_prime_factor(Count n);
+[[nodiscard]] std::vector<Count> divisors(Count n);
+
+// The numbers with no prime factor above 7, from `minimum` to the next power of two, in rising order.
+[[nodiscard]] std::vector<Count> smooth_numbers_from(Count minimum);
+
+// g^0, g^1, ..., g^(prime - 2) for a generator g of the nonzero residues.
+[[nodiscard]] std::vector<Count> generator_powers(Count prime);
+
+// About how many additions, multiplications and fused multiply-adds a transform spends on each point.
+[[nodiscard]] double operations_per_point(Count length);
+
+}  // namespace clfft::fft

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <complex>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "fft/math/roots.hpp"
+#include "fft/problem.hpp"
+
+namespace clfft::fft {
+
+// Complex constants that a kernel reads. They are computed only when a kernel is written, and in a higher precision.
+struct Table {
+  using Entries = std::vector<std::complex<double>>;
+  std::string name;  // equal names mean equal entries
+  std::function<Entries(Precision)> entries;
+};
+
+[[nodiscard]] Table tabulated(std::string name, Count size, Count order,
+                              std::function<Exact(const Roots& roots, Count index)> entry);
+
+// Entry i + columns * j is w^(i j step), where w = exp(-2 pi i / order).
+[[nodiscard]] Table twiddle_table(Count order, Count step, Count columns, Count rows);
+
+// Entry j is -i w^j gain / 2, for the real transform of an even length.
+[[nodiscard]] Table untangle_table(Count length, int gain);
+
+// Bluestein and Rader both bring a transform to the form y[k] = sum of a[n] b[n + k], indices modulo some period.
+// That is F D F a, with the forward transform F on both sides and the diagonal D = inverse transform of b. So the
+// second half of either is the first half run backwards, and the order of the frequencies in between is free.
+
+// Since 2 n k = (n + k)^2 - n^2 - k^2, the chirp w^(-n^2 / 2) goes before and after. It is zero from `length` on.
+[[nodiscard]] Table chirp_table(Count length, Count period);
+[[nodiscard]] Table bluestein_diagonal(Count length, Count period);
+
+// With n = g^m and k = g^q for a generator g, w^(n k) depends on m + q alone.
+[[nodiscard]] Table rader_diagonal(Count prime);
+
+}  // namespace clfft::fft

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "fft/planner/mapping.hpp"
+#include "fft/schedule.hpp"
+
+namespace clfft::fft {
+
+// The estimated time of one tile, in clocks of one compute unit. Only comparisons between estimates matter.
+[[nodiscard]] double gpu_tile_cost(const Sweep& sweep, const Mapping& mapping);
+[[nodiscard]] double cpu_tile_cost(const Sweep& sweep, const Mapping& mapping);
+
+// What both estimates are made from.
+
+// Of one repetition of a step.
+struct Work {
+  double arithmetic = 0;   // instructions
+  double table_reads = 0;  // complex entries
+};
+[[nodiscard]] Work work_of(const Step& step);
+
+// Bytes of one element in each of a view's planes, and how many planes there are.
+[[nodiscard]] Count element_bytes(const View& view, const Mapping& mapping);
+[[nodiscard]] Count planes(const View& view);
+
+// The extent of a tile along a dimension, in a view's elements.
+[[nodiscard]] Count tile_extent(const Sweep& sweep, const View& view, std::size_t dim);
+
+// How a tile lies in a view's memory.
+struct Footprint {
+  double bytes;  // in all
+  Count run;     // bytes that are consecutive
+  Count gap;     // bytes from one run to the next; 0 where there is only one
+};
+[[nodiscard]] Footprint footprint(const Sweep& sweep, const View& view, const Mapping& mapping);
+
+}  // namespace clfft::fft

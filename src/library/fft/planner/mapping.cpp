@@ -1,0 +1,87 @@
+#include "fft/planner/mapping.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace clfft::fft {
+namespace {
+
+// Narrower vectors are not worth their shuffles.
+int lanes_of(const runtime::DeviceInfo& device, Count scalar_bytes) {
+  const bool has_vectors = device.is_cpu && device.vector_bytes >= 16;
+  return has_vectors ? static_cast<int>(std::min<Count>(device.vector_bytes, 64) / scalar_bytes) : 1;
+}
+
+// Exactly `count` radices up to `cap`, with the least sum; empty where there are none.
+std::vector<Count> evenest(Count length, Count cap, Count count) {
+  if (count == 1) return length <= cap ? std::vector{length} : std::vector<Count>{};
+  std::vector<Count> best;
+  for (Count radix = std::min(cap, length); radix > 1; --radix) {
+    Count reach = 1;
+    for (Count i = 0; i < count; ++i) reach *= radix;
+    if (reach < length) break;
+    if (length % radix != 0) continue;
+    std::vector<Count> radices = evenest(length / radix, radix, count - 1);
+    if (radices.empty()) continue;
+    radices.insert(radices.begin(), radix);
+    if (best.empty() || std::reduce(radices.begin(), radices.end()) < std::reduce(best.begin(), best.end()))
+      best = std::move(radices);
+  }
+  return best;
+}
+
+}  // namespace
+
+Mapping::Mapping(const runtime::DeviceInfo& device, Precision precision)
+    : is_cpu(device.is_cpu),
+      lanes(lanes_of(device, fft::scalar_bytes(precision))),
+      scalar_bytes(fft::scalar_bytes(precision)),
+      element_bytes(2 * scalar_bytes * lanes),
+      local_bytes(device.local_bytes),
+      max_group_size(device.max_group_size),
+      max_threads(device.is_cpu ? 1 : device.max_group_size) {
+  if (is_cpu)
+    radix_caps = {5, 8, 10, 16};
+  else if (precision == Precision::f32)
+    radix_caps = {8, 12, 16, 25, 32};
+  else
+    radix_caps = {8, 12, 16, 20};
+}
+
+std::vector<Count> radices_of(Count length, Count cap) {
+  std::vector<Count> radices;
+  for (const Count prime : prime_factors(length))
+    if (prime > cap) radices.insert(radices.begin(), prime);
+  const Count rest = length / product(radices);
+  if (rest == 1 && length > 1) return radices;
+  std::vector<Count> small;
+  for (Count count = 1; small.empty(); ++count) small = evenest(rest, cap, count);
+  radices.insert(radices.end(), small.begin(), small.end());
+  return radices;
+}
+
+std::vector<std::vector<Count>> methods(const Mapping& mapping, Count length, Count cap, Count capacity) {
+  if (mapping.is_direct(length)) return {radices_of(length, cap)};
+  std::vector<std::vector<Count>> found;
+  if (length > capacity) return found;
+  if (largest_prime_factor(length) == length && mapping.is_direct(length - 1))
+    found.push_back(radices_of(length - 1, cap));
+
+  constexpr double operations_per_exchange = 12;
+  std::vector<Count> bluestein;
+  double least = 0;
+  for (const Count period : smooth_numbers_from(2 * length - 1)) {
+    if (period > capacity) break;
+    std::vector<Count> radices = radices_of(period, cap);
+    const double cost = static_cast<double>(period) *
+                        (operations_per_point(period) + operations_per_exchange * static_cast<double>(radices.size()));
+    if (bluestein.empty() || cost < least) {
+      bluestein = std::move(radices);
+      least = cost;
+    }
+  }
+  if (!bluestein.empty()) found.push_back(std::move(bluestein));
+  return found;
+}
+
+}  // namespace clfft::fft

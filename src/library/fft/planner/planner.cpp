@@ -1,0 +1,140 @@
+#include "fft/planner/planner.hpp"
+
+#include <algorithm>
+
+#include "fft/planner/decompose.hpp"
+#include "fft/planner/merge.hpp"
+#include "fft/planner/route.hpp"
+#include "fft/planner/tilings.hpp"
+#include "fft/planner/trigonometric.hpp"
+#include "runtime/error.hpp"
+
+namespace clfft::fft {
+namespace {
+
+using runtime::DeviceInfo;
+
+template <class Visit>
+void for_each_sweep(Schedule& schedule, const Visit& visit) {
+  for (std::vector<Pass>* passes : {&schedule.passes, &schedule.filter_passes})
+    for (Pass& pass : *passes)
+      for (Sweep& sweep : pass.sweeps) visit(pass, sweep);
+}
+
+Schedule untiled(const Problem& problem, const Decomposition& decomposition) {
+  Schedule schedule = routed(problem, decomposition);
+  for_each_sweep(schedule, [&](const Pass& pass, Sweep& sweep) {
+    merge_dims(pass, sweep);
+    const Array &from = sweep.reader.array, &to = sweep.writer.array;
+    const bool may_coincide = from.buffer == to.buffer || std::max(from.buffer, to.buffer) <= Buffer::output;
+    const bool calls_back = (from.boundary && problem.in.callback) || (to.boundary && problem.out.callback);
+    sweep.repeatable = !may_coincide && !calls_back;
+  });
+  return schedule;
+}
+
+// A decomposition with the tilings of each of its sweeps, cheapest first.
+struct Option {
+  Decomposition decomposition;
+  std::vector<std::vector<RatedTiling>> tilings;
+  double cost = 0;
+
+  [[nodiscard]] Recipe recipe(std::size_t rank) const {
+    Recipe result{decomposition, {}};
+    for (const auto& rated : tilings) result.tilings.push_back(rated[std::min(rank, rated.size() - 1)].tiling);
+    return result;
+  }
+};
+
+// Scratch is promised to stay within one complex array of the transform's size, wherever some plan allows that.
+double scratch_penalty(const Problem& problem, const Schedule& schedule, const Mapping& mapping) {
+  Count array_bytes = 2 * mapping.scalar_bytes;
+  bool direct = true;
+  for (std::size_t axis = 0; axis < problem.axes.size(); ++axis) {
+    array_bytes *= fourier_length(problem, axis);
+    direct = direct && mapping.is_direct(fourier_length(problem, axis));
+  }
+  for (std::size_t axis = 0; axis + 1 < problem.batch_axes.size(); ++axis) array_bytes *= problem.batch_axes[axis].length;
+  const Count bytes = schedule.scratch_bytes(1);
+  if (direct && bytes > array_bytes) return 100;
+  return problem.avoid_scratch && bytes > 0 ? 3 : 1;
+}
+
+std::vector<Option> options(const Problem& problem, const DeviceInfo& device) {
+  const Mapping mapping(device, problem.precision);
+  std::vector<Option> found;
+  for (Decomposition& decomposition : decompositions(problem, mapping)) {
+    Schedule schedule = untiled(problem, decomposition);
+    Option option{std::move(decomposition), {}, 0};
+    bool fits = true;
+    for_each_sweep(schedule, [&](const Pass& pass, const Sweep& sweep) {
+      if (!fits) return;
+      const auto& rated = option.tilings.emplace_back(rated_tilings(pass, sweep, mapping));
+      fits = !rated.empty();
+      if (fits) option.cost += rated.front().cost;
+    });
+    option.cost *= scratch_penalty(problem, schedule, mapping);
+    if (fits) found.push_back(std::move(option));
+  }
+  if (found.empty())
+    throw runtime::Error(CLFFT_OUT_OF_RESOURCES, "no plan fits in {} bytes of local memory", device.local_bytes);
+  std::ranges::stable_sort(found, {}, &Option::cost);
+  return found;
+}
+
+// Chunks keep a kernel's indices within 32 bits, scratch within one allocation and, on a CPU, intermediate results in
+// the cache. Kernels depend on the chunk's size and not on the batch's.
+Count chunk_items(const Problem& problem, const Schedule& schedule, const DeviceInfo& device) {
+  const Axis& batch = problem.batch_axes.back();
+  std::vector<bool> item(problem.axes.size() + problem.batch_axes.size(), true);
+  item.back() = false;
+  if (problem.in_place && !blocks_overlay(problem, item)) return batch.length;  // items write over later ones
+
+  Count points = 1;
+  for (const Axis& axis : all_axes(problem)) points *= axis.length;
+  points /= batch.length;
+  const Count scratch = schedule.scratch_bytes(1), scalar = scalar_bytes(problem.precision);
+  Count items = (Count{1} << 28) / std::max({points, batch.in.stride, batch.out.stride, scratch / scalar / 2});
+  if (scratch > 0) items = std::min(items, device.max_buffer_bytes / 2 / scratch);
+  if (device.is_cpu && schedule.passes.size() > 1) {
+    constexpr Count whole_tiles = 128;  // of interleaved items
+    const Count cached = device.cache_bytes / 8 / std::max(scratch, 2 * scalar * points);
+    items = std::min(items, batch.in.stride == 1 || batch.out.stride == 1 ? round_up(cached + 1, whole_tiles) : cached);
+  }
+  return std::max<Count>(items, 1);
+}
+
+}  // namespace
+
+Schedule follow(const Recipe& recipe, const Problem& problem, const DeviceInfo& device) {
+  const Mapping mapping(device, problem.precision);
+  Schedule schedule = untiled(problem, recipe.decomposition);
+  std::size_t next = 0;
+  for_each_sweep(schedule, [&](const Pass& pass, Sweep& sweep) {
+    apply_tiling(pass, sweep, recipe.tilings.at(next++), mapping);
+  });
+  schedule.chunk_items = chunk_items(problem, schedule, device);
+  schedule.lanes = mapping.lanes;
+  schedule.recipe = recipe;
+  return schedule;
+}
+
+Schedule plan(const Problem& problem, const DeviceInfo& device) {
+  return follow(options(problem, device).front().recipe(0), problem, device);
+}
+
+std::vector<Recipe> candidates(const Problem& problem, const DeviceInfo& device, std::size_t count) {
+  constexpr double hopeless = 1.6;  // times the least estimate
+  const std::vector<Option> ranked = options(problem, device);
+  std::vector<Recipe> recipes;
+  // Other decompositions and other tilings take turns.
+  for (std::size_t distance = 0; distance < 4 * count; ++distance)
+    for (std::size_t i = 0; i <= distance && i < ranked.size() && recipes.size() < count; ++i) {
+      Recipe recipe = ranked[i].recipe(3 * (distance - i));
+      if (ranked[i].cost <= hopeless * ranked.front().cost && std::ranges::find(recipes, recipe) == recipes.end())
+        recipes.push_back(std::move(recipe));
+    }
+  return recipes;
+}
+
+}  // namespace clfft::fft

@@ -1,0 +1,193 @@
+#include "fft/planner/steps.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <numeric>
+
+#include "fft/planner/symmetry.hpp"
+
+namespace clfft::fft {
+namespace {
+
+void order_loops(Step& step, const std::vector<std::size_t>& dims) {
+  std::ranges::stable_sort(step.loops, {}, [&](const Loop& loop) { return std::ranges::find(dims, loop.dim); });
+}
+
+// Writes the forward steps, keeping track of what the tile holds along each dimension.
+class StepWriter {
+ public:
+  StepWriter(Sweep& sweep, const Mapping& mapping) : sweep_(sweep) {
+    sweep.tile.axes.assign(sweep.dims.size(), {});
+    for (std::size_t dim = 0; dim < sweep.dims.size(); ++dim) {
+      const Count extent = sweep.tiling.columns[dim] / (dim == sweep.tiling.lane_dim ? mapping.lanes : 1);
+      contents_.push_back({dim, extent});
+      sweep.tile.axes[dim].digits = {{extent, 0}};
+    }
+    for (std::size_t i = 0; i < sweep.factors.size(); ++i) {
+      const std::size_t dim = sweep.factors[i];
+      contents_[dim].extent = complex_points(sweep.dims[dim].extent, sweep.real && i == 0);
+      sweep.tile.axes[dim].digits.clear();
+      for (const Count radix : sweep.tiling.radices[i]) sweep.tile.axes[dim].digits.push_back({radix, 0});
+    }
+  }
+
+  // A step that moves what the tile holds now.
+  [[nodiscard]] Step copy(std::size_t dim = 0) const {
+    Step step;
+    step.dim = dim;
+    std::ranges::copy_if(contents_, std::back_inserter(step.loops), [](const Loop& loop) { return loop.extent > 1; });
+    return step;
+  }
+
+  std::vector<Step> forward() {
+    for (std::size_t i = 0; i < sweep_.factors.size(); ++i) {
+      const std::size_t dim = sweep_.factors[i];
+      const Count length = sweep_.dims[dim].extent, points = contents_[dim].extent;
+      const Count period = product(sweep_.tiling.radices[i]);
+      const bool real = sweep_.real && i == 0, packed = real && length % 2 == 0;
+      if (period == points)
+        direct(dim);
+      else if (period < points)
+        rader(dim, !packed);
+      else
+        bluestein(dim, period);
+      if (packed)
+        untangle(dim);
+      else if (real)
+        halve(dim);
+    }
+    if (steps_.empty()) return {copy()};
+    for (Operation operation : sweep_.opening) {
+      operation.face = steps_.front().entry;
+      steps_.front().operations.insert(steps_.front().operations.begin(), std::move(operation));
+    }
+    for (Operation operation : sweep_.closing) {
+      operation.face = steps_.back().exit;
+      steps_.back().operations.push_back(std::move(operation));
+    }
+    return std::move(steps_);
+  }
+
+ private:
+  [[nodiscard]] Step across(std::size_t dim, Step::Kind kind) const {
+    Step step = copy(dim);
+    std::erase_if(step.loops, [&](const Loop& loop) { return loop.dim == dim; });
+    step.kind = kind;
+    step.exit.frequency = true;
+    return step;
+  }
+
+  // Decimation in frequency: time order in, frequency order out.
+  [[nodiscard]] std::vector<Step> butterflies(std::size_t dim) const {
+    std::vector<Step> steps;
+    Count done = 1, rest = 1;
+    for (const Digit& digit : sweep_.tile.axes[dim].digits) rest *= digit.radix;
+    for (const Digit& digit : sweep_.tile.axes[dim].digits) {
+      Step& step = steps.emplace_back(across(dim, Step::Kind::digit));
+      step.radix = digit.radix;
+      step.rest = rest /= digit.radix;
+      step.done = std::exchange(done, done * digit.radix);
+      if (step.rest > 1) step.loops.push_back({dim, step.rest, Order::time, Loop::Role::rest});
+      if (step.done > 1) step.loops.push_back({dim, step.done, Order::frequency, Loop::Role::done});
+      step.operations.push_back({Butterfly{}, {}});
+    }
+    return steps;
+  }
+
+  void append(const std::vector<Step>& steps) { steps_.insert(steps_.end(), steps.begin(), steps.end()); }
+
+  void direct(std::size_t dim) {
+    append(butterflies(dim));
+    contents_[dim].order = Order::frequency;
+  }
+
+  void bluestein(std::size_t dim, Count period) {
+    const Count length = contents_[dim].extent;
+    Form index(sweep_.dims.size());
+    index[dim] = 1;
+    std::vector<Step> steps = butterflies(dim);
+    Step& first = steps.front();
+    first.entry.limit = length;
+    first.operations.insert(first.operations.begin(), {Multiply{index, chirp_table(length, period)}, first.entry});
+    append(mirrored(std::move(steps), {Multiply{index, bluestein_diagonal(length, period)}, {}}));
+  }
+
+  // The permutation happens in local memory, so that global memory is still read and written in order.
+  void rader(std::size_t dim, bool copy_out) {
+    contents_[dim].order = Order::rader;
+    ++sweep_.tile.axes[dim].spares;
+    steps_.push_back(copy(dim));
+    append(mirrored(butterflies(dim), {RaderProduct{contents_[dim].extent}, {}}));
+    if (copy_out) steps_.push_back(copy(dim));
+  }
+
+  void untangle(std::size_t dim) {
+    const Count half = contents_[dim].extent++;
+    Step& step = steps_.emplace_back(across(dim, Step::Kind::untangle));
+    step.order = contents_[dim].order;
+    step.loops.push_back({dim, (half - 1) / 2, step.order});
+    step.operations.push_back({Untangle{}, {}});
+    ++sweep_.tile.axes[dim].spares;
+    sweep_.tile.axes[dim].nyquist = half;
+  }
+
+  void halve(std::size_t dim) {
+    Step& last = steps_.back();
+    last.exit.limit = contents_[dim].extent = contents_[dim].extent / 2 + 1;
+    last.operations.push_back({Halve{}, last.exit});
+  }
+
+  Sweep& sweep_;
+  std::vector<Loop> contents_;  // one for each dimension
+  std::vector<Step> steps_;
+};
+
+}  // namespace
+
+std::vector<std::size_t> memory_order(const View& view) {
+  const Form strides = view.strides();
+  std::vector<std::size_t> dims(strides.size());
+  std::iota(dims.begin(), dims.end(), 0);
+  std::ranges::stable_sort(
+      dims, {}, [&](std::size_t dim) { return strides[dim] == 0 ? std::numeric_limits<Count>::max() : strides[dim]; });
+  return dims;
+}
+
+void make_steps(Sweep& sweep, const Mapping& mapping) {
+  StepWriter writer(sweep, mapping);
+  Step staging_in = writer.copy();
+  std::vector<Step> steps = writer.forward();
+  Step staging_out = writer.copy();
+  if (sweep.transposed) {
+    steps = transposed(std::move(steps));
+    std::swap(staging_in, staging_out);
+  }
+  if (sweep.product) {
+    steps = mirrored(std::move(steps), *sweep.product);
+    staging_out = staging_in;
+  }
+  if (sweep.tiling.stage_in) steps.insert(steps.begin(), staging_in);
+  if (sweep.tiling.stage_out) steps.push_back(staging_out);
+
+  const std::vector<std::size_t> reading = memory_order(sweep.reader);
+  for (Step& step : steps) order_loops(step, reading);
+  if (steps.size() > 1) order_loops(steps.back(), memory_order(sweep.writer));
+  sweep.steps = std::move(steps);
+  lay_out_tile(sweep, [](std::size_t, Count) { return 0; });
+}
+
+void lay_out_tile(Sweep& sweep, const std::function<Count(std::size_t, Count)>& gap) {
+  Count size = 1;
+  std::size_t level = 0;
+  for (const std::size_t dim : memory_order(sweep.reader)) {
+    TileAxis& axis = sweep.tile.axes[dim];
+    for (auto digit = axis.digits.rbegin(); digit != axis.digits.rend(); ++digit) {
+      if (size > 1 && digit->radix > 1) size += gap(level++, size);
+      digit->stride = std::exchange(size, size * digit->radix);
+    }
+    size = axis.spare(axis.spares);
+  }
+  sweep.tile.size = sweep.steps.size() > 1 ? size : 0;
+}
+
+}  // namespace clfft::fft

@@ -1,0 +1,202 @@
+#include "fft/planner/tilings.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "fft/planner/cost.hpp"
+#include "fft/planner/padding.hpp"
+#include "fft/planner/steps.hpp"
+
+namespace clfft::fft {
+namespace {
+
+using Radices = std::vector<std::vector<Count>>;
+
+constexpr Count warp = 32;
+constexpr Count lockstep_group = 64;  // what callbacks written for clFFT 2.12.2 expect
+
+template <class T>
+void add_new(std::vector<T>& list, T item) {
+  if (std::ranges::find(list, item) == list.end()) list.push_back(std::move(item));
+}
+
+Count capacity(const Pass& pass, const Mapping& mapping) {
+  return (mapping.local_bytes - pass.block_size * 2 * mapping.scalar_bytes) / mapping.element_bytes;
+}
+
+// Each cap gives one set of radices for every factor, tried in falling and in rising order.
+std::vector<Radices> radix_choices(const Sweep& sweep, const Mapping& mapping, Count capacity) {
+  std::vector<Radices> choices;
+  for (const Count cap : mapping.radix_caps) {
+    std::vector<Radices> partial{{}};
+    for (std::size_t i = 0; i < sweep.factors.size(); ++i) {
+      const Count points = complex_points(sweep.dims[sweep.factors[i]].extent, sweep.real && i == 0);
+      std::vector<Radices> longer;
+      for (const std::vector<Count>& method : methods(mapping, points, cap, capacity))
+        for (const Radices& radices : partial) longer.emplace_back(radices).push_back(method);
+      partial = std::move(longer);
+    }
+    for (Radices& radices : partial) {
+      add_new(choices, radices);
+      for (std::vector<Count>& factor : radices) std::ranges::reverse(factor);
+      add_new(choices, radices);
+    }
+  }
+  return choices;
+}
+
+// Takes more columns, in a view's memory order, until the tile spans `wanted` of its elements.
+void widen(std::vector<Count>& columns, const Sweep& sweep, const View& view, Count wanted, Count spanned = 1,
+           bool factors_counted = false) {
+  for (const std::size_t dim : memory_order(view)) {
+    if (spanned >= wanted) return;
+    const Dim& d = sweep.dims[dim];
+    if (sweep.transforms(dim)) {
+      if (!factors_counted) spanned *= d.extent;
+      continue;
+    }
+    auto count = static_cast<Count>(std::bit_ceil(static_cast<std::uint64_t>(ceil_div(wanted, spanned))));
+    if (!d.per_item && 2 * d.extent <= 3 * count) count = d.extent;
+    columns[dim] = std::max(columns[dim], count);
+    spanned *= columns[dim];
+  }
+}
+
+// Work-items: enough columns to use whole lines of memory on both sides, and then enough to keep a group busy.
+std::vector<Tiling> scalar_shapes(const Sweep& sweep, const Mapping& mapping) {
+  Count points = 1;
+  for (const std::size_t dim : sweep.factors) points *= sweep.dims[dim].extent;
+  std::vector<Tiling> shapes;
+  for (const Count run_bytes : {256, 128, 64, 32, 16, 1})
+    for (const Count fill : {4096, 2048, 1024, 1}) {
+      Tiling shape;
+      shape.columns.assign(sweep.dims.size(), 1);
+      for (const View* view : {&sweep.reader, &sweep.writer})
+        widen(shape.columns, sweep, *view, run_bytes / element_bytes(*view, mapping));
+      if (points * product(shape.columns) < fill) widen(shape.columns, sweep, sweep.reader, fill, points, true);
+      add_new(shapes, shape);
+    }
+  return shapes;
+}
+
+// Vectors: along the first other dimension in the reader's order or in the writer's.
+std::vector<Tiling> vector_shapes(const Pass& pass, const Sweep& sweep, const Mapping& mapping) {
+  std::vector<Tiling> shapes;
+  for (const View* view : {&sweep.reader, &sweep.writer})
+    for (const Count least_extent : {Count{mapping.lanes}, Count{2}, Count{1}}) {
+      const std::vector<std::size_t> dims = memory_order(*view);
+      const auto dim = std::ranges::find_if(dims, [&](std::size_t d) {
+        const Dim& candidate = sweep.dims[d];
+        return !sweep.transforms(d) && (pass.sweeps.size() == 1 || !candidate.outer) &&
+               (candidate.per_item || candidate.extent >= least_extent);
+      });
+      if (dim == dims.end() || (least_extent == 1 && !shapes.empty())) continue;
+      for (const Count vectors : {1, 2, 4, 8}) {
+        if (vectors > 1 && !sweep.dims[*dim].per_item && vectors * mapping.lanes > sweep.dims[*dim].extent) break;
+        Tiling shape;
+        shape.columns.assign(sweep.dims.size(), 1);
+        shape.columns[*dim] = vectors * mapping.lanes;
+        shape.lane_dim = *dim;
+        add_new(shapes, shape);
+      }
+    }
+  return shapes;
+}
+
+// Groups that divide the array exactly, so that no work-item is idle at a barrier.
+Tiling lockstep_tiling(const Sweep& sweep, Count most_threads) {
+  Tiling tiling;
+  tiling.columns.assign(sweep.dims.size(), 1);
+  for (const std::size_t dim : memory_order(sweep.reader.array.boundary ? sweep.reader : sweep.writer)) {
+    Count count = most_threads / tiling.threads;
+    while (sweep.dims[dim].extent % count != 0) --count;
+    tiling.threads *= tiling.columns[dim] = count;
+  }
+  return tiling;
+}
+
+// Those that some step keeps busy for a whole number of rounds.
+std::vector<Count> thread_counts(const Sweep& sweep, const Mapping& mapping) {
+  std::vector<Count> counts;
+  for (const Step& step : sweep.steps)
+    for (const Count rounds : {1, 2, 3, 4, 8, 16})
+      add_new(counts, std::min(mapping.max_threads, round_up(ceil_div(step.repetitions() + 1, rounds) - 1, warp)));
+  std::erase(counts, 0);
+  if (counts.empty()) counts.push_back(1);
+  return counts;
+}
+
+// A butterfly reaches memory well when its neighbours, in the group or in the vector, are neighbours there too.
+bool may_need_staging(const Sweep& sweep, const Step& step, const View& view, const Mapping& mapping) {
+  if (step.kind != Step::Kind::digit) return false;
+  const Form strides = view.strides();
+  if (sweep.tiling.lane_dim) return strides[*sweep.tiling.lane_dim] != 1 && step.done * step.rest > 1;
+  return !mapping.is_cpu && strides[step.dim] == 1 && step.done * step.rest * 2 * mapping.scalar_bytes < 128;
+}
+
+double tiles_per_item(const Sweep& sweep) {
+  double tiles = 1;
+  for (std::size_t dim = 0; dim < sweep.dims.size(); ++dim)
+    tiles *= sweep.dims[dim].per_item
+                 ? static_cast<double>(sweep.dims[dim].extent) / static_cast<double>(sweep.tiling.columns[dim])
+                 : static_cast<double>(sweep.tiles_along(dim, 1));
+  return tiles;
+}
+
+void rate(Sweep& sweep, const Mapping& mapping, std::vector<RatedTiling>& rated) {
+  for (const Count threads : thread_counts(sweep, mapping)) {
+    sweep.tiling.threads = threads;
+    const double cost = mapping.is_cpu ? cpu_tile_cost(sweep, mapping) : gpu_tile_cost(sweep, mapping);
+    rated.push_back({sweep.tiling, cost * tiles_per_item(sweep)});
+  }
+}
+
+Count unrolling(const Sweep& sweep, const Step& step, const Mapping& mapping) {
+  const bool first = &step == &sweep.steps.front(), last = &step == &sweep.steps.back();
+  if (mapping.is_cpu) {  // neighbours along a row go together, to be transposed in registers
+    const bool along_rows = step.kind != Step::Kind::digit && (first || last) && sweep.tiling.lane_dim &&
+                            !step.loops.empty() && step.loops.front().dim != sweep.tiling.lane_dim;
+    return along_rows ? 8 / elements(step) : 1;
+  }
+  // Many loads are in flight before the first is used.
+  const Count rounds = std::max<Count>(1, ceil_div(step.repetitions(), sweep.tiling.threads));
+  const Count most = std::max<Count>(1, (first ? 80 : 32) / mapping.scalar_bytes / elements(step));
+  return ceil_div(rounds, ceil_div(rounds, most));
+}
+
+}  // namespace
+
+std::vector<RatedTiling> rated_tilings(const Pass& pass, Sweep sweep, const Mapping& mapping) {
+  if (sweep.lockstep) return {{lockstep_tiling(sweep, std::min(lockstep_group, mapping.max_group_size)), 0}};
+  const Count places = capacity(pass, mapping);
+  const std::vector<Radices> choices = radix_choices(sweep, mapping, places);
+  std::vector<RatedTiling> rated;
+  for (const Tiling& shape : mapping.lanes > 1 ? vector_shapes(pass, sweep, mapping) : scalar_shapes(sweep, mapping))
+    for (const Radices& radices : choices) {
+      sweep.tiling = shape;
+      sweep.tiling.radices = radices;
+      make_steps(sweep, mapping);
+      if (sweep.tile.size > places) continue;
+      rate(sweep, mapping, rated);
+      const bool in = may_need_staging(sweep, sweep.steps.front(), sweep.reader, mapping);
+      const bool out = may_need_staging(sweep, sweep.steps.back(), sweep.writer, mapping);
+      for (const auto& [stage_in, stage_out] : {std::pair{true, false}, {false, true}, {true, true}}) {
+        if ((stage_in && !in) || (stage_out && !out)) continue;
+        sweep.tiling.stage_in = stage_in;
+        sweep.tiling.stage_out = stage_out;
+        make_steps(sweep, mapping);
+        if (sweep.tile.size <= places) rate(sweep, mapping, rated);
+      }
+    }
+  std::ranges::stable_sort(rated, {}, &RatedTiling::cost);
+  return rated;
+}
+
+void apply_tiling(const Pass& pass, Sweep& sweep, const Tiling& tiling, const Mapping& mapping) {
+  sweep.tiling = tiling;
+  make_steps(sweep, mapping);
+  pad_tile(sweep, mapping, capacity(pass, mapping));
+  for (Step& step : sweep.steps) step.unroll = unrolling(sweep, step, mapping);
+}
+
+}  // namespace clfft::fft

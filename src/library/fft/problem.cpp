@@ -1,0 +1,126 @@
+#include "fft/problem.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "runtime/error.hpp"
+
+namespace clfft::fft {
+namespace {
+
+using runtime::Error;
+
+// Far above any memory, and far enough below 2^63 that padding, doubling and counting bytes cannot overflow.
+constexpr Count most_elements = Count{1} << 48;
+
+Count checked_product(Count a, Count b, const char* what) {
+  Count result = 0;
+  if (__builtin_mul_overflow(a, b, &result) || result < 0 || result > most_elements)
+    throw Error(CLFFT_INVALID_BUFFER_SIZE, "{} is too large: {} times {} exceeds 2^48 elements", what, a, b);
+  return result;
+}
+
+void check_callback_offsets(const Problem& problem, const Side& side, Placement Axis::* placement, const char* name) {
+  const Count last = span(problem, placement, problem.batch_axes.back().length) - 1;
+  if (side.callback && !side.callback->wide_offsets && last > std::numeric_limits<std::uint32_t>::max())
+    throw Error(CLFFT_INVALID_ARG_VALUE,
+                "the {}'s offsets reach {}, past the range of uint; set wideOffsets with clfftSetPlanCallbackEx", name,
+                last);
+}
+
+// An axis of one element changes nothing, unless it is halved or a trigonometric transform scales it.
+void drop_unit_axes(Problem& problem) {
+  const auto is_unit = [](const Axis& axis) { return axis.length == 1; };
+  std::vector<Axis>& batch = problem.batch_axes;
+  batch.erase(std::remove_if(batch.begin(), batch.end() - 1, is_unit), batch.end() - 1);
+  std::vector<Axis>& axes = problem.axes;
+  if (problem.kind != Kind::trigonometric) {
+    const bool keep_first = halves_first_axis(problem) || std::ranges::all_of(axes, is_unit);
+    axes.erase(std::remove_if(axes.begin() + (keep_first ? 1 : 0), axes.end(), is_unit), axes.end());
+  }
+  for (Axis& axis : axes)
+    for (Placement* placement : {&axis.in, &axis.out})
+      if (placement->window.count == 1) placement->stride = 0;
+}
+
+// The distances of a single item mean nothing. They are kept, so that the kernels serve larger batches too, unless
+// they would stand in the plan's way.
+void forget_idle_distances(Problem& problem) {
+  Axis& batch = problem.batch_axes.back();
+  std::vector<bool> item(problem.axes.size() + problem.batch_axes.size(), true);
+  item.back() = false;
+  const auto is_absurd = [](Count distance) { return distance < 0 || distance > most_elements; };
+  if (batch.length == 1 && (is_absurd(batch.in.stride) || is_absurd(batch.out.stride) ||
+                            (problem.in_place && !blocks_overlay(problem, item))))
+    batch.in.stride = batch.out.stride = 0;
+}
+
+}  // namespace
+
+Count scalar_bytes(Precision precision) { return precision == Precision::f32 ? 4 : 8; }
+
+Count element_bytes(const Side& side, Precision precision) {
+  return (side.half ? 2 : scalar_bytes(precision)) * (side.layout == Layout::interleaved ? 2 : 1);
+}
+
+Count span(const Problem& problem, Placement Axis::* side, Count batch) {
+  const char* const what = side == &Axis::in ? "the input" : "the output";
+  Count last = checked_product(batch - 1, (problem.batch_axes.back().*side).stride, what);
+  for (const std::span<const Axis> axes :
+       {std::span(problem.axes), std::span(problem.batch_axes).first(problem.batch_axes.size() - 1)})
+    for (const Axis& axis : axes) last += checked_product((axis.*side).window.count - 1, (axis.*side).stride, what);
+  return last + 1;
+}
+
+bool halves_first_axis(const Problem& problem) {
+  return problem.kind != Kind::trigonometric &&
+         (problem.in.layout == Layout::real || problem.out.layout == Layout::real);
+}
+
+std::vector<Axis> all_axes(const Problem& problem) {
+  std::vector<Axis> axes = problem.axes;
+  axes.insert(axes.end(), problem.batch_axes.begin(), problem.batch_axes.end());
+  return axes;
+}
+
+bool blocks_overlay(const Problem& problem, const std::vector<bool>& inner) {
+  const Count in_bytes = element_bytes(problem.in, problem.precision);
+  const Count out_bytes = element_bytes(problem.out, problem.precision);
+  const std::vector<Axis> axes = all_axes(problem);
+  Count in_reach = in_bytes, out_reach = out_bytes, spacing = std::numeric_limits<Count>::max();
+  bool same_places = in_bytes == out_bytes;
+  for (std::size_t a = 0; a < axes.size(); ++a) {
+    const Count in_step = axes[a].in.stride * in_bytes, out_step = axes[a].out.stride * out_bytes;
+    if (inner[a]) {
+      in_reach += (axes[a].in.window.count - 1) * in_step;
+      out_reach += (axes[a].out.window.count - 1) * out_step;
+      same_places = same_places && (in_step == out_step || in_step == 0 || out_step == 0);
+    } else if (in_step != out_step) {
+      return false;
+    } else if (in_step != 0) {
+      spacing = std::min(spacing, in_step);
+    }
+  }
+  return same_places || std::max(in_reach, out_reach) <= spacing;
+}
+
+Count convolution_period(Count minimum, bool even) {
+  if (even) return 2 * convolution_period(ceil_div(minimum, 2), false);
+  return std::ranges::min(smooth_numbers_from(checked_product(minimum, 1, "the convolution")), {},
+                          [](Count n) { return static_cast<double>(n) * (operations_per_point(n) + 20); });
+}
+
+Problem normalised(Problem problem) {
+  Count points = 1, filter_points = 1;
+  for (const Axis& axis : all_axes(problem)) points = checked_product(points, axis.length, "the transform");
+  for (Axis& axis : problem.axes) axis.filter_stride = std::exchange(filter_points, filter_points * axis.filter_length);
+  check_callback_offsets(problem, problem.in, &Axis::in, "pre-callback");
+  check_callback_offsets(problem, problem.out, &Axis::out, "post-callback");
+  drop_unit_axes(problem);
+  forget_idle_distances(problem);
+  std::stable_sort(problem.axes.begin() + (halves_first_axis(problem) ? 1 : 0), problem.axes.end(),
+                   [](const Axis& a, const Axis& b) { return a.in.stride < b.in.stride; });
+  return problem;
+}
+
+}  // namespace clfft::fft

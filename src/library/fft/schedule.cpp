@@ -1,0 +1,82 @@
+#include "fft/schedule.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+namespace clfft::fft {
+namespace {
+
+constexpr Count scratch_alignment = 256;
+
+Count end_of_parts(const Schedule& schedule, std::size_t end, Count batch) {
+  Count bytes = 0;
+  for (auto part = static_cast<std::size_t>(Buffer::work); part < end; ++part)
+    if (schedule.item_bytes[part] != 0)
+      bytes = round_up(bytes, scratch_alignment) + schedule.item_bytes[part] * std::min(batch, schedule.chunk_items);
+  return bytes;
+}
+
+const char* name(Buffer buffer) {
+  constexpr std::array names{"input", "output", "filter", "spectrum", "local memory"};
+  return is_scratch(buffer) ? "scratch" : names[static_cast<std::size_t>(buffer)];
+}
+
+std::string describe_factor(const Sweep& sweep, std::size_t i) {
+  const Count length = sweep.dims[sweep.factors[i]].extent;
+  const bool real = sweep.real && i == 0;
+  const Count points = real && length % 2 == 0 ? length / 2 : length, period = product(sweep.tiling.radices[i]);
+  const char* method = period < points ? "Rader " : "Bluestein ";
+  return fmt::format("{}{} ({}{})", real ? "real " : "", length, period == points ? "" : method,
+                     fmt::join(sweep.tiling.radices[i], "*"));
+}
+
+}  // namespace
+
+bool Sweep::transforms(std::size_t dim) const { return std::ranges::find(factors, dim) != factors.end(); }
+
+Count Sweep::tiles_along(std::size_t dim, Count items) const {
+  return transforms(dim) ? 1 : ceil_div(dims[dim].extent * (dims[dim].per_item ? items : 1), tiling.columns[dim]);
+}
+
+Count Pass::groups(Count items) const {
+  const Sweep& sweep = sweeps.front();
+  Count count = 1;
+  for (std::size_t dim = 0; dim < sweep.dims.size(); ++dim)
+    if (spreads(sweep.dims[dim])) count *= sweep.tiles_along(dim, items);
+  return count;
+}
+
+Count Schedule::scratch_offset(Buffer part, Count batch) const {
+  return round_up(end_of_parts(*this, static_cast<std::size_t>(part), batch), scratch_alignment);
+}
+
+Count Schedule::scratch_bytes(Count batch) const { return end_of_parts(*this, buffer_count, batch); }
+
+std::string describe(const Sweep& sweep) {
+  std::vector<std::string> factors;
+  for (std::size_t i = 0; i < sweep.factors.size(); ++i) factors.push_back(describe_factor(sweep, i));
+  std::string text = fmt::format("{} -> {}: ", name(sweep.reader.array.buffer), name(sweep.writer.array.buffer));
+  text += factors.empty() ? "copy" : fmt::format("{}", fmt::join(factors, " x "));
+  if (sweep.transposed) text += " backwards";
+  if (sweep.product) text += ", product and back";
+  text += fmt::format("; {} columns", product(sweep.tiling.columns));
+  text += sweep.tiling.lane_dim ? " in vectors" : fmt::format(", {} work-items", sweep.tiling.threads);
+  if (sweep.tiling.stage_in) text += ", staged in";
+  if (sweep.tiling.stage_out) text += ", staged out";
+  return text;
+}
+
+std::string describe(const Schedule& schedule, Count batch) {
+  std::string text;
+  for (std::size_t i = 0; i < schedule.passes.size(); ++i) {
+    std::vector<std::string> sweeps;
+    for (const Sweep& sweep : schedule.passes[i].sweeps) sweeps.push_back(describe(sweep));
+    text += fmt::format("pass {}: {}\n", i + 1, fmt::join(sweeps, "\n   then "));
+  }
+  if (batch > schedule.chunk_items) text += fmt::format("run on {} batch items at a time\n", schedule.chunk_items);
+  return text + fmt::format("scratch: {} bytes\n", schedule.scratch_bytes(batch));
+}
+
+}  // namespace clfft::fft

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "fft/recipe.hpp"
+#include "fft/step.hpp"
+
+namespace clfft::fft {
+
+// An axis, or one factor of an axis.
+struct Dim {
+  Count extent = 1;
+  bool per_item = false;  // the extent is this many for each batch item
+  bool outer = false;     // outside the block of a fused pass
+};
+
+// Transforms some dimensions of an array, for every value of the others, one tile at a time.
+struct Sweep {
+  std::vector<Dim> dims;
+  View reader, writer;
+  std::vector<std::size_t> factors;         // the transformed dimensions; none in a plain copy
+  bool real = false;                        // the first factor takes reals to the lower half of their spectrum
+  std::vector<Operation> opening, closing;  // on the time side and the frequency side of the factors' transforms
+  bool transposed = false;                  // all of that runs backwards
+  std::optional<Operation> product;         // this follows, and then all of that in the opposite direction
+  bool lockstep = false;                    // every work-item handles exactly one element: callbacks may hold barriers
+  bool repeatable = false;                  // computing a column twice does no harm
+
+  Tiling tiling;
+  Tile tile;
+  std::vector<Step> steps;
+
+  [[nodiscard]] bool transforms(std::size_t dim) const;
+  // How many tiles cover a dimension, in so many batch items.
+  [[nodiscard]] Count tiles_along(std::size_t dim, Count items) const;
+};
+
+// One kernel, and one trip through global memory. It has several sweeps only where they meet in local memory.
+struct Pass {
+  std::vector<Sweep> sweeps;
+  Count block_size = 0;  // elements of that local array
+
+  // Whether work-groups, rather than a loop in the kernel, share out the tiles along a dimension.
+  [[nodiscard]] bool spreads(const Dim& dim) const { return sweeps.size() == 1 || dim.outer; }
+  [[nodiscard]] Count groups(Count items) const;
+  [[nodiscard]] Count threads() const { return sweeps.front().tiling.threads; }
+  [[nodiscard]] const Array& source() const { return sweeps.front().reader.array; }
+  [[nodiscard]] const Array& target() const { return sweeps.back().writer.array; }
+};
+
+struct Schedule {
+  std::vector<Pass> passes;
+  std::vector<Pass> filter_passes;               // run once, to prepare a convolution's spectrum
+  std::array<Count, buffer_count> item_bytes{};  // of the plan's own buffers, for each batch item
+  Count chunk_items = 1;                         // the passes run over at most this many items at a time
+  int lanes = 1;                                 // of the sweeps that use vectors
+  Recipe recipe;
+
+  // Where a part of the scratch buffer begins, and where the last one ends.
+  [[nodiscard]] Count scratch_offset(Buffer part, Count batch) const;
+  [[nodiscard]] Count scratch_bytes(Count batch) const;
+};
+
+[[nodiscard]] std::string describe(const Sweep& sweep);
+[[nodiscard]] std::string describe(const Schedule& schedule, Count batch);
+
+}  // namespace clfft::fft

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "fft/math/tables.hpp"
+#include "fft/tile.hpp"
+#include "fft/view.hpp"
+
+namespace clfft::fft {
+
+// A step holds a few elements of one dimension in registers. Before its transform they have time coordinates, and
+// after it frequency coordinates.
+struct Face {
+  bool frequency = false;
+  std::optional<Count> limit;  // coordinates from here on are zeros on the way in and dropped on the way out
+};
+
+// The transform of the elements in hand, then the twiddles towards the dimension's remaining digits.
+struct Butterfly {};
+
+// Multiplies by w^(k n step), w = exp(-2 pi i / order), where k and n are the coordinates along two dimensions.
+struct Twiddle {
+  std::size_t k_dim, n_dim;
+  Count order, step;
+};
+
+struct Multiply {
+  Form index;
+  Table table;
+};
+
+// Multiplies by the filter's spectrum and conjugates, so that running forward steps backwards inverts them.
+struct ApplyFilter {
+  Form index;
+};
+
+// Rader's diagonal, and the two sums that involve element 0.
+struct RaderProduct {
+  Count prime;
+};
+
+// From the transform of pairs of reals to the transform of the reals.
+struct Untangle {};
+
+// Drops the upper half of an odd number of reals' transform. Transposed, counts the lower half twice.
+struct Halve {};
+
+struct Operation {
+  std::variant<Butterfly, Twiddle, Multiply, ApplyFilter, RaderProduct, Untangle, Halve> what;
+  Face face;  // whose coordinates it sees
+  bool transposed = false;
+};
+
+// One way in which a step repeats across the tile.
+struct Loop {
+  enum class Role : std::uint8_t {
+    whole,  // another dimension
+    done,   // the digits of the step's dimension that are transformed already
+    rest,   // and those still to come
+  };
+  std::size_t dim;
+  Count extent;
+  Order order = Order::time;
+  Role role = Role::whole;
+};
+
+// Reads elements, operates on them and writes them back to the same places of the tile. So a step needs no second
+// buffer and suits any number of work-items. A sweep's first step reads memory instead, and its last writes memory.
+struct Step {
+  enum class Kind : std::uint8_t {
+    copy,      // one element
+    digit,     // the elements that differ in one digit
+    untangle,  // elements j and M - j
+  };
+  Kind kind = Kind::copy;
+  std::size_t dim = 0;
+  Count radix = 1, done = 1, rest = 1;  // of a digit: its size, and those of the digits before and after it
+  Order order = Order::time;            // of an untangled dimension
+  std::vector<Loop> loops;              // fastest first
+  Face entry, exit;
+  std::vector<Operation> operations;
+  Count unroll = 1;  // repetitions whose accesses are issued together
+
+  [[nodiscard]] Count repetitions() const {
+    Count count = 1;
+    for (const Loop& loop : loops) count *= loop.extent;
+    return count;
+  }
+};
+
+}  // namespace clfft::fft

@@ -1,0 +1,43 @@
+#include "fft/tile.hpp"
+
+#include <algorithm>
+
+namespace clfft::fft {
+
+std::vector<Digit> TileAxis::ruler(Order order) const {
+  std::vector<Digit> rising = digits, joined;
+  if (order == Order::time) std::ranges::reverse(rising);
+  for (const Digit& digit : rising) {
+    if (!joined.empty() && joined.back().radix * joined.back().stride == digit.stride)
+      joined.back().radix *= digit.radix;
+    else
+      joined.push_back(digit);
+  }
+  return joined;
+}
+
+std::vector<std::int32_t> TileAxis::positions(Order order, Count count) const {
+  const std::vector<Digit> marks = ruler(order == Order::rader ? Order::time : order);
+  const auto measure = [&](Count coordinate) {
+    Count position = 0;
+    for (const Digit& digit : marks) {
+      position += coordinate % digit.radix * digit.stride;
+      coordinate /= digit.radix;
+    }
+    return static_cast<std::int32_t>(position);
+  };
+  std::vector<std::int32_t> table(count, static_cast<std::int32_t>(spare(0)));
+  if (order == Order::rader) {
+    Count period = 1;
+    for (const Digit& digit : digits) period *= digit.radix;
+    const std::vector<Count> powers = generator_powers(period + 1);
+    for (Count m = 0; m < period; ++m)
+      if (powers[m] < count) table[powers[m]] = measure(m);
+  } else {
+    for (Count coordinate = 0; coordinate < count; ++coordinate) table[coordinate] = measure(coordinate);
+  }
+  if (nyquist >= 0 && nyquist < count) table[nyquist] = static_cast<std::int32_t>(spare(spares - 1));
+  return table;
+}
+
+}  // namespace clfft::fft

@@ -1,0 +1,63 @@
+#include "fft/transform.hpp"
+
+#include "fft/executable.hpp"
+#include "fft/planner/planner.hpp"
+#include "fft/tuning.hpp"
+#include "runtime/error.hpp"
+
+namespace clfft::fft {
+namespace {
+
+void check_callback_memory(const Problem& problem, const runtime::DeviceInfo& device) {
+  for (const Side* side : {&problem.in, &problem.out})
+    if (side->callback && side->callback->local_bytes > device.local_bytes)
+      throw runtime::Error(CLFFT_INVALID_ARG_VALUE, "the callback {} asks for {} bytes of local memory, and the device has {}",
+                           side->callback->name, side->callback->local_bytes, device.local_bytes);
+}
+
+// Before tables are computed for a transform that no buffer could hold.
+void check_memory(const Schedule& schedule, const runtime::DeviceInfo& device) {
+  if (const Count bytes = schedule.scratch_bytes(1); bytes > device.max_buffer_bytes)
+    throw runtime::Error(CLFFT_MEM_OBJECT_ALLOCATION_FAILURE,
+                         "one transform needs {} bytes of scratch, and the device's largest buffer holds {}", bytes,
+                         device.max_buffer_bytes);
+}
+
+Executable baked(const Problem& problem, runtime::Device device, const BakeOptions& options) {
+  check_callback_memory(problem, device.info);
+  for (;;) {  // only a built kernel tells how many work-items it can have
+    std::optional<Recipe> recipe = remembered_recipe(problem, device);
+    Schedule schedule = recipe ? follow(*recipe, problem, device.info) : plan(problem, device.info);
+    check_memory(schedule, device.info);
+    if (!recipe && options.measure) schedule = follow(measured_recipe(problem, device), problem, device.info);
+    Executable executable(problem, std::move(schedule), device, options.dump_path);
+    const std::optional<runtime::DeviceInfo> tighter = executable.tighter_limits(device);
+    if (!tighter) return executable;
+    device.info = *tighter;
+  }
+}
+
+}  // namespace
+
+struct Transform::State {
+  Executable executable;
+  Count batch;
+};
+
+Transform::Transform(const Problem& problem, const runtime::Device& device, const BakeOptions& options)
+    : state_(new State{baked(normalised(problem), device, options), problem.batch_axes.back().length}) {}
+
+Transform::~Transform() = default;
+
+void Transform::enqueue(runtime::Chain& chain, const Operands& operands) { state_->executable.enqueue(chain, operands); }
+
+Count Transform::scratch_bytes() const { return state_->executable.scratch_bytes(); }
+
+int Transform::pass_count() const { return static_cast<int>(state_->executable.schedule().passes.size()); }
+
+std::string Transform::description() const {
+  return describe(state_->executable.schedule(), state_->batch) +
+         fmt::format("tables: {} bytes\n", state_->executable.constant_bytes());
+}
+
+}  // namespace clfft::fft
