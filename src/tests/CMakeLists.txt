@@ -35,6 +35,6 @@ add_shards(library 13 "-Full/*" TIMEOUT 1200)
 add_shards(full 16 "Full/*" TIMEOUT 14400)
 
 add_subdirectory(dropin)
-if(CLFFT_BUILD_CLIENTS AND EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/client/CMakeLists.txt")
+if(CLFFT_BUILD_CLIENTS)
   add_subdirectory(client)
 endif()

@@ -33,7 +33,7 @@ INSTANTIATE_TEST_SUITE_P(
     testing::Values(c2c({4096}).f64().in_place().times({8}).strided({12, 1}),
                     r2c({8, 4}).times({3}).strided({1, 9, 37}, {1, 5, 20}),
                     r2c({8, 6}).times({1}).in_place().strided({12, 1, 0}, {6, 1, 0}),
-                    c2r({40, 30}).times({2}).in_place().strided({30, 1, 630}, {60, 1, 1260}).on(cramped_gpu),
+                    c2r({40, 30}).times({2}).in_place().strided({30, 1, 1200}, {60, 1, 2400}).on(cramped_gpu),
                     r2c({600}).times({3}).strided({3, 1801}, {2, 603}).on(cramped_gpu),
                     c2c({20}).times({6}).strided({1, 0}, {1, 20})),
     test_name);

@@ -1,0 +1,21 @@
+add_executable(clFFT-client-tests data_test.cpp npy_test.cpp)
+target_compile_options(clFFT-client-tests PRIVATE -O0)
+target_include_directories(clFFT-client-tests PRIVATE ..)
+target_link_libraries(clFFT-client-tests PRIVATE clFFT_client_base GTest::gtest_main GTest::gmock)
+add_test(NAME client.units COMMAND clFFT-client-tests)
+set_tests_properties(client.units PROPERTIES LABELS client)
+
+add_library(clFFT-faulty-peer MODULE faulty_peer.cpp)
+target_compile_definitions(clFFT-faulty-peer PRIVATE CL_TARGET_OPENCL_VERSION=120)
+target_include_directories(clFFT-faulty-peer PRIVATE "${PROJECT_SOURCE_DIR}/src/include")
+target_link_libraries(clFFT-faulty-peer PRIVATE OpenCL::OpenCL clFFT_warnings)
+
+# Debian's NumPy and Matplotlib belong to the system's interpreter, which need not be the first on the path.
+find_program(CLFFT_TEST_PYTHON python3 HINTS /usr/bin DOC "An interpreter that has NumPy and Matplotlib" REQUIRED)
+set(environment
+    "CLFFT_PROGRAMS=$<TARGET_FILE_DIR:clFFT-client>" "CLFFT_LIBRARY=$<TARGET_FILE:clFFT>"
+    "CLFFT_FAULTY_PEER=$<TARGET_FILE:clFFT-faulty-peer>" "CLFFT_CHART=${PROJECT_SOURCE_DIR}/scripts/chart.py")
+foreach(name arrays bench callbacks flags)
+  add_test(NAME client.${name} COMMAND "${CLFFT_TEST_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py" -v)
+  set_tests_properties(client.${name} PROPERTIES ENVIRONMENT "${environment}" LABELS client TIMEOUT 900)
+endforeach()
