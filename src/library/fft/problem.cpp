@@ -110,6 +110,11 @@ Count convolution_period(Count minimum, bool even) {
                           [](Count n) { return static_cast<double>(n) * (operations_per_point(n) + 20); });
 }
 
+Problem without_callbacks(Problem problem) {
+  for (Side* side : {&problem.in, &problem.out}) side->callback.reset();
+  return problem;
+}
+
 Problem normalised(Problem problem) {
   Count points = 1, filter_points = 1;
   for (const Axis& axis : all_axes(problem)) points = checked_product(points, axis.length, "the transform");

@@ -84,6 +84,8 @@ struct Problem {
 // The period, at least `minimum`, at which a linear convolution is cheapest.
 [[nodiscard]] Count convolution_period(Count minimum, bool even);
 
+[[nodiscard]] Problem without_callbacks(Problem problem);
+
 // Checks the sizes, drops axes that change nothing and orders the rest by stride.
 [[nodiscard]] Problem normalised(Problem problem);
 

@@ -12,7 +12,9 @@ constexpr const char* heading = "recipe 1";
 
 // Adds one line, a word and its numbers, to the recipe.
 bool take(Recipe& recipe, const std::string& word, const std::vector<Count>& numbers) {
-  if (word == "segment" && numbers.size() == 1) {
+  if (word == "lanes" && numbers.size() == 1) {
+    recipe.lanes = static_cast<int>(numbers[0]);
+  } else if (word == "segment" && numbers.size() == 1) {
     recipe.decomposition.push_back({{}, numbers[0] != 0});
   } else if (word == "sweep" && !recipe.decomposition.empty() && numbers.size() % 2 == 0) {
     std::vector<Factor>& factors = recipe.decomposition.back().sweeps.emplace_back();
@@ -36,7 +38,7 @@ bool take(Recipe& recipe, const std::string& word, const std::vector<Count>& num
 }  // namespace
 
 std::string to_text(const Recipe& recipe) {
-  std::string text = fmt::format("{}\n", heading);
+  std::string text = fmt::format("{}\nlanes {}\n", heading, recipe.lanes);
   for (const Segment& segment : recipe.decomposition) {
     text += fmt::format("segment {:d}\n", segment.fused);
     for (const std::vector<Factor>& factors : segment.sweeps) {

@@ -36,6 +36,7 @@ struct Tiling {
 
 // Every choice behind a schedule.
 struct Recipe {
+  int lanes = 1;  // of the sweeps that use vectors
   Decomposition decomposition;
   std::vector<Tiling> tilings;  // one for each sweep, as they are run
   bool operator==(const Recipe&) const = default;

@@ -75,6 +75,7 @@ std::string describe(const Schedule& schedule, Count batch) {
     for (const Sweep& sweep : schedule.passes[i].sweeps) sweeps.push_back(describe(sweep));
     text += fmt::format("pass {}: {}\n", i + 1, fmt::join(sweeps, "\n   then "));
   }
+  if (schedule.recipe.lanes > 1) text += fmt::format("vectors: {} lanes\n", schedule.recipe.lanes);
   if (batch > schedule.chunk_items) text += fmt::format("run on {} batch items at a time\n", schedule.chunk_items);
   return text + fmt::format("scratch: {} bytes\n", schedule.scratch_bytes(batch));
 }

@@ -56,7 +56,6 @@ struct Schedule {
   std::vector<Pass> filter_passes;               // run once, to prepare a convolution's spectrum
   std::array<Count, buffer_count> item_bytes{};  // of the plan's own buffers, for each batch item
   Count chunk_items = 1;                         // the passes run over at most this many items at a time
-  int lanes = 1;                                 // of the sweeps that use vectors
   Recipe recipe;
 
   // Where a part of the scratch buffer begins, and where the last one ends.

@@ -101,8 +101,8 @@ std::optional<Recipe> remembered_recipe(const Problem& problem, const runtime::D
 }
 
 Recipe measured_recipe(const Problem& problem, const runtime::Device& device) {
-  Problem plain = problem;  // the schedules make room for the callbacks, and the kernels leave them out
-  plain.in.callback = plain.out.callback = std::nullopt;
+  // The schedules make room for the callbacks, and the kernels leave them out.
+  const Problem plain = without_callbacks(problem);
   Bench bench(plain, device);
   const std::vector<Recipe> recipes = candidates(problem, device.info, candidate_count);
   std::vector<double> seconds;

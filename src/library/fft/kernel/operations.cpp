@@ -111,7 +111,7 @@ class Operator {
   // A table too large to stay in the nearest cache is split in two, at the price of one more product. The base divides
   // the distance between the values in hand, so that they share their low factor.
   [[nodiscard]] Count base_for(Count k_extent, Count entries, Count distance) const {
-    static const Count forced = getenv("X_SPLIT") ? atol(getenv("X_SPLIT")) : 0;
+    const Count forced = knob("X_SPLIT");
     const Count most_bytes = forced ? forced : context_.is_cpu ? 64 << 10 : 16 << 10;
     if (entries * 2 * block_.scalar_bytes() <= most_bytes || k_extent < 6) return k_extent;
     const double root = std::sqrt(static_cast<double>(k_extent));
@@ -137,7 +137,8 @@ class Operator {
   [[nodiscard]] Values read(const Table& table, const std::vector<Access>& accesses) const {
     const bool interleaved = accesses.front().offset.lane_step() == 0;
     const Constants::Place place = context_.constants.place(table, interleaved);
-    const Plane plane{"constants", "__global", false, true, true};
+    // Under one name, a compiler would hold the way out's factors in registers all through to the way back.
+    const Plane plane{transposed_ && !knob("X_SAME") ? "constants_again" : "constants", "__global", false, true, true};
     return Port{interleaved ? Layout::interleaved : Layout::planar, plane, plane, place.real, place.imaginary, false, {}}
         .load(block_, accesses);
   }

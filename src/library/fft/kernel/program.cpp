@@ -6,6 +6,7 @@
 
 #include "fft/kernel/callbacks.hpp"
 #include "fft/kernel/tile_code.hpp"
+#include "fft/planner/cost.hpp"
 #include "fft/planner/steps.hpp"
 
 namespace clfft::fft {
@@ -22,7 +23,7 @@ class KernelWriter {
         pass_(pass),
         device_(device),
         constants_(constants),
-        block_(problem.precision == Precision::f64, pass.sweeps.front().tiling.lane_dim ? schedule.lanes : 1),
+        block_(problem.precision == Precision::f64, pass.sweeps.front().tiling.lane_dim ? schedule.recipe.lanes : 1),
         most_items_(schedule.chunk_items) {}
 
   // Appends the kernel to the source.
@@ -30,13 +31,24 @@ class KernelWriter {
     declare_local_arrays();
     const Terminal source_terminal = terminal(pass_.sweeps.front().reader, false);
     const Terminal target_terminal = terminal(pass_.sweeps.back().writer, true);
-    parameter(fmt::format("__global const {}* restrict constants", block_.real_type()), {What::constants});
+    for (const char* table : {"constants", "constants_again"})
+      parameter(fmt::format("__global const {}* restrict {}", block_.real_type(), table), {What::constants});
     if (problem_.kind == Kind::convolution && pass_.target().buffer != Buffer::spectrum)
       parameter(fmt::format("__global const {}* restrict spectrum", block_.real_type()), {What::spectrum});
     parameter("long item_count", {What::items});
     if (pass_.threads() > 1) block_.line("const int thread = get_local_id(0);");
     items_ = block_.bounded("item_count", most_items_);
-    locate_group();
+    const Index group = block_.bounded("group", pass_.groups(most_items_) - 1);
+    origins_ = origins_of(group);
+    std::vector<Lookahead> lookaheads;
+    by_tile_ = pass_.block_size * 2 * block_.scalar_bytes() > knob("X_BLOCK", 140) * 1024;
+    if (!by_tile_) {
+      const Sweep& sweep = pass_.sweeps.front();
+      const Count distance = device_.is_cpu ? 1 : knob("X_KB", -1) >= 0 ? knob("X_KB") * 1024 / std::max<Count>(1, static_cast<Count>(footprint(sweep, sweep.reader, Mapping(device_, problem_.precision, 1)).bytes)) : knob("X_AHEAD") * device_.compute_units * std::clamp<Count>(std::min(device_.local_bytes / std::max<Count>(1, sweep.tile.size * 2 * block_.scalar_bytes()), 1024 / pass_.threads()), 1, 8) / 2;
+      const std::vector<Index> later = origins_of(block_.bounded(fmt::format("min(group + {}, groups - 1)", distance), group.max()));
+      look_ahead(lookaheads, sweep, source_terminal, later, true);
+      if (device_.is_cpu && knob("X_OUT")) look_ahead(lookaheads, pass_.sweeps.back(), target_terminal, knob("X_OUT") == 1 ? later : origins_, true);
+    }
 
     for (const Sweep& sweep : pass_.sweeps) {
       block_.line("// {}", describe(sweep));
@@ -49,12 +61,19 @@ class KernelWriter {
                           tile_port(),
                           spectrum_port(),
                           origins_,
-                          {}};
+                          {}, lookaheads};
       for (const Dim& dim : sweep.dims) context.ends.push_back((dim.per_item ? items_ : Index(1)) * dim.extent);
       loop_over_tiles(context, memory_order(sweep.reader));
     }
-    source += fmt::format("\n__kernel __attribute__((reqd_work_group_size({}, 1, 1)))\nvoid {}({}) {{\n{}}}\n",
-                          pass_.threads(), name, fmt::join(parameters_, ",\n    "), block_.text());
+    const std::string heading = fmt::format("\n__kernel __attribute__((reqd_work_group_size({}, 1, 1)))\nvoid {}({}) {{\n{}", pass_.threads(), name, fmt::join(parameters_, ",\n    "), locals_);
+    if (device_.is_cpu && pass_.threads() == 1 && knob("X_NOINLINE", 1)) {
+      std::vector<std::string> inner = parameters_, names;
+      inner.insert(inner.end(), local_parameters_.begin(), local_parameters_.end());
+      for (const std::string& declaration : inner) names.push_back(declaration.substr(declaration.rfind(' ') + 1));
+      source += fmt::format("\n__attribute__((noinline)) void {0}_group({1},\n    size_t group, size_t groups) {{\n{2}}}\n{3}  {0}_group({4}, get_group_id(0), get_num_groups(0));\n}}\n", name, fmt::join(inner, ",\n    "), block_.text(), heading, fmt::join(names, ", "));
+    } else {
+      source += fmt::format("{}  const size_t group = get_group_id(0), groups = get_num_groups(0);\n{}}}\n", heading, block_.text());
+    }
     return {name, arguments_};
   }
 
@@ -65,7 +84,9 @@ class KernelWriter {
   }
 
   void declare_local(const std::string& type, const char* name, Count size) {
-    if (size > 0) block_.line("__local {} {}[{}] __attribute__((aligned({})));", type, name, size, device_.is_cpu ? 64 : 16);
+    if (size == 0) return;
+    locals_ += fmt::format("  __local {} {}[{}] __attribute__((aligned({})));\n", type, name, size, device_.is_cpu ? 64 : 16);
+    local_parameters_.push_back(fmt::format("__local {}* restrict {}", type, name));
   }
 
   void declare_local_arrays() {
@@ -142,24 +163,64 @@ class KernelWriter {
   }
 
   // Neighbouring work-groups take neighbouring tiles. The batch comes last, since only a run knows its extent.
-  void locate_group() {
+  std::vector<Index> origins_of(Index rest) {
     const Sweep& sweep = pass_.sweeps.front();
     const auto is_strided = [&](const View& view) { return !sweep.transforms(memory_order(view).front()); };
     std::vector<std::size_t> dims =
         memory_order(is_strided(sweep.reader) || !is_strided(sweep.writer) ? sweep.reader : sweep.writer);
     std::ranges::stable_partition(dims, [&](std::size_t dim) { return !sweep.dims[dim].per_item; });
-    origins_.resize(dims.size());
-    Index rest = block_.bounded("get_group_id(0)", pass_.groups(most_items_) - 1);
+    std::vector<Index> origins(dims.size());
     for (const std::size_t dim : dims) {
       if (!pass_.spreads(sweep.dims[dim])) continue;
       const Block::Division parts = block_.divide(rest, sweep.tiles_along(dim, most_items_));
-      origins_[dim] = parts.remainder * sweep.tiling.columns[dim];
+      origins[dim] = parts.remainder * sweep.tiling.columns[dim];
       rest = parts.quotient;
     }
+    return origins;
+  }
+
+  [[nodiscard]] static Count work_of_tile(const Sweep& sweep) {
+    Count total = 0;
+    for (const Step& step : sweep.steps) total += step.repetitions() * elements(step);
+    return total;
+  }
+
+  [[nodiscard]] Count work_of_group() const {
+    Count total = 0;
+    for (const Sweep& sweep : pass_.sweeps) {
+      Count tiles = 1;
+      for (std::size_t dim = 0; dim < sweep.dims.size(); ++dim)
+        if (!pass_.spreads(sweep.dims[dim])) tiles *= sweep.tiles_along(dim, 1);
+      total += tiles * work_of_tile(sweep);
+    }
+    return total;
+  }
+
+  void look_ahead(std::vector<Lookahead>& lookaheads, const Sweep& sweep, const Terminal& side, const std::vector<Index>& corner, bool whole_group) {
+    const View& view = *side.view;
+    if (knob("X_AHEAD") == 0 || side.port.callback || (!device_.is_cpu && !view.stages.empty()) || view.array.buffer == Buffer::local) return;
+    std::vector<Count> extents;
+    Site last;
+    for (std::size_t dim = 0; dim < sweep.dims.size(); ++dim) {
+      const Dim& d = sweep.dims[dim];
+      const Count whole = sweep.transforms(dim) ? tile_extent(sweep, view, dim) : d.extent;
+      extents.push_back((pass_.spreads(d) || !whole_group) && !sweep.transforms(dim) ? sweep.tiling.columns[dim] : whole);
+      last.coordinates.push_back((d.per_item ? items_ : Index(1)) * whole - 1);
+    }
+    lookaheads.emplace_back(block_, side, corner, extents, device_.is_cpu ? Index(-1) : evaluate(view.strides(), last), knob("X_LINE", 64), whole_group ? work_of_group() : work_of_tile(sweep), &view == &sweep.writer);
   }
 
   void loop_over_tiles(TileContext& context, std::vector<std::size_t> dims) {
-    if (dims.empty()) return write_tile(context);
+    if (dims.empty()) {
+      if (by_tile_) {
+        std::vector<Index> next = context.origins;
+        for (const std::size_t d : memory_order(context.sweep.reader))
+          if (context.sweep.tiles_along(d, 1) > 1) { next[d] = next[d] + context.sweep.tiling.columns[d]; break; }
+        look_ahead(context.lookaheads, context.sweep, context.reader, next, false);
+        if (knob("X_OUT")) look_ahead(context.lookaheads, context.sweep, context.writer, knob("X_OUT") == 1 ? next : context.origins, false);
+      }
+      return write_tile(context);
+    }
     const std::size_t dim = dims.back();
     dims.pop_back();
     if (pass_.spreads(context.sweep.dims[dim])) return loop_over_tiles(context, dims);
@@ -176,8 +237,10 @@ class KernelWriter {
   Block block_;
   Count most_items_;
   Index items_;
+  bool by_tile_ = false;
   std::vector<Index> origins_;
-  std::vector<std::string> parameters_;
+  std::vector<std::string> parameters_, local_parameters_;
+  std::string locals_;
   std::vector<Argument> arguments_;
 };
 
@@ -192,6 +255,21 @@ Program write_program(const Problem& problem, const Schedule& schedule, const ru
   Program program;
   Constants constants(problem.precision);
   if (problem.precision == Precision::f64) program.source += "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n";
+  program.source += device.is_cpu ? fmt::format("#define CLFFT_PREFETCH(p, w) __builtin_prefetch(p, w ? {} : 0, {})\n", knob("X_W"), knob("X_LOC", 2)) : "#define CLFFT_PREFETCH(p, w) asm volatile(\"prefetch.global.L2 [%0];\" :: \"l\"(p))\n";
+  if (knob("X_LD")) {
+    const char* how[] = {"", ".L1::no_allocate", ".L2::128B", ".L2::256B", ".L1::no_allocate.L2::256B", ".cs", ".cg"};
+    program.source += fmt::format(R"(inline float2 ld_float2(__global const float* p) {{ float x, y; asm volatile("ld.global{0}.v2.f32 {{%0,%1}}, [%2];" : "=f"(x), "=f"(y) : "l"(p)); return (float2)(x, y); }}
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+inline double2 ld_double2(__global const double* p) {{ double x, y; asm volatile("ld.global{0}.v2.f64 {{%0,%1}}, [%2];" : "=d"(x), "=d"(y) : "l"(p)); return (double2)(x, y); }}
+)", how[knob("X_LD")]);
+  }
+  if (knob("X_ST")) {
+    const char* how[] = {"", ".cs", ".cg", ".L1::no_allocate"};
+    program.source += fmt::format(R"(inline void st_float2(__global float* p, float2 v) {{ asm volatile("st.global{0}.v2.f32 [%2], {{%0,%1}};" :: "f"(v.x), "f"(v.y), "l"(p)); }}
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+inline void st_double2(__global double* p, double2 v) {{ asm volatile("st.global{0}.v2.f64 [%2], {{%0,%1}};" :: "d"(v.x), "d"(v.y), "l"(p)); }}
+)", how[knob("X_ST")]);
+  }
   program.source += adapter_declarations(problem);
   const auto write = [&](const std::vector<Pass>& passes, const char* prefix, std::vector<Signature>& kernels) {
     for (const Pass& pass : passes)

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "fft/kernel/constants.hpp"
+#include "fft/kernel/lookahead.hpp"
 #include "fft/kernel/stages.hpp"
 #include "fft/schedule.hpp"
 
@@ -19,6 +20,7 @@ struct TileContext {
   Port tile, spectrum;
   std::vector<codegen::Index> origins;  // of the tile along each dimension
   std::vector<codegen::Index> ends;     // of the array
+  std::vector<Lookahead> lookaheads;
 };
 
 // One turn of a step's loops: the elements that a work-item, or a vector, holds at once.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "fft/kernel/operations.hpp"
+#include "fft/planner/steps.hpp"
 
 namespace clfft::fft {
 namespace {
@@ -102,6 +103,8 @@ class StepCode {
 
   void compute(const std::vector<Repetition>& repetitions) {
     if (repetitions.empty()) return;
+    if (context_.is_cpu && !ends_)
+      for (const Lookahead& lookahead : context_.lookaheads) lookahead.fetch_share(std::ssize(repetitions) * elements(step_));
     const Values in = reads_memory_ ? context_.reader.read(block_, gathered(repetitions, &Repetition::sites, step_.entry))
                                     : context_.tile.load(block_, gathered(repetitions, &Repetition::places, step_.entry));
     const auto each = std::ssize(in) / std::ssize(repetitions);
@@ -130,6 +133,8 @@ void write_tile(const TileContext& context) {
   for (const Step& step : context.sweep.steps) {
     if (&step != &context.sweep.steps.front() && context.sweep.tiling.threads > 1)
       context.block.line("barrier(CLK_LOCAL_MEM_FENCE);");
+    if (!context.lookaheads.empty() && !context.is_cpu && &step - context.sweep.steps.data() == std::min<long>(knob("X_AT", 1), context.sweep.steps.size() - 1))
+      context.lookaheads.front().fetch_all(context.sweep.tiling.threads);
     StepCode(context, step, false).write();
     if (step.kind == Step::Kind::untangle) StepCode(context, step, true).write();
   }

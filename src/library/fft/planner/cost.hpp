@@ -11,6 +11,8 @@ namespace clfft::fft {
 
 // What both estimates are made from.
 
+[[nodiscard]] constexpr double real(Count count) { return static_cast<double>(count); }
+
 // Of one repetition of a step.
 struct Work {
   double arithmetic = 0;   // instructions

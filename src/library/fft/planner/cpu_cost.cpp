@@ -29,8 +29,6 @@ double access_cost(const Sweep& sweep, const Step& step, const View& view, const
 double memory_cost(const Sweep& sweep, const View& view, const Mapping& mapping) {
   if (view.array.buffer == Buffer::local) return 0;
   const Footprint print = footprint(sweep, view, mapping);
-  const bool stays_in_cache = !sweep.dims.back().outer;
-  (void)stays_in_cache;
   const double jump = print.gap == 0 ? 0 : 100;
   return print.bytes * 0.15 * (1 + jump / static_cast<double>(print.run));
 }
@@ -40,7 +38,7 @@ double memory_cost(const Sweep& sweep, const View& view, const Mapping& mapping)
 double cpu_tile_cost(const Sweep& sweep, const Mapping& mapping) {
   const auto tile_bytes = static_cast<double>(sweep.tile.size * mapping.element_bytes);
   const double tile_access = tile_bytes <= 24e3 ? 1.2 : tile_bytes <= 280e3 ? 2 : 3;
-  const double registers = mapping.lanes * mapping.scalar_bytes == 64 ? 32 : 16;
+  const double registers = 32;
   double cost = 60 + memory_cost(sweep, sweep.reader, mapping) + memory_cost(sweep, sweep.writer, mapping);
   for (const Step& step : sweep.steps) {
     const Work work = work_of(step);
@@ -51,7 +49,7 @@ double cpu_tile_cost(const Sweep& sweep, const Mapping& mapping) {
     cost += static_cast<double>(step.repetitions()) *
             (work.arithmetic / 2.5 + work.table_reads / 2 + count * (in + out) + 1.5 * spills + 2);
   }
-  return cost;
+  return cost * (mapping.lanes * mapping.scalar_bytes == 64 ? 1 : 0.8);
 }
 
 }  // namespace clfft::fft

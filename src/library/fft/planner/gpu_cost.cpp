@@ -1,3 +1,5 @@
+// A compute unit is held up by memory, by its own instructions, or by waiting with too few groups to switch between.
+// The weights are a least-squares fit to timings of some thousands of kernels, as docs/design.md describes.
 #include <algorithm>
 #include <cmath>
 
@@ -8,6 +10,13 @@ namespace clfft::fft {
 namespace {
 
 constexpr Count warp = 32, sector = 32, line = 128;
+
+// Clocks that reading or writing loses, for each of these.
+struct Penalties {
+  double run, short_run, unaligned_run;  // of the tile
+  double partial_sector, partial_line;   // of what a warp touches in a row
+};
+constexpr Penalties reading{1.1, 0.37, 0.56, 0, 0.27}, writing{0, 0.37, 2.5, 0.57, 0.4};
 
 // Bytes that neighbouring work-items of a step touch in a row.
 Count coalesced_bytes(const Step& step, const View& view, const Mapping& mapping) {
@@ -21,42 +30,75 @@ Count coalesced_bytes(const Step& step, const View& view, const Mapping& mapping
   return run;
 }
 
+struct Clocks {
+  double memory = 0, instructions = 0;
+  double latency = 0;  // of one group, were it alone
+};
+
+void add_traffic(Clocks& clocks, const Sweep& sweep, const Step& step, const View& view, const Penalties& penalties,
+                 const Mapping& mapping) {
+  const auto [bytes, run, gap] = footprint(sweep, view, mapping);
+  clocks.memory += 0.054 * bytes;
+  clocks.latency += 0.01 * bytes;
+  if (gap != 0)
+    clocks.memory += bytes / real(run) *
+                     (penalties.run + (run < 2 * sector ? penalties.short_run : 0) +
+                      (run % sector != 0 || gap % sector != 0 ? penalties.unaligned_run : 0));
+  const Count row = coalesced_bytes(step, view, mapping);
+  const double requests = bytes / real(std::min(row, 2 * line));
+  if (row % line != 0) clocks.memory += requests * penalties.partial_line;
+  if (row % sector != 0) {
+    clocks.memory += requests * penalties.partial_sector;
+    clocks.latency += requests * 0.35;
+  }
+}
+
+// Compilers overlap a few rounds of a step, and need registers for each.
+double registers_wanted(const Sweep& sweep, double words) {
+  Count held = 0, overlapped = 0;
+  for (const Step& step : sweep.steps) {
+    held = std::max(held, elements(step));
+    overlapped = std::max(overlapped, elements(step) * std::min<Count>(rounds(step, sweep.tiling), 4));
+  }
+  return 21 + words * (1.22 * real(held) + 0.9 * real(overlapped));
+}
+
 }  // namespace
 
 double gpu_tile_cost(const Sweep& sweep, const Mapping& mapping) {
-  const Count threads = sweep.tiling.threads;
-  const double words = static_cast<double>(mapping.scalar_bytes) / 4;
-  double memory = 0, issue = 0, transfers = 0, latency = 0, registers = 0;
-  for (const View* view : {&sweep.reader, &sweep.writer}) {
-    const Footprint print = footprint(sweep, *view, mapping);
-    const double waste = print.gap == 0 ? 0 : print.gap % sector == 0 && print.run % sector == 0 ? 10 : 30;
-    memory += print.bytes / 15 * (1 + waste / static_cast<double>(print.run));
-    const Step& step = view == &sweep.reader ? sweep.steps.front() : sweep.steps.back();
-    const Count run = coalesced_bytes(step, *view, mapping);
-    transfers += print.bytes / static_cast<double>(std::min(run, line)) * (view == &sweep.writer && run < 64 ? 2 : 1);
-  }
+  const Count threads = sweep.tiling.threads, warps = ceil_div(threads, warp);
+  const double words = real(mapping.scalar_bytes) / 4;
+
+  // A compute unit has four schedulers, each with 512 registers for a lane, and holds 64 warps or 32 groups.
+  const double wanted = registers_wanted(sweep, words);
+  const double registers = std::min({wanted, 255.0, real(512 / ceil_div(warps, 4) / 8 * 8)});
+  const double spilled = wanted / registers - 1;
+  const double tile_bytes = 1.04 * real(sweep.tile.size * mapping.element_bytes) + 1024;
+  const Count fitting = std::min({64 / warps, static_cast<Count>(512 / registers) * 4 / warps,
+                                  static_cast<Count>(1.02 * real(mapping.local_bytes) / tile_bytes)});
+  const Count resident = std::clamp<Count>(fitting, 1, 32);
+
+  Clocks clocks;
+  Count most_rounds = 1;
+  add_traffic(clocks, sweep, sweep.steps.front(), sweep.reader, reading, mapping);
+  add_traffic(clocks, sweep, sweep.steps.back(), sweep.writer, writing, mapping);
   for (const Step& step : sweep.steps) {
-    const Work work = work_of(step);
-    const auto count = static_cast<double>(elements(step));
     const bool first = &step == &sweep.steps.front(), last = &step == &sweep.steps.back();
-    const double tile_accesses = count * ((first ? 0 : 1) + (last ? 0 : 1));
-    const double instructions = work.arithmetic * words + work.table_reads + 4 * count + 15;
-    const auto rounds = static_cast<double>(ceil_div(step.repetitions(), threads));
-    const auto warps = static_cast<double>(ceil_div(step.repetitions(), std::min(threads, warp)));
-    issue += warps * instructions / 4;
-    transfers += warps * (tile_accesses + work.table_reads) * 2 * words;
-    latency += rounds * (2 * instructions + (first ? 800 * std::min(1.0, count / 16) : 150)) + 100;
-    registers = std::max(registers, 2.6 * count * words + 24);
+    const bool permutes = std::ranges::count(step.loops, Order::rader, &Loop::order) > 0;
+    const Work work = work_of(step);
+    const double count = real(elements(step)), arithmetic = words * work.arithmetic;
+    const double turns = real(ceil_div(step.repetitions(), std::min(threads, warp)));
+    const double exchanges = 1.2 * words * ((first ? 0 : 1) + (last ? 0 : 1)) + (permutes ? 1.5 : 0);
+    clocks.instructions += turns * (2.6 + 0.18 * arithmetic + count * (exchanges + 6.8 * spilled));
+    clocks.latency += turns * 0.087 * arithmetic;
+    if (first) clocks.latency += 310 * real(ceil_div(rounds(step, sweep.tiling), step.unroll));
+    if (step.kind == Step::Kind::digit) most_rounds = std::max(most_rounds, rounds(step, sweep.tiling));
   }
-  const double fitting = 65536 / (registers * static_cast<double>(round_up(threads, warp)));
-  const double resident = std::min({32.0, std::floor(2048 / static_cast<double>(threads)), std::floor(fitting),
-                                    std::floor(static_cast<double>(mapping.local_bytes) /
-                                               (1.05 * static_cast<double>(sweep.tile.size * mapping.element_bytes) + 1000))});
-  const double spills = std::max(1.0, 1 / fitting);
-  double sum = 0;
-  for (const double term : {memory, issue * spills, transfers * spills, (latency + 0.5 * (issue + transfers + 0.4 * memory)) / std::max(resident, 1.0)})
-    sum += std::pow(term, 4);
-  return std::pow(sum, 0.25);
+  // Memory and computing overlap, though not perfectly, and less so with fewer warps.
+  constexpr double sharpness = 3.4;
+  const double computing = clocks.instructions + clocks.latency / real(resident);
+  return std::pow(std::pow(clocks.memory, sharpness) + std::pow(computing, sharpness), 1 / sharpness) *
+         std::pow(most_rounds, 0.034) * std::exp(0.55 / real(resident * warps));
 }
 
 }  // namespace clfft::fft

@@ -6,12 +6,6 @@
 namespace clfft::fft {
 namespace {
 
-// Narrower vectors are not worth their shuffles.
-int lanes_of(const runtime::DeviceInfo& device, Count scalar_bytes) {
-  const bool has_vectors = device.is_cpu && device.vector_bytes >= 16;
-  return has_vectors ? static_cast<int>(std::min<Count>(device.vector_bytes, 64) / scalar_bytes) : 1;
-}
-
 // Exactly `count` radices up to `cap`, with the least sum; empty where there are none.
 std::vector<Count> evenest(Count length, Count cap, Count count) {
   if (count == 1) return length <= cap ? std::vector{length} : std::vector<Count>{};
@@ -32,9 +26,9 @@ std::vector<Count> evenest(Count length, Count cap, Count count) {
 
 }  // namespace
 
-Mapping::Mapping(const runtime::DeviceInfo& device, Precision precision)
+Mapping::Mapping(const runtime::DeviceInfo& device, Precision precision, int lane_count)
     : is_cpu(device.is_cpu),
-      lanes(lanes_of(device, fft::scalar_bytes(precision))),
+      lanes(lane_count),
       scalar_bytes(fft::scalar_bytes(precision)),
       element_bytes(2 * scalar_bytes * lanes),
       local_bytes(device.local_bytes),
@@ -46,6 +40,12 @@ Mapping::Mapping(const runtime::DeviceInfo& device, Precision precision)
     radix_caps = {8, 12, 16, 25, 32};
   else
     radix_caps = {8, 12, 16, 20};
+}
+
+std::vector<int> lane_counts(const runtime::DeviceInfo& device, Precision precision) {
+  if (!device.is_cpu || device.vector_bytes < 16) return {1};  // narrower vectors are not worth their shuffles
+  const auto native = static_cast<int>(std::min<Count>(device.vector_bytes, 64) / scalar_bytes(precision));
+  return native < 8 ? std::vector{native} : std::vector{native, native / 2};
 }
 
 std::vector<Count> radices_of(Count length, Count cap) {

@@ -10,7 +10,7 @@ namespace clfft::fft {
 // How tiles are laid on a device. On a GPU a tile is shared by many work-items, each holding scalars. On a CPU it
 // belongs to one work-item, and every value is a vector that runs across columns.
 struct Mapping {
-  Mapping(const runtime::DeviceInfo& device, Precision precision);
+  Mapping(const runtime::DeviceInfo& device, Precision precision, int lane_count);
 
   bool is_cpu;
   int lanes;
@@ -24,6 +24,9 @@ struct Mapping {
 
   [[nodiscard]] bool is_direct(Count length) const { return largest_prime_factor(length) <= largest_prime; }
 };
+
+// The widths of vector worth trying, the native one first. Half of it suits short transforms, which have few columns.
+[[nodiscard]] std::vector<int> lane_counts(const runtime::DeviceInfo& device, Precision precision);
 
 // The fewest radices up to `cap`, and then the most even ones, whose product is `length`; in falling order. A prime
 // above the cap is a radix of its own.

@@ -1,6 +1,7 @@
 #include "fft/planner/planner.hpp"
 
 #include <algorithm>
+#include <limits>
 
 #include "fft/planner/decompose.hpp"
 #include "fft/planner/merge.hpp"
@@ -33,19 +34,6 @@ Schedule untiled(const Problem& problem, const Decomposition& decomposition) {
   return schedule;
 }
 
-// A decomposition with the tilings of each of its sweeps, cheapest first.
-struct Option {
-  Decomposition decomposition;
-  std::vector<std::vector<RatedTiling>> tilings;
-  double cost = 0;
-
-  [[nodiscard]] Recipe recipe(std::size_t rank) const {
-    Recipe result{decomposition, {}};
-    for (const auto& rated : tilings) result.tilings.push_back(rated[std::min(rank, rated.size() - 1)].tiling);
-    return result;
-  }
-};
-
 // Scratch is promised to stay within one complex array of the transform's size, wherever some plan allows that.
 double scratch_penalty(const Problem& problem, const Schedule& schedule, const Mapping& mapping) {
   Count array_bytes = 2 * mapping.scalar_bytes;
@@ -60,26 +48,26 @@ double scratch_penalty(const Problem& problem, const Schedule& schedule, const M
   return problem.avoid_scratch && bytes > 0 ? 3 : 1;
 }
 
-std::vector<Option> options(const Problem& problem, const DeviceInfo& device) {
-  const Mapping mapping(device, problem.precision);
-  std::vector<Option> found;
-  for (Decomposition& decomposition : decompositions(problem, mapping)) {
-    Schedule schedule = untiled(problem, decomposition);
-    Option option{std::move(decomposition), {}, 0};
-    bool fits = true;
-    for_each_sweep(schedule, [&](const Pass& pass, const Sweep& sweep) {
-      if (!fits) return;
-      const auto& rated = option.tilings.emplace_back(rated_tilings(pass, sweep, mapping));
-      fits = !rated.empty();
-      if (fits) option.cost += rated.front().cost;
-    });
-    option.cost *= scratch_penalty(problem, schedule, mapping);
-    if (fits) found.push_back(std::move(option));
-  }
-  if (found.empty())
-    throw runtime::Error(CLFFT_OUT_OF_RESOURCES, "no plan fits in {} bytes of local memory", device.local_bytes);
-  std::ranges::stable_sort(found, {}, &Option::cost);
-  return found;
+// Nothing where the decomposition takes too many passes, or some sweep does not fit the device.
+std::optional<Option> rated(const Problem& problem, const Decomposition& decomposition, const Mapping& mapping,
+                            std::size_t pass_limit) {
+  Schedule schedule = untiled(problem, decomposition);
+  Option option{mapping.lanes, decomposition, {}, 0};
+  bool fits = schedule.passes.size() <= pass_limit;
+  for_each_sweep(schedule, [&](const Pass& pass, const Sweep& sweep) {
+    fits = fits && !option.tilings.emplace_back(rated_tilings(pass, sweep, mapping)).empty();
+    if (fits) option.cost += option.tilings.back().front().cost;
+  });
+  if (!fits) return std::nullopt;
+  option.cost *= scratch_penalty(problem, schedule, mapping);
+  return option;
+}
+
+// Callbacks are promised to add no pass, so the plan without them sets the limit.
+std::size_t most_passes(const Problem& problem, const DeviceInfo& device) {
+  if (!problem.in.callback && !problem.out.callback) return std::numeric_limits<std::size_t>::max();
+  // That includes the copies made for callbacks that take local memory, which every decomposition has.
+  return untiled(problem, options(without_callbacks(problem), device).front().decomposition).passes.size();
 }
 
 // Chunks keep a kernel's indices within 32 bits, scratch within one allocation and, on a CPU, intermediate results in
@@ -106,15 +94,35 @@ Count chunk_items(const Problem& problem, const Schedule& schedule, const Device
 
 }  // namespace
 
+Recipe Option::recipe(std::size_t rank) const {
+  Recipe result{lanes, decomposition, {}};
+  for (const auto& rivals : tilings) result.tilings.push_back(rivals[std::min(rank, rivals.size() - 1)].tiling);
+  return result;
+}
+
+std::vector<Option> options(const Problem& problem, const DeviceInfo& device) {
+  const std::size_t pass_limit = most_passes(problem, device);
+  std::vector<Option> found;
+  for (const int lanes : lane_counts(device, problem.precision)) {
+    const Mapping mapping(device, problem.precision, lanes);
+    for (const Decomposition& decomposition : decompositions(problem, mapping))
+      if (std::optional<Option> option = rated(problem, decomposition, mapping, pass_limit))
+        found.push_back(*std::move(option));
+  }
+  if (found.empty())
+    throw runtime::Error(CLFFT_OUT_OF_RESOURCES, "no plan fits in {} bytes of local memory", device.local_bytes);
+  std::ranges::stable_sort(found, {}, &Option::cost);
+  return found;
+}
+
 Schedule follow(const Recipe& recipe, const Problem& problem, const DeviceInfo& device) {
-  const Mapping mapping(device, problem.precision);
+  const Mapping mapping(device, problem.precision, recipe.lanes);
   Schedule schedule = untiled(problem, recipe.decomposition);
   std::size_t next = 0;
   for_each_sweep(schedule, [&](const Pass& pass, Sweep& sweep) {
     apply_tiling(pass, sweep, recipe.tilings.at(next++), mapping);
   });
   schedule.chunk_items = chunk_items(problem, schedule, device);
-  schedule.lanes = mapping.lanes;
   schedule.recipe = recipe;
   return schedule;
 }

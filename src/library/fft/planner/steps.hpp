@@ -18,4 +18,9 @@ void lay_out_tile(Sweep& sweep, const std::function<Count(std::size_t level, Cou
 // How many elements a repetition of the step holds.
 [[nodiscard]] constexpr Count elements(const Step& step) { return step.kind == Step::Kind::untangle ? 2 : step.radix; }
 
+// How many repetitions of it the busiest work-item runs.
+[[nodiscard]] inline Count rounds(const Step& step, const Tiling& tiling) {
+  return ceil_div(step.repetitions(), tiling.threads);
+}
+
 }  // namespace clfft::fft

@@ -115,14 +115,14 @@ Tiling lockstep_tiling(const Sweep& sweep, Count most_threads) {
   return tiling;
 }
 
-// Those that some step keeps busy for a whole number of rounds.
+// Those that keep some butterfly's step busy for a whole number of rounds, and a few rounds at most.
 std::vector<Count> thread_counts(const Sweep& sweep, const Mapping& mapping) {
+  const bool has_butterflies = std::ranges::count(sweep.steps, Step::Kind::digit, &Step::kind) > 0;
   std::vector<Count> counts;
   for (const Step& step : sweep.steps)
-    for (const Count rounds : {1, 2, 3, 4, 8, 16})
-      add_new(counts, std::min(mapping.max_threads, round_up(ceil_div(step.repetitions() + 1, rounds) - 1, warp)));
-  std::erase(counts, 0);
-  if (counts.empty()) counts.push_back(1);
+    for (const Count turns : {1, 2, 3, 4})
+      if (step.kind == Step::Kind::digit || !has_butterflies)
+        add_new(counts, std::min(mapping.max_threads, round_up(ceil_div(step.repetitions(), turns), warp)));
   return counts;
 }
 
@@ -143,14 +143,6 @@ double tiles_per_item(const Sweep& sweep) {
   return tiles;
 }
 
-void rate(Sweep& sweep, const Mapping& mapping, std::vector<RatedTiling>& rated) {
-  for (const Count threads : thread_counts(sweep, mapping)) {
-    sweep.tiling.threads = threads;
-    const double cost = mapping.is_cpu ? cpu_tile_cost(sweep, mapping) : gpu_tile_cost(sweep, mapping);
-    rated.push_back({sweep.tiling, cost * tiles_per_item(sweep)});
-  }
-}
-
 Count unrolling(const Sweep& sweep, const Step& step, const Mapping& mapping) {
   const bool first = &step == &sweep.steps.front(), last = &step == &sweep.steps.back();
   if (mapping.is_cpu) {  // neighbours along a row go together, to be transposed in registers
@@ -159,9 +151,18 @@ Count unrolling(const Sweep& sweep, const Step& step, const Mapping& mapping) {
     return along_rows ? 8 / elements(step) : 1;
   }
   // Many loads are in flight before the first is used.
-  const Count rounds = std::max<Count>(1, ceil_div(step.repetitions(), sweep.tiling.threads));
+  const Count all = std::max<Count>(1, rounds(step, sweep.tiling));
   const Count most = std::max<Count>(1, (first ? 80 : 32) / mapping.scalar_bytes / elements(step));
-  return ceil_div(rounds, ceil_div(rounds, most));
+  return ceil_div(all, ceil_div(all, most));
+}
+
+void rate(Sweep& sweep, const Mapping& mapping, std::vector<RatedTiling>& rated) {
+  for (const Count threads : thread_counts(sweep, mapping)) {
+    sweep.tiling.threads = threads;
+    for (Step& step : sweep.steps) step.unroll = unrolling(sweep, step, mapping);
+    const double cost = mapping.is_cpu ? cpu_tile_cost(sweep, mapping) : gpu_tile_cost(sweep, mapping);
+    rated.push_back({sweep.tiling, cost * tiles_per_item(sweep)});
+  }
 }
 
 }  // namespace

@@ -1,0 +1,155 @@
+// The planner is a pure function of a problem and a description of the device, so these tests open no device.
+#include "fft/planner/planner.hpp"
+
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <cmath>
+#include <random>
+
+#include "fft/kernel/program.hpp"
+
+namespace clfft::fft {
+namespace {
+
+using runtime::DeviceInfo;
+using testing::HasSubstr;
+using testing::Not;
+
+constexpr Count kib = 1024, mib = kib * kib;
+
+DeviceInfo gpu(Count local_bytes = 224 * kib, Count group_size = 1024) {
+  return {.compute_units = 100,
+          .max_group_size = group_size,
+          .local_bytes = local_bytes,
+          .cache_bytes = 4 * mib,
+          .max_buffer_bytes = Count{1} << 36};
+}
+
+DeviceInfo cpu(Count vector_bytes = 32) {
+  DeviceInfo device = gpu(512 * kib, 4096);
+  device.is_cpu = true;
+  device.vector_bytes = vector_bytes;
+  device.cache_bytes = 32 * mib;
+  return device;
+}
+
+// Packed and out of place.
+Problem packed(const std::vector<Count>& lengths, Count batch = 1, Kind kind = Kind::complex) {
+  Problem problem;
+  problem.kind = kind;
+  if (kind == Kind::real_forward) problem.in.layout = Layout::real;
+  Count in = 1;
+  Count out = 1;
+  for (const Count length : lengths) {
+    const Count bins = kind == Kind::real_forward && problem.axes.empty() ? length / 2 + 1 : length;
+    problem.axes.push_back({length, {in, {0, length}}, {out, {0, bins}}});
+    in *= length;
+    out *= bins;
+  }
+  problem.batch_axes.push_back({batch, {in, {0, batch}}, {out, {0, batch}}});
+  return normalised(problem);
+}
+
+std::size_t passes(const Problem& problem, const DeviceInfo& device) { return plan(problem, device).passes.size(); }
+
+std::string source(const Problem& problem, const DeviceInfo& device) {
+  return write_program(problem, plan(problem, device), device).source;
+}
+
+// Seeded, and uniform in the logarithm.
+std::vector<Count> random_lengths(std::size_t count, double bits) {
+  std::mt19937_64 generator(count);
+  std::vector<Count> lengths(count);
+  for (Count& length : lengths) length = std::lround(std::exp2(1 + (bits - 1) * std::ldexp(generator(), -64)));
+  return lengths;
+}
+
+TEST(Planner, TakesOnePassAndNoScratchWhereATileFits) {
+  for (const Problem& problem : {packed({16384}), packed({6000}), packed({1009}), packed({1019}), packed({64, 64}),
+                                 packed({8192}, 1, Kind::real_forward), packed({4096}, 1, Kind::convolution)}) {
+    const Schedule schedule = plan(problem, gpu());
+    EXPECT_EQ(schedule.passes.size(), 1U) << describe(schedule, 1);
+    EXPECT_EQ(schedule.scratch_bytes(1000), 0);
+  }
+}
+
+TEST(Planner, SplitsAnAxisToSaveAPass) {
+  EXPECT_EQ(passes(packed({256, 256, 256}), gpu()), 2U);
+  EXPECT_EQ(passes(packed({1 << 20}), gpu()), 2U);
+}
+
+TEST(Planner, ChoosesTheMethodByTheLength) {
+  const auto method = [](Count length) { return describe(plan(packed({length}), gpu()), 1); };
+  EXPECT_THAT(method(17), HasSubstr("17 (17)"));
+  EXPECT_THAT(method(1009), HasSubstr("Rader"));      // 1008 = 16 * 9 * 7
+  EXPECT_THAT(method(1019), HasSubstr("Bluestein"));  // 1018 = 2 * 509
+}
+
+TEST(Planner, StaysWithinTheDevicesLimits) {
+  for (const DeviceInfo& device : {gpu(), gpu(16 * kib, 64), gpu(kib, 1), cpu(16), cpu(64)}) {
+    for (const Count length : random_lengths(25, 22)) {
+      const Schedule schedule = plan(packed({length}), device);
+      for (const Pass& pass : schedule.passes) {
+        EXPECT_LE(pass.threads(), device.is_cpu ? 1 : device.max_group_size);
+        for (const Sweep& sweep : pass.sweeps)
+          EXPECT_LE(8 * (sweep.tile.size * schedule.recipe.lanes + pass.block_size), device.local_bytes) << length;
+      }
+    }
+  }
+}
+
+TEST(Planner, KeepsScratchWithinItsBounds) {
+  for (const DeviceInfo& device : {gpu(), gpu(16 * kib), cpu()}) {
+    for (const Count least : random_lengths(15, 24)) {
+      const Count smooth = smooth_numbers_from(least).front();
+      for (const Kind kind : {Kind::complex, Kind::real_forward}) {
+        EXPECT_LE(plan(packed({smooth}, 3, kind), device).scratch_bytes(3), 3 * 8 * smooth) << smooth;
+        EXPECT_LE(plan(packed({least}, 3, kind), device).scratch_bytes(3), 4 * 3 * 8 * least) << least;
+      }
+      EXPECT_LE(plan(packed({30, smooth}, 1, Kind::real_forward), device).scratch_bytes(1), 30 * 8 * smooth) << smooth;
+    }
+  }
+}
+
+TEST(Planner, WritesTheSameKernelsForEveryBatch) {
+  for (const DeviceInfo& device : {gpu(), cpu()})
+    for (const Count length : {12, 1000, 100000})
+      EXPECT_EQ(source(packed({length}), device), source(packed({length}, 123457), device)) << length;
+}
+
+TEST(Planner, UsesWideIndicesOnlyWhereTheyAreNeeded) {
+  EXPECT_THAT(source(packed({1024}, 1 << 24), gpu()), Not(HasSubstr("(long)")));
+  EXPECT_THAT(source(packed({2048, 2048, 2048}), gpu()), HasSubstr("(long)"));
+}
+
+TEST(Planner, WritesHintsOnlyWhereTheyAreAllowed) {
+  DeviceInfo vector_device = cpu();
+  DeviceInfo nvidia = gpu();
+  EXPECT_THAT(source(packed({1000}), vector_device), Not(HasSubstr("__builtin")));
+  EXPECT_THAT(source(packed({1000}), nvidia), Not(HasSubstr("asm")));
+  vector_device.allows_extras = nvidia.allows_extras = nvidia.has_ptx = true;
+  EXPECT_THAT(source(packed({1000}), vector_device), HasSubstr("__builtin"));
+  EXPECT_THAT(source(packed({1000}), nvidia), HasSubstr("asm"));
+}
+
+TEST(Planner, OffersDistinctCandidatesThatSurviveBeingStored) {
+  for (const DeviceInfo& device : {gpu(), cpu()}) {
+    const Problem problem = packed({360, 1000}, 1, Kind::real_forward);
+    const std::vector<Recipe> recipes = candidates(problem, device, 8);
+    ASSERT_EQ(recipes.size(), 8U);
+    EXPECT_EQ(recipes.front(), plan(problem, device).recipe);
+    for (const Recipe& recipe : recipes) {
+      EXPECT_EQ(std::ranges::count(recipes, recipe), 1);
+      EXPECT_EQ(recipe_from_text(to_text(recipe)), recipe);
+    }
+  }
+}
+
+TEST(Recipe, RefusesOtherVersionsAndMalformedText) {
+  for (const char* text : {"", "recipe 2\n", "recipe 1\nsweep 0 8\n", "recipe 1\nsegment x\n", "recipe 1\nspice 1\n"})
+    EXPECT_EQ(recipe_from_text(text), std::nullopt) << text;
+}
+
+}  // namespace
+}  // namespace clfft::fft
