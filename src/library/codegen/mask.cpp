@@ -10,8 +10,8 @@ std::string both(const std::string& a, const char* conjunction, const std::strin
 
 // The lanes l with l * step < room.
 std::string leading_lanes(Block& block, const Index& room, std::int64_t step) {
-  const std::string clamped = fmt::format("clamp(({0})({1}), ({0})0, ({0}){2})", index_type(room), room.text(),
-                                          step * block.lanes());
+  const std::string clamped =
+      fmt::format("clamp(({0})({1}), ({0})0, ({0}){2})", index_type(room), room.text(), step * block.lanes());
   return block.let("uint", fmt::format("(1u << (int)(({} + {}) / {})) - 1", clamped, step - 1, step));
 }
 

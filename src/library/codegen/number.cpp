@@ -77,10 +77,10 @@ Real masked(const Mask& mask, const Real& a) {
     const int lanes = block.lanes();
     std::vector<int> bits(lanes);
     for (int lane = 0; lane < lanes; ++lane) bits[lane] = 1 << lane;
-    kept = define(block, lanes,
-                  fmt::format("(({0}{1})({2}) & ({0}{1})({3})) != 0 ? {4} : {5}",
-                              block.scalar_bytes() == 8 ? "ulong" : "uint", lanes, mask.lane_bits, fmt::join(bits, ", "),
-                              kept.text(block, lanes), Real().text(block, lanes)));
+    kept = define(
+        block, lanes,
+        fmt::format("(({0}{1})({2}) & ({0}{1})({3})) != 0 ? {4} : {5}", block.scalar_bytes() == 8 ? "ulong" : "uint",
+                    lanes, mask.lane_bits, fmt::join(bits, ", "), kept.text(block, lanes), Real().text(block, lanes)));
   }
   return kept * a.factor;
 }
@@ -104,7 +104,8 @@ Variables::Variables(Block& block, std::size_t count, int width, bool imaginary)
 
 void Variables::assign(const Values& values) const {
   const auto set = [](const Real& variable, const Real& value) {
-    if (!variable.is_zero()) variable.block->line("{} = {};", variable.name, value.text(*variable.block, variable.width));
+    if (!variable.is_zero())
+      variable.block->line("{} = {};", variable.name, value.text(*variable.block, variable.width));
   };
   for (std::size_t i = 0; i < values.size(); ++i) {
     set(values_[i].re, values[i].re);

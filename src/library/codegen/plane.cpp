@@ -134,7 +134,9 @@ class Mover {
   [[nodiscard]] static bool is_dense(const Run& run) {
     return std::abs(run.first.lane_step()) == std::ssize(run.members);
   }
-  [[nodiscard]] int rank(const Run& run, int lane) const { return run.first.lane_step() > 0 ? lane : lanes_ - 1 - lane; }
+  [[nodiscard]] int rank(const Run& run, int lane) const {
+    return run.first.lane_step() > 0 ? lane : lanes_ - 1 - lane;
+  }
   [[nodiscard]] Index lowest(const Run& run) const { return run.first.in_lane(rank(run, 0)); }
 
   [[nodiscard]] bool is_aligned_pair(const Index& address, int count) const {
@@ -149,8 +151,8 @@ class Mover {
     std::string value = fmt::format("vload{}(0, {})", width, at);
     if (plane_.half)
       value = fmt::format("vload{}_half{}(0, {})", aligned ? "a" : "", width, at);
-    else if (aligned && getenv("X_LD") && atoi(getenv("X_LD")) && plane_.pointer == "source")
-      value = fmt::format("ld_{}({})", type, at);
+    else if ((aligned || count == 1) && plane_.whole_lines)
+      value = fmt::format("clfft_read_{}({})", type, at);
     else if (aligned || count == 1)
       value = fmt::format("*({} const {}*)({})", plane_.space, type, at);
     return plane_.read_only ? block_.let(type, value) : block_.capture(type, value);
@@ -161,8 +163,6 @@ class Mover {
     const bool aligned = is_aligned_pair(address, count);
     if (plane_.half)
       block_.line("vstore{}_half{}({}, 0, {});", aligned ? "a" : "", width, value, at);
-    else if (aligned && getenv("X_ST") && atoi(getenv("X_ST")) && plane_.pointer == "target")
-      block_.line("st_{}2({}, {});", block_.real_type(), at, value);
     else if (aligned || count == 1)
       block_.line("*({} {}*)({}) = {};", plane_.space, block_.real_type(count), at, value);
     else

@@ -26,7 +26,8 @@ std::optional<runtime::DeviceInfo> Executable::tighter_limits(const runtime::Dev
   std::optional<runtime::DeviceInfo> tighter;
   const auto check = [&](const std::vector<Kernel>& kernels, const std::vector<Pass>& passes) {
     for (std::size_t i = 0; i < kernels.size(); ++i) {
-      const auto limit = static_cast<Count>(kernels[i].handle.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device.handle));
+      const auto limit =
+          static_cast<Count>(kernels[i].handle.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device.handle));
       if (passes[i].threads() <= limit || device.info.kernels_understate_group_size) continue;
       if (!tighter) tighter = device.info;
       tighter->max_group_size = std::min(tighter->max_group_size, std::max<Count>(limit, 1));
@@ -46,7 +47,8 @@ Executable::Location Executable::locate(const Array& array, int plane, const Ope
   const runtime::BufferAt& buffer = (input ? operands.in : operands.out).at(plane);
   // A callback sees the whole batch, and is told the chunk's place in elements instead.
   const Count skipped = callback_of(problem_, array) != nullptr ? 0 : chunk.first * array.strides.back();
-  return {buffer.memory, buffer.offset + skipped * element_bytes(input ? problem_.in : problem_.out, problem_.precision)};
+  return {buffer.memory,
+          buffer.offset + skipped * element_bytes(input ? problem_.in : problem_.out, problem_.precision)};
 }
 
 // Kernels compute forward transforms only; conjugating makes the backward ones.
@@ -88,7 +90,8 @@ void Executable::launch(runtime::Chain& chain, Kernel& kernel, const Pass& pass,
       }
       case What::real_gain:
       case What::imaginary_gain:
-        if (const double value = gain(array, what == What::imaginary_gain, operands); problem_.precision == Precision::f64)
+        if (const double value = gain(array, what == What::imaginary_gain, operands);
+            problem_.precision == Precision::f64)
           set(value);
         else
           set(static_cast<float>(value));

@@ -69,7 +69,7 @@ struct Problem {
 [[nodiscard]] Count element_bytes(const Side& side, Precision precision);
 
 // One past the largest offset of a side (&Axis::in or &Axis::out) in `batch` items. Throws where it would overflow.
-[[nodiscard]] Count span(const Problem& problem, Placement Axis::*side, Count batch);
+[[nodiscard]] Count span(const Problem& problem, Placement Axis::* side, Count batch);
 
 // Whether the first axis is real on one side and halved on the other, or inside a convolution.
 [[nodiscard]] bool halves_first_axis(const Problem& problem);

@@ -48,6 +48,13 @@ Count Pass::groups(Count items) const {
   return count;
 }
 
+Count Pass::tiles_in_group(const Sweep& sweep) const {
+  Count count = 1;
+  for (std::size_t dim = 0; dim < sweep.dims.size(); ++dim)
+    if (!spreads(sweep.dims[dim])) count *= sweep.tiles_along(dim, 1);
+  return count;
+}
+
 Count Schedule::scratch_offset(Buffer part, Count batch) const {
   return round_up(end_of_parts(*this, static_cast<std::size_t>(part), batch), scratch_alignment);
 }

@@ -46,6 +46,7 @@ struct Pass {
   // Whether work-groups, rather than a loop in the kernel, share out the tiles along a dimension.
   [[nodiscard]] bool spreads(const Dim& dim) const { return sweeps.size() == 1 || dim.outer; }
   [[nodiscard]] Count groups(Count items) const;
+  [[nodiscard]] Count tiles_in_group(const Sweep& sweep) const;
   [[nodiscard]] Count threads() const { return sweeps.front().tiling.threads; }
   [[nodiscard]] const Array& source() const { return sweeps.front().reader.array; }
   [[nodiscard]] const Array& target() const { return sweeps.back().writer.array; }

@@ -11,7 +11,8 @@ namespace {
 void check_callback_memory(const Problem& problem, const runtime::DeviceInfo& device) {
   for (const Side* side : {&problem.in, &problem.out})
     if (side->callback && side->callback->local_bytes > device.local_bytes)
-      throw runtime::Error(CLFFT_INVALID_ARG_VALUE, "the callback {} asks for {} bytes of local memory, and the device has {}",
+      throw runtime::Error(CLFFT_INVALID_ARG_VALUE,
+                           "the callback {} asks for {} bytes of local memory, and the device has {}",
                            side->callback->name, side->callback->local_bytes, device.local_bytes);
 }
 
@@ -49,7 +50,9 @@ Transform::Transform(const Problem& problem, const runtime::Device& device, cons
 
 Transform::~Transform() = default;
 
-void Transform::enqueue(runtime::Chain& chain, const Operands& operands) { state_->executable.enqueue(chain, operands); }
+void Transform::enqueue(runtime::Chain& chain, const Operands& operands) {
+  state_->executable.enqueue(chain, operands);
+}
 
 Count Transform::scratch_bytes() const { return state_->executable.scratch_bytes(); }
 

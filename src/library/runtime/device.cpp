@@ -36,19 +36,15 @@ DeviceInfo reported(const cl::Device& device) {
   };
 }
 
-std::int64_t local_bytes_hoped_for(const cl::Device& device) {
-  if (!is_gpu(device) ||
-      device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_nv_device_attribute_query") == std::string::npos)
-    return 0;
-  return local_bytes_to_probe(static_cast<int>(device.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV>()),
-                              static_cast<int>(device.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV>()));
-}
-
 DeviceInfo examined(Device device) {
   device.info = reported(device.handle);
-  if (!device.info.allows_extras) return device.info;
-  const std::int64_t hoped_for = local_bytes_hoped_for(device.handle);
-  return hoped_for > device.info.local_bytes ? probed(device, hoped_for) : device.info;
+  if (!device.info.allows_extras || !is_gpu(device.handle) ||
+      device.handle.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_nv_device_attribute_query") == std::string::npos)
+    return device.info;
+  const auto major = static_cast<int>(device.handle.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV>());
+  const auto minor = static_cast<int>(device.handle.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV>());
+  const std::int64_t hoped_for = local_bytes_to_probe(major, minor);
+  return hoped_for > device.info.local_bytes ? probed(device, hoped_for, major >= 8) : device.info;
 }
 
 struct KnownDevices {

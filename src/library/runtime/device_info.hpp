@@ -18,6 +18,8 @@ struct DeviceInfo {
   bool kernels_understate_group_size = false;
   // Kernels may use what OpenCL C does not promise, such as a compiler's own builtins.
   bool allows_extras = false;
+  // A probe saw the inline PTX of runtime/hints.hpp work.
+  bool has_ptx = false;
 };
 
 }  // namespace clfft::runtime

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "runtime/error.hpp"
+#include "runtime/hints.hpp"
 #include "runtime/program_cache.hpp"
 
 namespace clfft::runtime {
@@ -16,11 +17,14 @@ __kernel __attribute__((reqd_work_group_size({0}, 1, 1))) void probe(__global ui
   __local uint words[{1}];
   for (uint i = get_local_id(0); i < {1}; i += {0}) words[i] = i * factor;
   barrier(CLK_LOCAL_MEM_FENCE);
-  uint sum = 0;
+  uint sum = {2};
   for (uint i = get_local_id(0); i < {1}; i += {0}) sum += words[{1} - 1 - i];
   sums[get_local_id(0)] = sum;
 }}
 )";
+// The sums start as zeros.
+constexpr const char* hinted_zero =
+    "as_uint(clfft_read_float((__global float*)sums + get_local_id(0)));\n  CLFFT_PREFETCH(sums)";
 constexpr cl_uint factor = 2654435761U;
 
 std::vector<cl_uint> expected_sums(std::size_t group_size, std::size_t words) {
@@ -33,7 +37,7 @@ std::vector<cl_uint> expected_sums(std::size_t group_size, std::size_t words) {
 std::vector<cl_uint> computed_sums(const Device& device, cl::Kernel& kernel, std::size_t group_size) {
   std::vector<cl_uint> sums(group_size);
   const std::size_t bytes = sums.size() * sizeof(cl_uint);
-  const cl::Buffer buffer(device.context, CL_MEM_WRITE_ONLY | CL_MEM_COPY_HOST_PTR, bytes, sums.data());
+  const cl::Buffer buffer(device.context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, bytes, sums.data());
   const cl::CommandQueue queue(device.context, device.handle);
   kernel.setArg(0, buffer);
   kernel.setArg(1, factor);
@@ -53,13 +57,16 @@ std::int64_t local_bytes_to_probe(int major, int minor) {
   return capability == 75 ? 64 * kib : 0;
 }
 
-DeviceInfo probed(const Device& device, std::int64_t local_bytes) {
+DeviceInfo probed(const Device& device, std::int64_t local_bytes, bool try_ptx) {
   const auto group_size = static_cast<std::size_t>(device.info.max_group_size);
   const std::size_t words = static_cast<std::size_t>(local_bytes) / sizeof(cl_uint);
+  DeviceInfo info = device.info;
+  info.has_ptx = try_ptx;
+  const std::string source =
+      hint_definitions(info, false) + fmt::format(probe_source, group_size, words, try_ptx ? hinted_zero : "0");
   try {
-    cl::Kernel kernel(built_program(device, fmt::format(probe_source, group_size, words)), "probe");
+    cl::Kernel kernel(built_program(device, source), "probe");
     if (computed_sums(device, kernel, group_size) != expected_sums(group_size, words)) return device.info;
-    DeviceInfo info = device.info;
     info.local_bytes = std::max(info.local_bytes, local_bytes);
     info.kernels_understate_group_size = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device.handle) < group_size;
     return info;

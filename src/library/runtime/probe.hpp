@@ -10,7 +10,8 @@ namespace clfft::runtime {
 // The local memory worth trying on a GPU of that compute capability; 0 where nothing is known.
 [[nodiscard]] std::int64_t local_bytes_to_probe(int major, int minor);
 
-// The device's facts, amended if its largest work-group is seen to use that much local memory correctly.
-[[nodiscard]] DeviceInfo probed(const Device& device, std::int64_t local_bytes);
+// The device's facts, amended if its largest work-group is seen to use that much local memory correctly, together with
+// the hints in PTX if those are to be tried.
+[[nodiscard]] DeviceInfo probed(const Device& device, std::int64_t local_bytes, bool try_ptx = false);
 
 }  // namespace clfft::runtime

@@ -14,9 +14,10 @@ namespace {
 using testing::HasSubstr;
 
 std::string key_for(Count length, const char* device) {
-  return fmt::format("{0}\ndevice {2}\nproblem 0 0 0 0\nside 0 0 -1\nside 0 0 -1\naxis {1} 1 1 1 0 {1} 1 0 {1}\n"
-                     "rank 1 distances {1} {1}",
-                     runtime::identity(machine().device), length, device);
+  return fmt::format(
+      "{0}\ndevice {2}\nproblem 0 0 0 0\nside 0 0 -1\nside 0 0 -1\naxis {1} 1 1 1 0 {1} 1 0 {1}\n"
+      "rank 1 distances {1} {1}",
+      runtime::identity(machine().device), length, device);
 }
 
 TEST(StoredTuning, OfFormatOneIsFollowed) {
@@ -34,7 +35,8 @@ TEST(StoredTuning, OfFormatOneIsFollowed) {
 TEST(StoredTuning, IsWrittenByAMeasuringBake) {
   const TemporaryStore store;
   require(bake(TestPlan(c2c({6}).on(Pose::serial_gpu).measured())));
-  EXPECT_THAT(runtime::store::find("tuning", key_for(6, "0 1 49152 4")).value_or(""), testing::StartsWith("recipe 1\n"));
+  EXPECT_THAT(runtime::store::find("tuning", key_for(6, "0 1 49152 4")).value_or(""),
+              testing::StartsWith("recipe 1\n"));
 }
 
 }  // namespace

@@ -49,6 +49,9 @@ TEST(Probe, RaisesOnlyWhatItSawWork) {
   runtime::Device device = runtime::device_of(machine().queue);
   device.info.local_bytes = kib;
   EXPECT_EQ(runtime::probed(device, 16 * kib).local_bytes, 16 * kib);
+  if (device.info.is_cpu) {
+    EXPECT_FALSE(runtime::probed(device, 16 * kib, true).has_ptx);
+  }
   device.info.max_group_size *= 2;  // which cannot be launched
   EXPECT_EQ(runtime::probed(device, 16 * kib).local_bytes, kib);
 }

@@ -41,13 +41,14 @@ runtime::DeviceInfo made_up_gpu(runtime::DeviceInfo info, std::int64_t local_byt
   info.local_bytes = local_bytes;
   info.vector_bytes = 4;
   info.cache_bytes = 4 * kib * kib;
-  info.allows_extras = false;
+  info.allows_extras = info.has_ptx = false;
   return info;
 }
 
 runtime::DeviceInfo made_up_cpu(runtime::DeviceInfo info, std::int64_t vector_bytes, std::int64_t local_bytes,
                                 std::int64_t cache_bytes) {
   info.allows_extras = info.allows_extras && info.is_cpu;
+  info.has_ptx = false;
   info.is_cpu = true;
   info.compute_units = 4;
   info.local_bytes = local_bytes;
@@ -63,7 +64,7 @@ runtime::DeviceInfo info_of(Pose pose) {
     case Pose::real:
       break;
     case Pose::no_extras:
-      real.allows_extras = false;
+      real.allows_extras = real.has_ptx = false;
       break;
     case Pose::no_double:
       real.has_double = false;

@@ -12,12 +12,16 @@ namespace {
 class Adapter {
  public:
   Adapter(const Side& side, const Callback& callback, Precision precision, bool post)
-      : layout_(side.layout), callback_(callback), pair_(precision == Precision::f32 ? "float2" : "double2"), post_(post) {}
+      : layout_(side.layout),
+        callback_(callback),
+        pair_(precision == Precision::f32 ? "float2" : "double2"),
+        post_(post) {}
 
   [[nodiscard]] std::string heading() const {
     std::vector<std::string> parameters{"__global void* clfft_plane0", "__global void* clfft_plane1",
                                         fmt::format("{} clfft_offset", offset_type(callback_))};
-    for (int i = 0; i < callback_.userdata_count; ++i) parameters.push_back(fmt::format("__global void* clfft_data{}", i));
+    for (int i = 0; i < callback_.userdata_count; ++i)
+      parameters.push_back(fmt::format("__global void* clfft_data{}", i));
     if (post_) parameters.push_back(fmt::format("{} clfft_value", pair_));
     if (callback_.local_bytes > 0) parameters.emplace_back("__local void* clfft_local");
     return fmt::format("{} {}({})", post_ ? "void" : pair_, adapter_name(post_), fmt::join(parameters, ", "));

@@ -1,27 +1,25 @@
 #include "fft/kernel/lookahead.hpp"
 
-#include <cmath>
-
 #include "fft/planner/steps.hpp"
 
 namespace clfft::fft {
 
 using codegen::Index;
 
-Lookahead::Lookahead(codegen::Block& block, const Terminal& reader, const std::vector<Index>& corner,
-                     const std::vector<Count>& extents, Index last, Count line_bytes, Count work, bool writing)
-    : block_(block), port_(reader.port), work_(work), writing_(writing), last_(std::move(last)), cursor_(block.fresh_name()) {
-  const Form strides = reader.view->strides();
-  corner_ = evaluate(strides, {corner, {}});
+Lookahead::Lookahead(codegen::Block& block, const Terminal& side, const Box& box, Count work)
+    : block_(block), port_(side.port), work_(work), last_(box.last), cursor_(block.fresh_name()) {
+  const Form strides = side.view->strides();
+  corner_ = evaluate(strides, {box.corner, {}});
   Count run = 1;
-  for (const std::size_t dim : memory_order(*reader.view)) {
+  for (const std::size_t dim : memory_order(*side.view)) {
     if (rows_.empty() && strides[dim] == run)
-      run *= extents[dim];
-    else if (extents[dim] > 1)
-      rows_.push_back({extents[dim], strides[dim]});
+      run *= box.extents[dim];
+    else if (box.extents[dim] > 1)
+      rows_.push_back({box.extents[dim], strides[dim]});
   }
-  const Count scalars = line_bytes / (port_.real.half ? 2 : block.scalar_bytes());
-  const Count line = port_.layout == Layout::interleaved ? scalars / 2 : scalars;
+  constexpr Count line_bytes = 64;
+  const Count reals = line_bytes / (port_.real.half ? 2 : block.scalar_bytes());
+  const Count line = port_.layout == Layout::interleaved ? reals / 2 : reals;
   rows_.insert(rows_.begin(), {ceil_div(run, line), line});
   for (const Digit& row : rows_) lines_ *= row.radix;
   block.line("{} {} = 0;", codegen::index_type(lines_), cursor_);
@@ -34,10 +32,9 @@ void Lookahead::fetch(Index line) const {
     offset = offset + digit * row.stride;
     line = higher;
   }
-  if (last_ != -1)
-    offset = block_.bounded(fmt::format("{0} < {1} ? {0} : {1}", offset.text(), last_.text()), offset.max());
-  block_.line("CLFFT_PREFETCH({1}, {0:d});", writing_, port_.real.at(block_, offset * (port_.layout == Layout::interleaved ? 2 : 1)));
-  if (port_.layout == Layout::planar) block_.line("CLFFT_PREFETCH({1}, {0:d});", writing_, port_.imaginary.at(block_, offset));
+  if (last_) offset = block_.bounded(fmt::format("{0} < {1} ? {0} : {1}", offset.text(), last_->text()), offset.max());
+  block_.line("CLFFT_PREFETCH({});", port_.real.at(block_, offset * (port_.layout == Layout::interleaved ? 2 : 1)));
+  if (port_.layout == Layout::planar) block_.line("CLFFT_PREFETCH({});", port_.imaginary.at(block_, offset));
 }
 
 void Lookahead::fetch_all(Count threads) const {

@@ -1,24 +1,32 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "fft/kernel/stages.hpp"
 #include "fft/tile.hpp"
 
+#include "../../../../lab/knob.hpp"
 namespace clfft::fft {
 
-// Asks the cache for the input of a later tile while this one is computed, so that memory is never idle.
+// A part of a view's array.
+struct Box {
+  std::vector<codegen::Index> corner;  // along each dimension of the sweep
+  std::vector<Count> extents;
+  std::optional<codegen::Index> last;  // the array's last element, where no hint may point beyond it
+};
+
+// Asks the cache for the data of a later tile while this one is computed, so that memory is never idle.
 class Lookahead {
  public:
-  // A box of the reader's array: its corner and its size along each dimension, and the array's last element.
-  Lookahead(codegen::Block& block, const Terminal& reader, const std::vector<codegen::Index>& corner,
-            const std::vector<Count>& extents, codegen::Index last, Count line_bytes, Count work, bool writing);
+  // `work` counts the elements that the steps handle until the box is needed.
+  Lookahead(codegen::Block& block, const Terminal& side, const Box& box, Count work);
 
   // All at once, shared among the group's work-items.
   void fetch_all(Count threads) const;
 
-  // A little at a time: the whole box by the time that the shares add up to 1.
+  // A little at a time, since a CPU core keeps only a few requests in flight.
   void fetch_share(Count work) const;
 
  private:
@@ -27,8 +35,8 @@ class Lookahead {
   codegen::Block& block_;
   Port port_;
   Count work_;
-  bool writing_;
-  codegen::Index corner_, last_;
+  codegen::Index corner_;
+  std::optional<codegen::Index> last_;
   std::vector<Digit> rows_;  // how a line's number gives its offset, fastest first
   Count lines_ = 1;
   std::string cursor_;

@@ -58,7 +58,9 @@ class Operator {
         values_[i] = values_[i] * power(powers, k, sites[i].coordinates[twiddle.n_dim], lookups[i].mask);
   }
 
-  void operator()(const Multiply& multiply) { scale_by(read(multiply.table, repetition_.lookups(face_, multiply.index))); }
+  void operator()(const Multiply& multiply) {
+    scale_by(read(multiply.table, repetition_.lookups(face_, multiply.index)));
+  }
 
   void operator()(const ApplyFilter& filter) {
     scale_by(context_.spectrum.load(block_, repetition_.lookups(face_, filter.index)));
@@ -111,8 +113,7 @@ class Operator {
   // A table too large to stay in the nearest cache is split in two, at the price of one more product. The base divides
   // the distance between the values in hand, so that they share their low factor.
   [[nodiscard]] Count base_for(Count k_extent, Count entries, Count distance) const {
-    const Count forced = knob("X_SPLIT");
-    const Count most_bytes = forced ? forced : context_.is_cpu ? 64 << 10 : 16 << 10;
+    const Count most_bytes = context_.is_cpu ? 64 << 10 : 16 << 10;
     if (entries * 2 * block_.scalar_bytes() <= most_bytes || k_extent < 6) return k_extent;
     const double root = std::sqrt(static_cast<double>(k_extent));
     if (distance == 1) return static_cast<Count>(std::ceil(root));
@@ -138,8 +139,9 @@ class Operator {
     const bool interleaved = accesses.front().offset.lane_step() == 0;
     const Constants::Place place = context_.constants.place(table, interleaved);
     // Under one name, a compiler would hold the way out's factors in registers all through to the way back.
-    const Plane plane{transposed_ && !knob("X_SAME") ? "constants_again" : "constants", "__global", false, true, true};
-    return Port{interleaved ? Layout::interleaved : Layout::planar, plane, plane, place.real, place.imaginary, false, {}}
+    const Plane plane{transposed_ ? "constants_again" : "constants", "__global", false, true, true};
+    return Port{
+        interleaved ? Layout::interleaved : Layout::planar, plane, plane, place.real, place.imaginary, false, {}}
         .load(block_, accesses);
   }
 

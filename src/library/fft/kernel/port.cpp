@@ -60,9 +60,9 @@ void store_all(Block& block, const Port& port, const Offsets& offsets, const Val
   const std::size_t count = offsets.size();
   if (port.callback) {
     for (std::size_t i = 0; i < count; ++i)
-      block.line("{};", port.callback(offsets[i].text(), fmt::format("({})({}, {})", block.real_type(2),
-                                                                     values[i].re.text(block, 1),
-                                                                     values[i].im.text(block, 1))));
+      block.line("{};", port.callback(offsets[i].text(),
+                                      fmt::format("({})({}, {})", block.real_type(2), values[i].re.text(block, 1),
+                                                  values[i].im.text(block, 1))));
     return;
   }
   std::vector<Real> parts;
@@ -94,7 +94,8 @@ class LaneRows {
 
   void store(const Port& port, const Values& values) {
     for (std::size_t row = 0; row < 2 * values.size(); ++row)
-      block_.line("vstore{}({}, 0, {}[{}]);", block_.lanes(), part(values, row).text(block_, block_.lanes()), name_, row);
+      block_.line("vstore{}({}, 0, {}[{}]);", block_.lanes(), part(values, row).text(block_, block_.lanes()), name_,
+                  row);
     for_active_lanes([&](const Offsets& offsets, const Index& lane) {
       store_all(block_, port, offsets,
                 rows([&](std::size_t row) { return fmt::format("{}[{}][{}]", name_, row, lane.text()); }, true));
@@ -121,7 +122,8 @@ class LaneRows {
       Offsets offsets;
       for (const Index& offset : group_.offsets) offsets.push_back(offset.in_lane(lane));
       Mask active;
-      if (!group_.mask.lane_bits.empty()) active.condition = fmt::format("{} >> {} & 1", group_.mask.lane_bits, lane.text());
+      if (!group_.mask.lane_bits.empty())
+        active.condition = fmt::format("{} >> {} & 1", group_.mask.lane_bits, lane.text());
       when(block_, active, [&] { body(offsets, lane); });
     });
   }

@@ -8,12 +8,26 @@
 #include "fft/kernel/tile_code.hpp"
 #include "fft/planner/cost.hpp"
 #include "fft/planner/steps.hpp"
+#include "runtime/hints.hpp"
 
 namespace clfft::fft {
 namespace {
 
 using namespace codegen;  // NOLINT(google-build-using-namespace)
 using What = Argument::What;
+
+// By the steps of one tile, and of one work-group.
+Count elements_handled(const Sweep& sweep) {
+  Count total = 0;
+  for (const Step& step : sweep.steps) total += step.repetitions() * elements(step);
+  return total;
+}
+
+Count elements_handled(const Pass& pass) {
+  Count total = 0;
+  for (const Sweep& sweep : pass.sweeps) total += pass.tiles_in_group(sweep) * elements_handled(sweep);
+  return total;
+}
 
 class KernelWriter {
  public:
@@ -39,16 +53,8 @@ class KernelWriter {
     if (pass_.threads() > 1) block_.line("const int thread = get_local_id(0);");
     items_ = block_.bounded("item_count", most_items_);
     const Index group = block_.bounded("group", pass_.groups(most_items_) - 1);
-    origins_ = origins_of(group);
-    std::vector<Lookahead> lookaheads;
-    by_tile_ = pass_.block_size * 2 * block_.scalar_bytes() > knob("X_BLOCK", 140) * 1024;
-    if (!by_tile_) {
-      const Sweep& sweep = pass_.sweeps.front();
-      const Count distance = device_.is_cpu ? 1 : knob("X_KB", -1) >= 0 ? knob("X_KB") * 1024 / std::max<Count>(1, static_cast<Count>(footprint(sweep, sweep.reader, Mapping(device_, problem_.precision, 1)).bytes)) : knob("X_AHEAD") * device_.compute_units * std::clamp<Count>(std::min(device_.local_bytes / std::max<Count>(1, sweep.tile.size * 2 * block_.scalar_bytes()), 1024 / pass_.threads()), 1, 8) / 2;
-      const std::vector<Index> later = origins_of(block_.bounded(fmt::format("min(group + {}, groups - 1)", distance), group.max()));
-      look_ahead(lookaheads, sweep, source_terminal, later, true);
-      if (device_.is_cpu && knob("X_OUT")) look_ahead(lookaheads, pass_.sweeps.back(), target_terminal, knob("X_OUT") == 1 ? later : origins_, true);
-    }
+    const std::vector<Index> origins = origins_of(group);
+    const std::vector<Lookahead> lookaheads = later_group(group, source_terminal, target_terminal);
 
     for (const Sweep& sweep : pass_.sweeps) {
       block_.line("// {}", describe(sweep));
@@ -60,24 +66,33 @@ class KernelWriter {
                           &sweep == &pass_.sweeps.back() ? target_terminal : block_terminal(sweep.writer),
                           tile_port(),
                           spectrum_port(),
-                          origins_,
-                          {}, lookaheads};
+                          origins,
+                          {},
+                          lookaheads};
       for (const Dim& dim : sweep.dims) context.ends.push_back((dim.per_item ? items_ : Index(1)) * dim.extent);
       loop_over_tiles(context, memory_order(sweep.reader));
     }
-    const std::string heading = fmt::format("\n__kernel __attribute__((reqd_work_group_size({}, 1, 1)))\nvoid {}({}) {{\n{}", pass_.threads(), name, fmt::join(parameters_, ",\n    "), locals_);
-    if (device_.is_cpu && pass_.threads() == 1 && knob("X_NOINLINE", 1)) {
-      std::vector<std::string> inner = parameters_, names;
-      inner.insert(inner.end(), local_parameters_.begin(), local_parameters_.end());
-      for (const std::string& declaration : inner) names.push_back(declaration.substr(declaration.rfind(' ') + 1));
-      source += fmt::format("\n__attribute__((noinline)) void {0}_group({1},\n    size_t group, size_t groups) {{\n{2}}}\n{3}  {0}_group({4}, get_group_id(0), get_num_groups(0));\n}}\n", name, fmt::join(inner, ",\n    "), block_.text(), heading, fmt::join(names, ", "));
-    } else {
-      source += fmt::format("{}  const size_t group = get_group_id(0), groups = get_num_groups(0);\n{}}}\n", heading, block_.text());
-    }
+    source += text(name);
     return {name, arguments_};
   }
 
  private:
+  // PoCL compiles a kernel three times over, so on a CPU the body is a function of its own.
+  [[nodiscard]] std::string text(const std::string& name) const {
+    const std::string kernel = fmt::format(
+        "\n__kernel __attribute__((reqd_work_group_size({}, 1, 1)))\nvoid {}({}) {{\n{}"
+        "  const size_t group = get_group_id(0), groups = get_num_groups(0);\n",
+        pass_.threads(), name, fmt::join(parameters_, ",\n    "), locals_);
+    if (!device_.is_cpu || pass_.threads() > 1) return fmt::format("{}{}}}\n", kernel, block_.text());
+    std::vector<std::string> declarations = parameters_;
+    declarations.insert(declarations.end(), local_parameters_.begin(), local_parameters_.end());
+    declarations.insert(declarations.end(), {"size_t group", "size_t groups"});
+    std::vector<std::string> names = declarations;
+    for (std::string& declaration : names) declaration.erase(0, declaration.rfind(' ') + 1);
+    return fmt::format("\n__attribute__((noinline)) void {0}_group({1}) {{\n{2}}}\n{3}  {0}_group({4});\n}}\n", name,
+                       fmt::join(declarations, ",\n    "), block_.text(), kernel, fmt::join(names, ", "));
+  }
+
   void parameter(std::string declaration, Argument argument) {
     parameters_.push_back(std::move(declaration));
     arguments_.push_back(argument);
@@ -85,7 +100,8 @@ class KernelWriter {
 
   void declare_local(const std::string& type, const char* name, Count size) {
     if (size == 0) return;
-    locals_ += fmt::format("  __local {} {}[{}] __attribute__((aligned({})));\n", type, name, size, device_.is_cpu ? 64 : 16);
+    locals_ +=
+        fmt::format("  __local {} {}[{}] __attribute__((aligned({})));\n", type, name, size, device_.is_cpu ? 64 : 16);
     local_parameters_.push_back(fmt::format("__local {}* restrict {}", type, name));
   }
 
@@ -120,7 +136,8 @@ class KernelWriter {
     parameter(fmt::format("long {}_offset", name), {What::buffer_offset, target, index});
     block_.line("__global {0}* const {1} = (__global {0}*)({1}_buffer + {1}_offset);",
                 array.half ? "half" : block_.real_type(), name);
-    return {name, "__global", array.half, false, array.layout == Layout::interleaved};
+    return {
+        name, "__global", array.half, false, array.layout == Layout::interleaved, device_.has_ptx && knob("X_LD", 1)};
   }
 
   Real gain_parameter(const std::string& name, What what, bool target) {
@@ -135,7 +152,8 @@ class KernelWriter {
     Port& port = result.port;
     port.layout = array.layout;
     port.real = plane_parameter(array, name, target, 0);
-    port.imaginary = array.layout == Layout::planar ? plane_parameter(array, name + "_imaginary", target, 1) : port.real;
+    port.imaginary =
+        array.layout == Layout::planar ? plane_parameter(array, name + "_imaginary", target, 1) : port.real;
     port.imaginary_start = array.layout == Layout::interleaved ? 1 : 0;
     if (const Callback* callback = callback_of(problem_, array))
       attach(*callback, port, name, target);
@@ -179,47 +197,58 @@ class KernelWriter {
     return origins;
   }
 
-  [[nodiscard]] static Count work_of_tile(const Sweep& sweep) {
-    Count total = 0;
-    for (const Step& step : sweep.steps) total += step.repetitions() * elements(step);
-    return total;
-  }
+  // A core's cache holds a small block beside the next group's data. With a large one, it has room for the next tile.
+  [[nodiscard]] bool looks_ahead_by_tile() const { return pass_.block_size * 2 * block_.scalar_bytes() > (140 << 10); }
 
-  [[nodiscard]] Count work_of_group() const {
-    Count total = 0;
-    for (const Sweep& sweep : pass_.sweeps) {
-      Count tiles = 1;
-      for (std::size_t dim = 0; dim < sweep.dims.size(); ++dim)
-        if (!pass_.spreads(sweep.dims[dim])) tiles *= sweep.tiles_along(dim, 1);
-      total += tiles * work_of_tile(sweep);
-    }
-    return total;
-  }
-
-  void look_ahead(std::vector<Lookahead>& lookaheads, const Sweep& sweep, const Terminal& side, const std::vector<Index>& corner, bool whole_group) {
+  void look_ahead(std::vector<Lookahead>& lookaheads, const Sweep& sweep, const Terminal& side,
+                  const std::vector<Index>& corner) {
     const View& view = *side.view;
-    if (knob("X_AHEAD") == 0 || side.port.callback || (!device_.is_cpu && !view.stages.empty()) || view.array.buffer == Buffer::local) return;
-    std::vector<Count> extents;
+    if (!runtime::can_prefetch(device_) || side.port.callback || view.array.buffer == Buffer::local) return;
+    const bool by_tile = looks_ahead_by_tile();
+    Box box{corner, {}, {}};
     Site last;
     for (std::size_t dim = 0; dim < sweep.dims.size(); ++dim) {
       const Dim& d = sweep.dims[dim];
-      const Count whole = sweep.transforms(dim) ? tile_extent(sweep, view, dim) : d.extent;
-      extents.push_back((pass_.spreads(d) || !whole_group) && !sweep.transforms(dim) ? sweep.tiling.columns[dim] : whole);
+      const Count in_tile = tile_extent(sweep, view, dim), whole = sweep.transforms(dim) ? in_tile : d.extent;
+      box.extents.push_back(by_tile || pass_.spreads(d) ? in_tile : whole);
       last.coordinates.push_back((d.per_item ? items_ : Index(1)) * whole - 1);
     }
-    lookaheads.emplace_back(block_, side, corner, extents, device_.is_cpu ? Index(-1) : evaluate(view.strides(), last), knob("X_LINE", 64), whole_group ? work_of_group() : work_of_tile(sweep), &view == &sweep.writer);
+    if (!device_.is_cpu) box.last = evaluate(view.strides(), last);
+    lookaheads.emplace_back(block_, side, box, by_tile ? elements_handled(sweep) : elements_handled(pass_));
+  }
+
+  // A core takes the groups in order, and must own the lines that it writes too. A GPU looks past the running groups.
+  std::vector<Lookahead> later_group(const Index& group, const Terminal& source, const Terminal& target) {
+    const Sweep& first = pass_.sweeps.front();
+    const Count distance =
+        device_.is_cpu
+            ? 1
+            : knob("X_KB") * 1024 /
+                  static_cast<Count>(footprint(first, first.reader, Mapping(device_, problem_.precision, 1)).bytes);
+    std::vector<Lookahead> lookaheads;
+    if (looks_ahead_by_tile() || distance == 0 || !(device_.is_cpu || first.reader.stages.empty())) return lookaheads;
+    const std::vector<Index> corner =
+        origins_of(block_.bounded(fmt::format("min(group + {}, groups - 1)", distance), group.max()));
+    look_ahead(lookaheads, first, source, corner);
+    if (device_.is_cpu) look_ahead(lookaheads, pass_.sweeps.back(), target, corner);
+    return lookaheads;
+  }
+
+  void next_tile(TileContext& context) {
+    const Sweep& sweep = context.sweep;
+    std::vector<Index> corner = context.origins;
+    const std::vector<std::size_t> dims = memory_order(sweep.reader);
+    const auto dim = std::ranges::find_if(dims, [&](std::size_t d) { return sweep.tiles_along(d, 1) > 1; });
+    if (dim != dims.end()) corner[*dim] = corner[*dim] + sweep.tiling.columns[*dim];
+    for (const Terminal* side : {&context.reader, &context.writer})
+      look_ahead(context.lookaheads, sweep, *side, corner);
   }
 
   void loop_over_tiles(TileContext& context, std::vector<std::size_t> dims) {
     if (dims.empty()) {
-      if (by_tile_) {
-        std::vector<Index> next = context.origins;
-        for (const std::size_t d : memory_order(context.sweep.reader))
-          if (context.sweep.tiles_along(d, 1) > 1) { next[d] = next[d] + context.sweep.tiling.columns[d]; break; }
-        look_ahead(context.lookaheads, context.sweep, context.reader, next, false);
-        if (knob("X_OUT")) look_ahead(context.lookaheads, context.sweep, context.writer, knob("X_OUT") == 1 ? next : context.origins, false);
-      }
-      return write_tile(context);
+      if (looks_ahead_by_tile()) next_tile(context);
+      write_tile(context);
+      return;
     }
     const std::size_t dim = dims.back();
     dims.pop_back();
@@ -237,8 +266,6 @@ class KernelWriter {
   Block block_;
   Count most_items_;
   Index items_;
-  bool by_tile_ = false;
-  std::vector<Index> origins_;
   std::vector<std::string> parameters_, local_parameters_;
   std::string locals_;
   std::vector<Argument> arguments_;
@@ -255,21 +282,7 @@ Program write_program(const Problem& problem, const Schedule& schedule, const ru
   Program program;
   Constants constants(problem.precision);
   if (problem.precision == Precision::f64) program.source += "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n";
-  program.source += device.is_cpu ? fmt::format("#define CLFFT_PREFETCH(p, w) __builtin_prefetch(p, w ? {} : 0, {})\n", knob("X_W"), knob("X_LOC", 2)) : "#define CLFFT_PREFETCH(p, w) asm volatile(\"prefetch.global.L2 [%0];\" :: \"l\"(p))\n";
-  if (knob("X_LD")) {
-    const char* how[] = {"", ".L1::no_allocate", ".L2::128B", ".L2::256B", ".L1::no_allocate.L2::256B", ".cs", ".cg"};
-    program.source += fmt::format(R"(inline float2 ld_float2(__global const float* p) {{ float x, y; asm volatile("ld.global{0}.v2.f32 {{%0,%1}}, [%2];" : "=f"(x), "=f"(y) : "l"(p)); return (float2)(x, y); }}
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
-inline double2 ld_double2(__global const double* p) {{ double x, y; asm volatile("ld.global{0}.v2.f64 {{%0,%1}}, [%2];" : "=d"(x), "=d"(y) : "l"(p)); return (double2)(x, y); }}
-)", how[knob("X_LD")]);
-  }
-  if (knob("X_ST")) {
-    const char* how[] = {"", ".cs", ".cg", ".L1::no_allocate"};
-    program.source += fmt::format(R"(inline void st_float2(__global float* p, float2 v) {{ asm volatile("st.global{0}.v2.f32 [%2], {{%0,%1}};" :: "f"(v.x), "f"(v.y), "l"(p)); }}
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
-inline void st_double2(__global double* p, double2 v) {{ asm volatile("st.global{0}.v2.f64 [%2], {{%0,%1}};" :: "d"(v.x), "d"(v.y), "l"(p)); }}
-)", how[knob("X_ST")]);
-  }
+  program.source += runtime::hint_definitions(device, problem.precision == Precision::f64);
   program.source += adapter_declarations(problem);
   const auto write = [&](const std::vector<Pass>& passes, const char* prefix, std::vector<Signature>& kernels) {
     for (const Pass& pass : passes)

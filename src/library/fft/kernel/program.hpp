@@ -12,11 +12,11 @@ namespace clfft::fft {
 // What a kernel's parameter is to be given.
 struct Argument {
   enum class What : std::uint8_t {
-    buffer,          // plane `index` of the pass's source or target
-    buffer_offset,   // in bytes
-    first_offset,    // in elements: where this chunk of the batch begins, for a callback
-    userdata,        // number `index`
-    real_gain,       // see Terminal
+    buffer,         // plane `index` of the pass's source or target
+    buffer_offset,  // in bytes
+    first_offset,   // in elements: where this chunk of the batch begins, for a callback
+    userdata,       // number `index`
+    real_gain,      // see Terminal
     imaginary_gain,
     constants,
     spectrum,
@@ -39,7 +39,8 @@ struct Program {
   std::vector<std::byte> constants;
 };
 
-[[nodiscard]] Program write_program(const Problem& problem, const Schedule& schedule, const runtime::DeviceInfo& device);
+[[nodiscard]] Program write_program(const Problem& problem, const Schedule& schedule,
+                                    const runtime::DeviceInfo& device);
 
 // The callback that an array's elements pass through, or null.
 [[nodiscard]] const Callback* callback_of(const Problem& problem, const Array& array);

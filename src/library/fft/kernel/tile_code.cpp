@@ -64,9 +64,8 @@ class StepCode {
       return block_.repeat(ceil_div(total, threads), false, [&](const Index& round) {
         const Index turn = thread + round * threads;
         const Mask valid = less(block_, turn, total);
-        when(block_, valid, [&] {
-          compute({repetition(valid.always() ? turn : block_.bounded(turn.text(), total - 1), {})});
-        });
+        when(block_, valid,
+             [&] { compute({repetition(valid.always() ? turn : block_.bounded(turn.text(), total - 1), {})}); });
       });
     const auto batch = [&](const Index& first, Count rounds) {
       std::vector<Repetition> repetitions;
@@ -74,7 +73,8 @@ class StepCode {
         const Index turn = first + thread + round * threads;
         const Mask valid = less(block_, turn, total);
         repetitions.push_back(repetition(
-            valid.always() ? turn : block_.bounded(fmt::format("min({}, {})", turn.text(), total - 1), total - 1), valid));
+            valid.always() ? turn : block_.bounded(fmt::format("min({}, {})", turn.text(), total - 1), total - 1),
+            valid));
       }
       compute(repetitions);
     };
@@ -104,9 +104,11 @@ class StepCode {
   void compute(const std::vector<Repetition>& repetitions) {
     if (repetitions.empty()) return;
     if (context_.is_cpu && !ends_)
-      for (const Lookahead& lookahead : context_.lookaheads) lookahead.fetch_share(std::ssize(repetitions) * elements(step_));
-    const Values in = reads_memory_ ? context_.reader.read(block_, gathered(repetitions, &Repetition::sites, step_.entry))
-                                    : context_.tile.load(block_, gathered(repetitions, &Repetition::places, step_.entry));
+      for (const Lookahead& lookahead : context_.lookaheads)
+        lookahead.fetch_share(std::ssize(repetitions) * elements(step_));
+    const Values in = reads_memory_
+                          ? context_.reader.read(block_, gathered(repetitions, &Repetition::sites, step_.entry))
+                          : context_.tile.load(block_, gathered(repetitions, &Repetition::places, step_.entry));
     const auto each = std::ssize(in) / std::ssize(repetitions);
     Values out;
     for (auto first = in.begin(); const Repetition& repetition : repetitions) {
@@ -133,8 +135,9 @@ void write_tile(const TileContext& context) {
   for (const Step& step : context.sweep.steps) {
     if (&step != &context.sweep.steps.front() && context.sweep.tiling.threads > 1)
       context.block.line("barrier(CLK_LOCAL_MEM_FENCE);");
-    if (!context.lookaheads.empty() && !context.is_cpu && &step - context.sweep.steps.data() == std::min<long>(knob("X_AT", 1), context.sweep.steps.size() - 1))
-      context.lookaheads.front().fetch_all(context.sweep.tiling.threads);
+    if (!context.is_cpu &&
+        &step - context.sweep.steps.data() == std::min<long>(knob("X_AT", 0), context.sweep.steps.size() - 1))
+      for (const Lookahead& lookahead : context.lookaheads) lookahead.fetch_all(context.sweep.tiling.threads);
     StepCode(context, step, false).write();
     if (step.kind == Step::Kind::untangle) StepCode(context, step, true).write();
   }

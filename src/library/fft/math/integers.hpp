@@ -5,8 +5,6 @@
 #include <utility>
 #include <vector>
 
-#include <cstdlib>
-inline long knob(const char* name, long otherwise = 0) { return getenv(name) ? atol(getenv(name)) : otherwise; }
 namespace clfft::fft {
 
 using Count = std::int64_t;

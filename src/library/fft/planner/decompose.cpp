@@ -106,7 +106,8 @@ class Splitter {
   // Keeps a few with the fewest sweeps and a few with one more, since this rough cost cannot choose between those.
   void prune(std::vector<Draft>& drafts) const {
     if (drafts.empty()) return;
-    const std::size_t fewest = std::ranges::min(drafts, {}, [](const Draft& d) { return d.sweeps.size(); }).sweeps.size();
+    const std::size_t fewest =
+        std::ranges::min(drafts, {}, [](const Draft& d) { return d.sweeps.size(); }).sweeps.size();
     const bool is_settled = fewest == 1 && std::ranges::min(drafts, {}, &Draft::cost).cost < 1.1;
     std::array<int, 2> quota{group_.fused ? 24 : 6, is_settled || group_.fused ? 0 : 3};
     std::ranges::stable_sort(drafts, {}, &Draft::cost);
@@ -168,7 +169,8 @@ class Decomposer {
     padded.padded = true;
     std::vector<Count> periods = smooth_numbers_from(2 * padded.axes.front().length - 1);
     const Count power_of_two = periods.back();
-    std::ranges::stable_sort(periods, {}, [](Count n) { return static_cast<double>(n) * (operations_per_point(n) + 40); });
+    std::ranges::stable_sort(periods, {},
+                             [](Count n) { return static_cast<double>(n) * (operations_per_point(n) + 40); });
     std::erase_if(periods, [](Count n) { return n % 16 != 0; });  // so that rows are aligned
     periods.resize(std::min<std::size_t>(periods.size(), 2));
     if (std::ranges::find(periods, power_of_two) == periods.end()) periods.push_back(power_of_two);

@@ -18,7 +18,7 @@ struct Mapping {
   Count element_bytes;  // of one place in a tile
   Count local_bytes;
   Count max_group_size;
-  Count max_threads;  // that share a tile
+  Count max_threads;              // that share a tile
   Count largest_prime = 31;       // that a butterfly computes directly
   std::vector<Count> radix_caps;  // the largest radices worth trying
 

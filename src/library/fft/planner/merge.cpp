@@ -51,7 +51,8 @@ void merge_dims(const Pass& pass, Sweep& sweep) {
     for (const std::size_t slow : free) {
       Dim &joined = sweep.dims[fast], &other = sweep.dims[slow];
       const auto counts_on = [&](const Form& form) { return form[slow] == form[fast] * joined.extent; };
-      if (fast == slow || joined.per_item || joined.extent == 1 || !std::ranges::all_of(uses.forms, counts_on)) continue;
+      if (fast == slow || joined.per_item || joined.extent == 1 || !std::ranges::all_of(uses.forms, counts_on))
+        continue;
       joined.extent *= std::exchange(other.extent, 1);
       joined.per_item = std::exchange(other.per_item, false);
     }

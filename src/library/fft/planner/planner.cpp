@@ -42,7 +42,8 @@ double scratch_penalty(const Problem& problem, const Schedule& schedule, const M
     array_bytes *= fourier_length(problem, axis);
     direct = direct && mapping.is_direct(fourier_length(problem, axis));
   }
-  for (std::size_t axis = 0; axis + 1 < problem.batch_axes.size(); ++axis) array_bytes *= problem.batch_axes[axis].length;
+  for (std::size_t axis = 0; axis + 1 < problem.batch_axes.size(); ++axis)
+    array_bytes *= problem.batch_axes[axis].length;
   const Count bytes = schedule.scratch_bytes(1);
   if (direct && bytes > array_bytes) return 100;
   return problem.avoid_scratch && bytes > 0 ? 3 : 1;
@@ -119,9 +120,8 @@ Schedule follow(const Recipe& recipe, const Problem& problem, const DeviceInfo& 
   const Mapping mapping(device, problem.precision, recipe.lanes);
   Schedule schedule = untiled(problem, recipe.decomposition);
   std::size_t next = 0;
-  for_each_sweep(schedule, [&](const Pass& pass, Sweep& sweep) {
-    apply_tiling(pass, sweep, recipe.tilings.at(next++), mapping);
-  });
+  for_each_sweep(
+      schedule, [&](const Pass& pass, Sweep& sweep) { apply_tiling(pass, sweep, recipe.tilings.at(next++), mapping); });
   schedule.chunk_items = chunk_items(problem, schedule, device);
   schedule.recipe = recipe;
   return schedule;

@@ -30,13 +30,13 @@ class Router {
   Router(const Problem& problem, const Decomposition& decomposition)
       : problem_(problem), segments_(decomposition), axes_(all_axes(problem)), memory_order_(axes_.size() - 1) {
     // The plan's own arrays follow the order in memory of the side that holds the spectrum.
-    const auto side =
-        problem.kind == Kind::real_backward || problem.kind == Kind::convolution ? &Axis::in : &Axis::out;
+    const auto side = problem.kind == Kind::real_backward || problem.kind == Kind::convolution ? &Axis::in : &Axis::out;
     std::iota(memory_order_.begin(), memory_order_.end(), 0);
     std::ranges::stable_sort(memory_order_, {}, [&](std::size_t a) { return (axes_[a].*side).stride; });
     // Programs pass one buffer as both sides of an out-of-place complex transform.
-    sides_may_coincide_ = problem.in_place || (problem.kind == Kind::complex && problem.in.layout == problem.out.layout &&
-                                               span(problem, &Axis::in, 1) == span(problem, &Axis::out, 1));
+    sides_may_coincide_ =
+        problem.in_place || (problem.kind == Kind::complex && problem.in.layout == problem.out.layout &&
+                             span(problem, &Axis::in, 1) == span(problem, &Axis::out, 1));
   }
 
   Schedule schedule() && {
@@ -79,8 +79,8 @@ class Router {
       for (std::size_t axis = 0; axis < axes_.size(); ++axis) extents.push_back(spectrum_extent(problem_, axis));
       between = frequency.writable && safe
                     ? as_workspace(frequency.array)
-                    : packed(Buffer::between,
-                             problem_.kind == Kind::trigonometric ? Layout::real : Layout::interleaved, extents);
+                    : packed(Buffer::between, problem_.kind == Kind::trigonometric ? Layout::real : Layout::interleaved,
+                             extents);
     }
     std::vector<Pass> passes;
     for (const Segment& segment : segments_) {

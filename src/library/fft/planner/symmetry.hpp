@@ -4,8 +4,9 @@
 
 #include "fft/schedule.hpp"
 
-// The Fourier matrix is symmetric, so a forward computation run backwards, each operation transposed, is again a forward
-// transform. Real backward transforms, convolutions, Bluestein and Rader are all made from forward ones in this way.
+// The Fourier matrix is symmetric, so a forward computation run backwards, each operation transposed, is again a
+// forward transform. Real backward transforms, convolutions, Bluestein and Rader are all made from forward ones in this
+// way.
 namespace clfft::fft {
 
 [[nodiscard]] std::vector<Step> transposed(std::vector<Step> steps);
