@@ -5,15 +5,24 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <csignal>
 #include <system_error>
+#include <vector>
 
 #include "common/error.hpp"
 
 namespace clfft::client::bench {
 namespace {
+
+// Copied before any call to OpenCL: one loader cuts OCL_ICD_FILENAMES at its colons in place, which hides platforms.
+const std::vector<std::string> first_environment = [] {
+  std::vector<std::string> copy;
+  for (char** variable = environ; *variable != nullptr; ++variable) copy.emplace_back(*variable);
+  return copy;
+}();
 
 Failure lost_task() { return {Status::failed, "its process ended over another task"}; }
 
@@ -57,7 +66,10 @@ void Worker::start() {
   posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
   std::string name = program_.string();
   const std::array<char*, 2> arguments{name.data(), nullptr};
-  const int failure = posix_spawn(&process_, name.c_str(), &actions, nullptr, arguments.data(), environ);
+  std::vector<std::string> variables = first_environment;
+  std::vector<char*> environment(variables.size() + 1);
+  std::ranges::transform(variables, environment.begin(), [](std::string& variable) { return variable.data(); });
+  const int failure = posix_spawn(&process_, name.c_str(), &actions, nullptr, arguments.data(), environment.data());
   posix_spawn_file_actions_destroy(&actions);
   close(ends[1]);
   if (failure != 0) {

@@ -17,6 +17,12 @@ struct Dim {
   bool outer = false;     // outside the block of a fused pass
 };
 
+// What a kernel tells the caches, on devices that listen.
+struct Hints {
+  Count groups_ahead = 0;    // the work-group whose data is fetched meanwhile; 0 for none
+  bool whole_lines = false;  // neighbouring tiles will soon read the rest of each line
+};
+
 // Transforms some dimensions of an array, for every value of the others, one tile at a time.
 struct Sweep {
   std::vector<Dim> dims;
@@ -32,6 +38,7 @@ struct Sweep {
   Tiling tiling;
   Tile tile;
   std::vector<Step> steps;
+  Hints hints;
 
   [[nodiscard]] bool transforms(std::size_t dim) const;
   // How many tiles cover a dimension, in so many batch items.

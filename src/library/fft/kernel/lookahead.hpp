@@ -7,7 +7,6 @@
 #include "fft/kernel/stages.hpp"
 #include "fft/tile.hpp"
 
-#include "../../../../lab/knob.hpp"
 namespace clfft::fft {
 
 // A part of a view's array.

@@ -136,8 +136,9 @@ class KernelWriter {
     parameter(fmt::format("long {}_offset", name), {What::buffer_offset, target, index});
     block_.line("__global {0}* const {1} = (__global {0}*)({1}_buffer + {1}_offset);",
                 array.half ? "half" : block_.real_type(), name);
-    return {
-        name, "__global", array.half, false, array.layout == Layout::interleaved, device_.has_ptx && knob("X_LD", 1)};
+    Plane plane{name, "__global", array.half, false, array.layout == Layout::interleaved};
+    plane.whole_lines = device_.has_ptx && pass_.sweeps.front().hints.whole_lines;
+    return plane;
   }
 
   Real gain_parameter(const std::string& name, What what, bool target) {
@@ -217,16 +218,12 @@ class KernelWriter {
     lookaheads.emplace_back(block_, side, box, by_tile ? elements_handled(sweep) : elements_handled(pass_));
   }
 
-  // A core takes the groups in order, and must own the lines that it writes too. A GPU looks past the running groups.
+  // A CPU core must own the lines that it writes, too.
   std::vector<Lookahead> later_group(const Index& group, const Terminal& source, const Terminal& target) {
     const Sweep& first = pass_.sweeps.front();
-    const Count distance =
-        device_.is_cpu
-            ? 1
-            : knob("X_KB") * 1024 /
-                  static_cast<Count>(footprint(first, first.reader, Mapping(device_, problem_.precision, 1)).bytes);
+    const Count distance = first.hints.groups_ahead;
     std::vector<Lookahead> lookaheads;
-    if (looks_ahead_by_tile() || distance == 0 || !(device_.is_cpu || first.reader.stages.empty())) return lookaheads;
+    if (looks_ahead_by_tile() || distance == 0) return lookaheads;
     const std::vector<Index> corner =
         origins_of(block_.bounded(fmt::format("min(group + {}, groups - 1)", distance), group.max()));
     look_ahead(lookaheads, first, source, corner);

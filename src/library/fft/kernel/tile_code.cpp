@@ -135,8 +135,7 @@ void write_tile(const TileContext& context) {
   for (const Step& step : context.sweep.steps) {
     if (&step != &context.sweep.steps.front() && context.sweep.tiling.threads > 1)
       context.block.line("barrier(CLK_LOCAL_MEM_FENCE);");
-    if (!context.is_cpu &&
-        &step - context.sweep.steps.data() == std::min<long>(knob("X_AT", 0), context.sweep.steps.size() - 1))
+    if (!context.is_cpu && &step == context.sweep.steps.data() + 1)  // when the tile's own reads are over
       for (const Lookahead& lookahead : context.lookaheads) lookahead.fetch_all(context.sweep.tiling.threads);
     StepCode(context, step, false).write();
     if (step.kind == Step::Kind::untangle) StepCode(context, step, true).write();

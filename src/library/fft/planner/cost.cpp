@@ -9,26 +9,25 @@ constexpr double complex_product = 4;
 
 }  // namespace
 
-Work work_of(const Step& step) {
+double arithmetic_of(const Step& step) {
   const auto count = static_cast<double>(elements(step));
-  Work work;
+  double arithmetic = 0;
   for (const Operation& operation : step.operations) {
     double products = count;
     if (std::holds_alternative<Butterfly>(operation.what)) {
-      work.arithmetic += count * operations_per_point(step.radix);
+      arithmetic += count * operations_per_point(step.radix);
       products = step.rest > 1 ? count - 1 : 0;
     } else if (std::holds_alternative<Untangle>(operation.what)) {
-      work.arithmetic += 8;
+      arithmetic += 8;
       products = 1;
     } else if (std::holds_alternative<Twiddle>(operation.what)) {
-      work.arithmetic += count * complex_product;  // each is the product of two entries
+      arithmetic += count * complex_product;  // each is the product of two entries
     } else if (std::holds_alternative<Halve>(operation.what)) {
       products = 0;
     }
-    work.arithmetic += products * complex_product;
-    work.table_reads += products;
+    arithmetic += products * complex_product;
   }
-  return work;
+  return arithmetic;
 }
 
 Count element_bytes(const View& view, const Mapping& mapping) {

@@ -7,18 +7,14 @@ namespace clfft::fft {
 
 // The estimated time of one tile, in clocks of one compute unit. Only comparisons between estimates matter.
 [[nodiscard]] double gpu_tile_cost(const Sweep& sweep, const Mapping& mapping);
-[[nodiscard]] double cpu_tile_cost(const Sweep& sweep, const Mapping& mapping);
+[[nodiscard]] double cpu_tile_cost(const Pass& pass, const Sweep& sweep, const Mapping& mapping);
 
 // What both estimates are made from.
 
 [[nodiscard]] constexpr double real(Count count) { return static_cast<double>(count); }
 
-// Of one repetition of a step.
-struct Work {
-  double arithmetic = 0;   // instructions
-  double table_reads = 0;  // complex entries
-};
-[[nodiscard]] Work work_of(const Step& step);
+// The arithmetic instructions in one repetition of a step.
+[[nodiscard]] double arithmetic_of(const Step& step);
 
 // Bytes of one element in each of a view's planes, and how many planes there are.
 [[nodiscard]] Count element_bytes(const View& view, const Mapping& mapping);

@@ -1,5 +1,8 @@
+// A core's time is the sum of its arithmetic, its shuffles and its waits for each level of memory. The weights are a
+// least-squares fit to timings of some thousands of kernels, as docs/design.md describes.
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "fft/planner/cost.hpp"
 #include "fft/planner/steps.hpp"
@@ -7,49 +10,68 @@
 namespace clfft::fft {
 namespace {
 
-// Clocks to move one vector of complex numbers between a view and registers.
-double access_cost(const Sweep& sweep, const Step& step, const View& view, const Mapping& mapping) {
+constexpr Count page = 4096, cache_way = 16 * page;
+
+// Clocks that reading or writing takes, for each of these.
+struct Prices {
+  double transposed, gathered, aliased;  // lane: moved with its neighbours or alone, and pages apart from the next
+  double run, distant_run;               // of a strided tile, the latter beyond the pages whose addresses are cached
+  double crowding;                       // byte, and doubling of the runs past what the cache keeps for the next tile
+};
+constexpr Prices reading{0.33, 0.65, 0.4, 6.3, 15, 1}, writing{1.25, 1.7, 1.2, 5.5, 5.6, 0};
+
+double doublings(double amount, double free) { return std::clamp(std::log2(amount / free), 0.0, 4.0); }
+
+// Of moving one vector of complex numbers between a view and registers, beyond a plain load or store.
+double access_cost(const Sweep& sweep, const Step& step, const View& view, const Prices& prices,
+                   const Mapping& mapping) {
+  if (!sweep.tiling.lane_dim) return 0;
   const Form strides = view.strides();
-  const auto lanes = static_cast<double>(mapping.lanes);
-  if (!sweep.tiling.lane_dim) return 2;
-  const std::size_t lane_dim = *sweep.tiling.lane_dim;
-  const Dim& dim = sweep.dims[lane_dim];
-  double cost = 2.5 * lanes;
-  if (strides[lane_dim] == 1)
-    cost = view.array.layout == Layout::interleaved ? 2.5 : 2;
-  else if (step.kind == Step::Kind::digit ? step.done * step.rest == 1 && strides[step.dim] == 1
-                                          : !step.loops.empty() && strides[step.loops.front().dim] == 1)
-    cost = 0.7 * lanes;
-  const bool ragged = !dim.per_item && dim.extent % mapping.lanes != 0;
-  if (ragged && !(sweep.repeatable && dim.extent > mapping.lanes))
-    cost += 4 * lanes / static_cast<double>(ceil_div(dim.extent, mapping.lanes));
-  return cost;
+  const Count lane_stride = strides[*sweep.tiling.lane_dim];
+  const bool along_rows = step.kind == Step::Kind::digit ? step.done * step.rest == 1 && strides[step.dim] == 1
+                                                         : !step.loops.empty() && strides[step.loops.front().dim] == 1;
+  double each = 0;
+  if (lane_stride != 1) each += along_rows ? prices.transposed : prices.gathered;
+  if (lane_stride * element_bytes(view, mapping) % page == 0) each += prices.aliased;
+  const Dim& dim = sweep.dims[*sweep.tiling.lane_dim];
+  if (!dim.per_item && dim.extent % mapping.lanes != 0 && !(sweep.repeatable && dim.extent > mapping.lanes))
+    each += 2 / real(ceil_div(dim.extent, mapping.lanes));
+  return each * mapping.lanes + (view.stages.empty() ? 0 : 5.8);
 }
 
-double memory_cost(const Sweep& sweep, const View& view, const Mapping& mapping) {
-  if (view.array.buffer == Buffer::local) return 0;
-  const Footprint print = footprint(sweep, view, mapping);
-  const double jump = print.gap == 0 ? 0 : 100;
-  return print.bytes * 0.15 * (1 + jump / static_cast<double>(print.run));
+// A fused pass streams its whole block, so the shape of its tiles costs nothing in memory.
+double memory_cost(const Pass& pass, const Sweep& sweep, const View& view, const Prices& prices,
+                   const Mapping& mapping) {
+  const auto [bytes, run, gap] = footprint(sweep, view, mapping);
+  if (view.array.buffer == Buffer::local) return pass.block_size * 2 * mapping.scalar_bytes > 24000 ? 0.042 * bytes : 0;
+  const double stream = 0.085 * bytes;
+  if (pass.sweeps.size() > 1) return stream;
+  if (gap == 0) return stream + 0.014 * bytes * doublings(bytes, 32768);
+  const double runs = bytes / real(run), sharing_a_set = runs * real(std::gcd(cache_way, gap)) / cache_way;
+  return stream + runs * (prices.run + (gap >= page && runs > 64 ? prices.distant_run : 0)) +
+         prices.crowding * bytes * (0.044 * doublings(bytes, 16384) + 0.019 * doublings(sharing_a_set, 4));
+}
+
+double tile_access_cost(Count bytes) {
+  return 0.63 + (bytes > 24000 ? 0.14 : 0) + (bytes > 100000 ? 0.25 : 0) + (bytes > 250000 ? 0.5 : 0);
 }
 
 }  // namespace
 
-double cpu_tile_cost(const Sweep& sweep, const Mapping& mapping) {
-  const auto tile_bytes = static_cast<double>(sweep.tile.size * mapping.element_bytes);
-  const double tile_access = tile_bytes <= 24e3 ? 1.2 : tile_bytes <= 280e3 ? 2 : 3;
-  const double registers = 32;
-  double cost = 60 + memory_cost(sweep, sweep.reader, mapping) + memory_cost(sweep, sweep.writer, mapping);
+double cpu_tile_cost(const Pass& pass, const Sweep& sweep, const Mapping& mapping) {
+  const double tile_access = tile_access_cost(sweep.tile.size * mapping.element_bytes);
+  double cost = 10 + memory_cost(pass, sweep, sweep.reader, reading, mapping) +
+                memory_cost(pass, sweep, sweep.writer, writing, mapping);
   for (const Step& step : sweep.steps) {
-    const Work work = work_of(step);
-    const auto count = static_cast<double>(elements(step));
-    const double in = &step == &sweep.steps.front() ? access_cost(sweep, step, sweep.reader, mapping) : tile_access;
-    const double out = &step == &sweep.steps.back() ? access_cost(sweep, step, sweep.writer, mapping) : tile_access;
-    const double spills = std::max(0.0, 2 * count + 2 - registers);
-    cost += static_cast<double>(step.repetitions()) *
-            (work.arithmetic / 2.5 + work.table_reads / 2 + count * (in + out) + 1.5 * spills + 2);
+    const bool first = &step == &sweep.steps.front(), last = &step == &sweep.steps.back();
+    const bool permutes = std::ranges::count(step.loops, Order::rader, &Loop::order) > 0;
+    const double in = first ? access_cost(sweep, step, sweep.reader, reading, mapping) : tile_access;
+    const double out = last ? access_cost(sweep, step, sweep.writer, writing, mapping) : tile_access;
+    const double spills = real(std::max<Count>(0, 2 * elements(step) + 2 - mapping.vector_registers));
+    cost += real(step.repetitions()) *
+            (0.27 * arithmetic_of(step) + real(elements(step)) * (in + out + (permutes ? 3 : 0)) + 2.9 * spills);
   }
-  return cost * (mapping.lanes * mapping.scalar_bytes == 64 ? 1 : 0.8);
+  return cost;
 }
 
 }  // namespace clfft::fft

@@ -85,8 +85,7 @@ double gpu_tile_cost(const Sweep& sweep, const Mapping& mapping) {
   for (const Step& step : sweep.steps) {
     const bool first = &step == &sweep.steps.front(), last = &step == &sweep.steps.back();
     const bool permutes = std::ranges::count(step.loops, Order::rader, &Loop::order) > 0;
-    const Work work = work_of(step);
-    const double count = real(elements(step)), arithmetic = words * work.arithmetic;
+    const double count = real(elements(step)), arithmetic = words * arithmetic_of(step);
     const double turns = real(ceil_div(step.repetitions(), std::min(threads, warp)));
     const double exchanges = 1.2 * words * ((first ? 0 : 1) + (last ? 0 : 1)) + (permutes ? 1.5 : 0);
     clocks.instructions += turns * (2.6 + 0.18 * arithmetic + count * (exchanges + 6.8 * spilled));

@@ -31,6 +31,8 @@ Mapping::Mapping(const runtime::DeviceInfo& device, Precision precision, int lan
       lanes(lane_count),
       scalar_bytes(fft::scalar_bytes(precision)),
       element_bytes(2 * scalar_bytes * lanes),
+      compute_units(device.compute_units),
+      vector_registers(device.vector_bytes >= 64 ? 32 : 16),
       local_bytes(device.local_bytes),
       max_group_size(device.max_group_size),
       max_threads(device.is_cpu ? 1 : device.max_group_size) {

@@ -16,6 +16,8 @@ struct Mapping {
   int lanes;
   Count scalar_bytes;
   Count element_bytes;  // of one place in a tile
+  Count compute_units;
+  Count vector_registers;
   Count local_bytes;
   Count max_group_size;
   Count max_threads;              // that share a tile

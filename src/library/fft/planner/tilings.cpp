@@ -156,11 +156,22 @@ Count unrolling(const Sweep& sweep, const Step& step, const Mapping& mapping) {
   return ceil_div(all, ceil_div(all, most));
 }
 
-void rate(Sweep& sweep, const Mapping& mapping, std::vector<RatedTiling>& rated) {
+// A CPU core takes the groups in order. A GPU gains from fetching ahead only where a group computes for long, or has
+// its compute unit to itself; and what it fetches must wait in the cache, so the distance is in bytes.
+Hints hints(const Sweep& sweep, const Mapping& mapping) {
+  if (mapping.is_cpu) return {1, false};
+  const auto [bytes, run, gap] = footprint(sweep, sweep.reader, mapping);
+  const bool leaves_memory_idle = bytes > (64 << 10) || sweep.product || (gap == 0 && sweep.steps.size() > 2);
+  const bool fetches = leaves_memory_idle && sweep.steps.size() > 1 && sweep.reader.stages.empty();
+  return {fetches ? static_cast<Count>(real(mapping.compute_units * (32 << 10)) / bytes) : 0,
+          gap != 0 && (run % 128 != 0 || gap % 128 != 0)};
+}
+
+void rate(const Pass& pass, Sweep& sweep, const Mapping& mapping, std::vector<RatedTiling>& rated) {
   for (const Count threads : thread_counts(sweep, mapping)) {
     sweep.tiling.threads = threads;
     for (Step& step : sweep.steps) step.unroll = unrolling(sweep, step, mapping);
-    const double cost = mapping.is_cpu ? cpu_tile_cost(sweep, mapping) : gpu_tile_cost(sweep, mapping);
+    const double cost = mapping.is_cpu ? cpu_tile_cost(pass, sweep, mapping) : gpu_tile_cost(sweep, mapping);
     rated.push_back({sweep.tiling, cost * tiles_per_item(sweep)});
   }
 }
@@ -178,7 +189,7 @@ std::vector<RatedTiling> rated_tilings(const Pass& pass, Sweep sweep, const Mapp
       sweep.tiling.radices = radices;
       make_steps(sweep, mapping);
       if (sweep.tile.size > places) continue;
-      rate(sweep, mapping, rated);
+      rate(pass, sweep, mapping, rated);
       const bool in = may_need_staging(sweep, sweep.steps.front(), sweep.reader, mapping);
       const bool out = may_need_staging(sweep, sweep.steps.back(), sweep.writer, mapping);
       for (const auto& [stage_in, stage_out] : {std::pair{true, false}, {false, true}, {true, true}}) {
@@ -186,7 +197,7 @@ std::vector<RatedTiling> rated_tilings(const Pass& pass, Sweep sweep, const Mapp
         sweep.tiling.stage_in = stage_in;
         sweep.tiling.stage_out = stage_out;
         make_steps(sweep, mapping);
-        if (sweep.tile.size <= places) rate(sweep, mapping, rated);
+        if (sweep.tile.size <= places) rate(pass, sweep, mapping, rated);
       }
     }
   std::ranges::stable_sort(rated, {}, &RatedTiling::cost);
@@ -197,6 +208,7 @@ void apply_tiling(const Pass& pass, Sweep& sweep, const Tiling& tiling, const Ma
   sweep.tiling = tiling;
   make_steps(sweep, mapping);
   pad_tile(sweep, mapping, capacity(pass, mapping));
+  sweep.hints = hints(sweep, mapping);
   for (Step& step : sweep.steps) step.unroll = unrolling(sweep, step, mapping);
 }
 
