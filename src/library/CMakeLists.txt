@@ -12,6 +12,17 @@ target_include_directories(clFFT_core PUBLIC . "${PROJECT_SOURCE_DIR}/src/includ
 target_include_directories(clFFT_core SYSTEM PUBLIC "${OPENCL_HPP_INCLUDE_DIR}" PRIVATE "${XXHASH_INCLUDE_DIR}")
 target_link_libraries(clFFT_core PUBLIC OpenCL::OpenCL Threads::Threads fmt::fmt-header-only PRIVATE clFFT_warnings)
 
+# ops/gemm/gemm.cl becomes the string cl_gemm in "ops/gemm/gemm.cl.hpp".
+file(GLOB_RECURSE kernels CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cl)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${kernels})
+foreach(kernel ${kernels})
+  file(READ ${kernel} text)
+  get_filename_component(name ${kernel} NAME_WE)
+  file(CONFIGURE OUTPUT embedded/${kernel}.hpp @ONLY
+       CONTENT "#pragma once\ninline constexpr const char* cl_@name@ = R\"cl(@text@)cl\";\n")
+endforeach()
+target_include_directories(clFFT_core SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded")
+
 set(exports "${PROJECT_SOURCE_DIR}/cmake/exports.map")
 add_library(clFFT SHARED)
 set_target_properties(

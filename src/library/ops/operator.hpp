@@ -11,7 +11,8 @@
 #include "runtime/device.hpp"
 #include "runtime/launch.hpp"
 
-// What an operator gives the C interface, which does the rest: handles, checks of buffers, queues, scratch and profiles.
+// What an operator gives the C interface, which does the rest: handles, checks of buffers, queues, scratch and
+// profiles.
 namespace clfft::ops {
 
 using fft::Callback;
