@@ -1,4 +1,4 @@
-// The calls that create, bake, describe and run FFT plans.
+// The calls that create and run FFT plans.
 #include <algorithm>
 
 #include "api/arguments.hpp"
@@ -8,11 +8,6 @@ using namespace clfft;
 using namespace clfft::api;
 
 namespace {
-
-void publish(clfftPlanHandle* plan, FftSettings settings) {
-  clfftPlanHandle& result = pointee(plan, "the new handle");
-  result = add_object(std::make_shared<FftPlan>(std::move(settings)));
-}
 
 std::span<const clfftAxis> axes_at(const clfftAxis* axes, cl_uint rank, cl_uint least, std::string_view what) {
   if (rank < least || rank > CLFFT_MAX_AXES)
@@ -29,14 +24,6 @@ Sizes column(std::span<const clfftAxis> axes, cl_ulong clfftAxis::* field) {
   return values;
 }
 
-// Runs `body` on the plan and the queue. A second queue is refused before anything else is looked at.
-template <class Body>
-clfftStatus with_one_queue(clfftPlanHandle handle, cl_uint count, const cl_command_queue* queues, const Body& body) {
-  if (count > 1)
-    return status_of([&] { throw Error(CLFFT_NOTIMPLEMENTED, "a plan runs on one queue, and {} were given", count); });
-  return with_object<FftPlan>(handle, [&](FftPlan& plan) { body(plan, queues ? *queues : nullptr); });
-}
-
 // The caller's array is only as long as its layout needs.
 void copy_buffers(const cl_mem* given, clfftLayout layout, std::span<clfftBuffer, 2> buffers, std::string_view what) {
   if (given == nullptr) throw Error(CLFFT_INVALID_MEM_OBJECT, "the array of {} buffers is NULL", what);
@@ -47,7 +34,9 @@ void copy_buffers(const cl_mem* given, clfftLayout layout, std::span<clfftBuffer
 }  // namespace
 
 clfftStatus clfftCreateDefaultPlan(clfftPlanHandle* plan, cl_context context, clfftDim dim, const size_t* lengths) {
-  return status_of([&] { publish(plan, default_settings(context, sizes_at(lengths, dim, "the lengths"))); });
+  return status_of([&] {
+    publish(plan, std::make_shared<FftPlan>(default_settings(context, sizes_at(lengths, dim, "the lengths"))));
+  });
 }
 
 clfftStatus clfftCreatePlanFromAxes(clfftPlanHandle* plan, cl_context context, cl_uint rank, const clfftAxis* axes,
@@ -64,57 +53,14 @@ clfftStatus clfftCreatePlanFromAxes(clfftPlanHandle* plan, cl_context context, c
       settings.in.distance = repeated.back().inStride;
       settings.out.distance = repeated.back().outStride;
     }
-    publish(plan, std::move(settings));
+    publish(plan, std::make_shared<FftPlan>(std::move(settings)));
   });
-}
-
-clfftStatus clfftCopyPlan(clfftPlanHandle* copy, cl_context context, clfftPlanHandle source) {
-  return get(source, [&](const FftSettings& original) {
-    FftSettings settings = original;
-    settings.context = context_of(context);
-    if (context != original.context()) {
-      if (settings.filter) throw Error(CLFFT_INVALID_CONTEXT, "a plan with a filter cannot leave the filter's context");
-      for (SideSettings* side : {&settings.in, &settings.out}) {
-        side->callback.reset();
-        side->userdata.clear();
-      }
-    }
-    publish(copy, std::move(settings));
-  });
-}
-
-clfftStatus clfftBakePlan(clfftPlanHandle plan, cl_uint queueCount, cl_command_queue* queues,
-                          void(CL_CALLBACK* notify)(clfftPlanHandle plan, void* userData), void* userData) {
-  return with_one_queue(plan, queueCount, queues, [&](FftPlan& self, cl_command_queue queue) {
-    if (notify || userData)
-      throw Error(CLFFT_NOTIMPLEMENTED, "baking is synchronous: the notification and its data must be NULL");
-    self.bake(queue_of(queue));
-  });
-}
-
-clfftStatus clfftGetTmpBufSize(clfftPlanHandle plan, size_t* bytes) {
-  return with_object<FftPlan>(plan, [&](const FftPlan& self) {
-    size_t& result = pointee(bytes, "the size");
-    result = static_cast<size_t>(self.transform().scratch_bytes());
-  });
-}
-
-clfftStatus clfftGetPlanPassCount(clfftPlanHandle plan, cl_uint* count) {
-  return with_object<FftPlan>(plan, [&](const FftPlan& self) {
-    cl_uint& result = pointee(count, "the count");
-    result = static_cast<cl_uint>(self.transform().pass_count());
-  });
-}
-
-clfftStatus clfftGetPlanDescription(clfftPlanHandle plan, size_t capacity, char* text, size_t* needed) {
-  return with_object<FftPlan>(
-      plan, [&](const FftPlan& self) { copy_text(self.transform().description(), capacity, text, needed); });
 }
 
 clfftStatus clfftEnqueueTransform(clfftPlanHandle plan, clfftDirection direction, cl_uint queueCount,
                                   cl_command_queue* queues, cl_uint waitCount, const cl_event* waitList,
                                   cl_event* outEvents, cl_mem* inputs, cl_mem* outputs, cl_mem scratch) {
-  return with_one_queue(plan, queueCount, queues, [&](FftPlan& self, cl_command_queue given_queue) {
+  return with_one_queue<FftPlan>(plan, queueCount, queues, [&](FftPlan& self, cl_command_queue given_queue) {
     const cl::CommandQueue queue = queue_of(given_queue);
     const FftSettings& settings = self.settings();
     clfftOperands operands{};

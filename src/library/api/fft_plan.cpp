@@ -1,20 +1,15 @@
 #include "api/fft_plan.hpp"
 
-#include <algorithm>
 #include <array>
 #include <tuple>
 
 #include "api/arguments.hpp"
-#include "api/testing.hpp"
 #include "runtime/settings.hpp"
 
 namespace clfft::api {
 namespace {
 
-using Events = runtime::Chain::Events;
 using Planes = std::array<runtime::BufferAt, 2>;
-
-constexpr std::int64_t scratch_alignment = 16;
 
 struct SideName {
   std::string_view only, real, imaginary;
@@ -71,10 +66,30 @@ class Loan {
 }  // namespace
 
 void FftPlan::replace(FftSettings settings) {
-  baked_.reset();
+  unbake();
+  settings_ = std::move(settings);
+}
+
+void FftPlan::set_callback(clfftCallbackType type, CallbackSettings callback) {
+  unbake();
+  CallbackSettings& side = type == PRECALLBACK ? settings_.in : settings_.out;
+  side = std::move(callback);
+}
+
+std::shared_ptr<Plan> FftPlan::copy_settings(const cl::Context& context) const {
+  FftSettings settings = settings_;
+  settings.context = context;
+  if (context() != settings_.context()) {
+    if (settings.filter) throw Error(CLFFT_INVALID_CONTEXT, "a plan with a filter cannot leave the filter's context");
+    for (CallbackSettings* side : {&settings.in, &settings.out}) *side = {};
+  }
+  return std::make_shared<FftPlan>(std::move(settings));
+}
+
+void FftPlan::drop_kernels() {
+  transform_.reset();
   problem_.reset();
   operands_ = {};
-  settings_ = std::move(settings);
 }
 
 const fft::Problem& FftPlan::problem() {
@@ -82,46 +97,25 @@ const fft::Problem& FftPlan::problem() {
   return *problem_;
 }
 
-void FftPlan::check_queue(const cl::CommandQueue& queue) const {
-  if (baked_) {
-    const cl::Device device = queue.getInfo<CL_QUEUE_DEVICE>();
-    if (device() != baked_->baked_for())
-      throw Error(CLFFT_DEVICE_MISMATCH, "the plan was baked for {}, and the queue is on another device, {}",
-                  baked_->baked_for.getInfo<CL_DEVICE_NAME>(), device.getInfo<CL_DEVICE_NAME>());
-  }
-  cl_context context = nullptr;
-  queue.getInfo(CL_QUEUE_CONTEXT, &context);
-  if (context != settings_.context())
-    throw Error(CLFFT_INVALID_CONTEXT, "the queue belongs to another context than the plan");
-}
-
-void FftPlan::bake(const cl::CommandQueue& queue) {
-  if (baked_) return;
-  check_queue(queue);
+Summary FftPlan::build_kernels(const runtime::Device& device) {
   fft::Problem posed = problem();
   if (settings_.filter) check_filter(*settings_.filter, posed);
+  if (posed.precision == fft::Precision::f64) require_double(device);
 
-  runtime::Device device = runtime::device_of(queue);
-  device.info = settings_.assumed_device.value_or(device.info);
-  if (posed.precision == fft::Precision::f64 && !device.info.has_double)
-    throw Error(CLFFT_DEVICE_NO_DOUBLE, "{} has no double precision", device.handle.getInfo<CL_DEVICE_NAME>());
-
-  const runtime::Settings process = runtime::settings();
-  posed.avoid_scratch = process.avoid_scratch;
-  const fft::BakeOptions options{settings_.effort == CLFFT_MEASURE,
-                                 process.dump_programs ? fmt::format("clfft.kernel.Stockham{}.cl", handle) : ""};
+  posed.avoid_scratch = runtime::settings().avoid_scratch;
   operands_.pre_userdata = settings_.in.userdata;
   operands_.post_userdata = settings_.out.userdata;
   if (settings_.filter) operands_.filter = settings_.filter->values;
-  baked_ = std::make_unique<Baked>(posed, device, options);
+  transform_ = std::make_unique<fft::Transform>(
+      posed, device, fft::BakeOptions{settings_.effort == CLFFT_MEASURE, dump_path("Stockham")});
+
+  Summary summary{transform_->scratch_bytes(), {}, 1, transform_->description()};
+  for (int pass = 1; pass <= transform_->pass_count(); ++pass)
+    summary.pass_names.push_back(fmt::format("pass {}", pass));
+  return summary;
 }
 
-const fft::Transform& FftPlan::transform() const {
-  if (!baked_) throw Error(CLFFT_INVALID_OPERATION, "plan {} is not baked, or has been changed since", handle);
-  return baked_->transform;
-}
-
-void FftPlan::prepare(const cl::CommandQueue& queue, const clfftOperands& given) {
+Plan::Run FftPlan::prepare(const cl::CommandQueue& queue, const clfftOperands& given) {
   check_queue(queue);
   const fft::Problem& posed = problem();
   operands_.backward =
@@ -134,62 +128,21 @@ void FftPlan::prepare(const cl::CommandQueue& queue, const clfftOperands& given)
   operands_.in = planes_of(given.input, posed.in, in, settings_.context, input_name);
   operands_.out = planes_of(posed.in_place ? given.input : given.output, posed.out, out, settings_.context,
                             posed.in_place ? result_name : output_name);
-  bake(queue);
-
-  const fft::Count scratch_bytes = baked_->transform.scratch_bytes();
-  operands_.scratch = {};
-  if (scratch_bytes == 0 || given.scratch.memory == nullptr) return;
-  operands_.scratch = buffer_of(given.scratch, settings_.context, "the scratch buffer");
-  check_holds(operands_.scratch, {scratch_bytes, 1, scratch_alignment}, "the scratch buffer");
-}
-
-bool FftPlan::needs_pool() const {
-  return baked_->transform.scratch_bytes() > 0 && operands_.scratch.memory() == nullptr;
-}
-
-void FftPlan::run(runtime::Chain& chain) {
-  if (needs_pool()) {
-    baked_->pool.lend(chain, [&](const cl::Buffer& scratch) {
-      operands_.scratch = {scratch, 0};
-      baked_->transform.enqueue(chain, operands_);
-    });
-  } else {
-    baked_->transform.enqueue(chain, operands_);
-  }
+  return {queue, given.scratch, [this](runtime::Chain& chain, const runtime::BufferAt& scratch) {
+            operands_.scratch = scratch;
+            transform_->enqueue(chain, operands_);
+          }};
 }
 
 void FftPlan::enqueue(const cl::CommandQueue& queue, const clfftOperands& operands, std::span<const cl_event> wait_list,
                       cl_event* done) {
   const Loan loan(operands_);
-  prepare(queue, operands);
-  runtime::Chain chain(queue, wait_list, done || needs_pool() ? Events::last : Events::none);
-  run(chain);
-  if (done) {
-    cl::Event last = chain.last();
-    *done = std::exchange(last(), nullptr);
-  }
+  enqueue_run(prepare(queue, operands), wait_list, done);
 }
 
 void FftPlan::profile(const cl::CommandQueue& queue, const clfftOperands& operands, std::span<double> seconds) {
   const Loan loan(operands_);
-  prepare(queue, operands);
-  const auto passes = static_cast<std::size_t>(baked_->transform.pass_count());
-  if (seconds.size() < passes)
-    throw Error(CLFFT_INVALID_ARG_VALUE, "there is room for {} times, and the plan has {} passes", seconds.size(),
-                passes);
-
-  queue.finish();
-  runtime::Chain chain(cl::CommandQueue(settings_.context, baked_->baked_for, CL_QUEUE_PROFILING_ENABLE), {},
-                       Events::timed);
-  run(chain);
-  std::vector<double> measured = chain.seconds_by_pass();
-  measured.resize(passes);
-  std::ranges::copy(measured, seconds.begin());
-}
-
-void assume_device(clfftPlanHandle plan, const runtime::DeviceInfo& info) {
-  const clfftStatus status = set(plan, [&](FftSettings& settings) { settings.assumed_device = info; });
-  if (status != CLFFT_SUCCESS) throw Error(status, "{}", clfftGetLastMessage());
+  profile_run(prepare(queue, operands), seconds);
 }
 
 }  // namespace clfft::api

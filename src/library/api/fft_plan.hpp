@@ -6,27 +6,22 @@
 #include <utility>
 
 #include "api/fft_settings.hpp"
-#include "api/handles.hpp"
+#include "api/plan.hpp"
 #include "fft/transform.hpp"
-#include "runtime/scratch_pool.hpp"
 
 namespace clfft::api {
 
 // What an FFT's handle names: its settings, and what has been made of them since they last changed.
-class FftPlan : public Object {
+class FftPlan : public Plan {
  public:
   explicit FftPlan(FftSettings settings) : settings_(std::move(settings)) {}
 
   [[nodiscard]] const FftSettings& settings() const { return settings_; }
+  [[nodiscard]] const cl::Context& context() const override { return settings_.context; }
 
-  // Un-bakes.
+  // These two un-bake.
   void replace(FftSettings settings);
-
-  // Does nothing to a baked plan.
-  void bake(const cl::CommandQueue& queue);
-
-  // Throws CLFFT_INVALID_OPERATION unless the plan is baked.
-  [[nodiscard]] const fft::Transform& transform() const;
+  void set_callback(clfftCallbackType type, CallbackSettings callback) override;
 
   // These two bake if need be, but only once the operands have been found sound.
   void enqueue(const cl::CommandQueue& queue, const clfftOperands& operands, std::span<const cl_event> wait_list,
@@ -34,26 +29,16 @@ class FftPlan : public Object {
   void profile(const cl::CommandQueue& queue, const clfftOperands& operands, std::span<double> seconds);
 
  private:
-  struct Baked {
-    Baked(const fft::Problem& problem, const runtime::Device& device, const fft::BakeOptions& options)
-        : baked_for(device.handle),
-          transform(problem, device, options),
-          pool(device.context, transform.scratch_bytes()) {}
-
-    cl::Device baked_for;
-    fft::Transform transform;
-    runtime::ScratchPool pool;
-  };
+  [[nodiscard]] std::shared_ptr<Plan> copy_settings(const cl::Context& context) const override;
+  [[nodiscard]] Summary build_kernels(const runtime::Device& device) override;
+  void drop_kernels() override;
 
   [[nodiscard]] const fft::Problem& problem();
-  void check_queue(const cl::CommandQueue& queue) const;
-  void prepare(const cl::CommandQueue& queue, const clfftOperands& given);
-  [[nodiscard]] bool needs_pool() const;
-  void run(runtime::Chain& chain);
+  [[nodiscard]] Run prepare(const cl::CommandQueue& queue, const clfftOperands& given);
 
   FftSettings settings_;
   std::optional<fft::Problem> problem_;
-  std::unique_ptr<Baked> baked_;
+  std::unique_ptr<fft::Transform> transform_;
   fft::Operands operands_;  // of the call in progress; kept so that its lists are allocated once
 };
 

@@ -30,10 +30,6 @@ clfftStatus get_scale(clfftPlanHandle plan, clfftDirection direction, Real* scal
 
 }  // namespace
 
-clfftStatus clfftGetPlanContext(clfftPlanHandle plan, cl_context* context) {
-  return get(plan, [&](const FftSettings& s) { pointee(context, "the context") = s.context(); });
-}
-
 clfftStatus clfftGetPlanDim(clfftPlanHandle plan, clfftDim* dim, cl_uint* count) {
   return get(plan, [&](const FftSettings& s) {
     const auto rank = static_cast<cl_uint>(s.lengths.size());

@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "api/plan.hpp"
 #include "fft/problem.hpp"
-#include "runtime/device_info.hpp"
 #include "runtime/launch.hpp"
 
 namespace clfft::api {
@@ -20,14 +20,12 @@ struct Scale {
   bool rounded = false;  // it came as a float
 };
 
-struct SideSettings {
+struct SideSettings : CallbackSettings {
   clfftLayout layout = CLFFT_COMPLEX_INTERLEAVED;
   Sizes strides;
   std::uint64_t distance = 0;
   bool half = false;
   std::vector<fft::Window> windows;  // one for each axis, or none
-  std::optional<fft::Callback> callback;
-  std::vector<cl::Buffer> userdata;  // one for each of the callback's pointers, null where it has none
 };
 
 struct FilterSettings {
@@ -51,7 +49,6 @@ struct FftSettings {
   std::vector<fft::TrigKind> trig_kinds;  // one for each axis, or none
   std::optional<FilterSettings> filter;
   clfftEffort effort = CLFFT_ESTIMATE;
-  std::optional<runtime::DeviceInfo> assumed_device;
 };
 
 [[nodiscard]] inline bool is_complex(clfftLayout layout) {

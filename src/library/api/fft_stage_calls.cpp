@@ -1,4 +1,4 @@
-// The setters of what a plan does around its transform: callbacks, storage, windows, trigonometric kinds and filters.
+// The setters of what a plan does around its transform: storage, windows, trigonometric kinds and filters.
 #include <algorithm>
 
 #include "api/arguments.hpp"
@@ -22,42 +22,7 @@ std::span<const T> per_axis(const FftSettings& settings, cl_uint rank, const T* 
   return array_at(values, rank, what);
 }
 
-void set_callback(FftSettings& settings, const clfftCallback& callback) {
-  const clfftCallbackType type = one_of(callback.type, PRECALLBACK, POSTCALLBACK, "callback type");
-  if (callback.name == nullptr || *callback.name == '\0')
-    throw Error(CLFFT_INVALID_ARG_VALUE, "the callback has no name");
-  if (callback.source == nullptr) throw Error(CLFFT_INVALID_ARG_VALUE, "the source of {} is NULL", callback.name);
-  if (callback.userdataCount > CLFFT_MAX_USERDATA)
-    throw Error(CLFFT_INVALID_ARG_VALUE, "{} has {} userdata buffers, and may have {}", callback.name,
-                callback.userdataCount, CLFFT_MAX_USERDATA);
-  if (callback.localBytes > max_count)
-    throw Error(CLFFT_INVALID_ARG_VALUE, "no device has {} bytes of local memory", callback.localBytes);
-
-  SideSettings& side = type == PRECALLBACK ? settings.in : settings.out;
-  side.userdata.assign(std::max(callback.userdataCount, 1U), cl::Buffer());
-  for (cl_uint i = 0; callback.userdata && i < callback.userdataCount; ++i)
-    side.userdata[i] = buffer_of({callback.userdata[i], 0}, settings.context, "a userdata buffer").memory;
-  side.callback = {callback.name, callback.source, static_cast<fft::Count>(callback.localBytes),
-                   static_cast<int>(side.userdata.size()), callback.wideOffsets != CL_FALSE};
-}
-
 }  // namespace
-
-clfftStatus clfftSetPlanCallback(clfftPlanHandle plan, const char* name, const char* source, int localBytes,
-                                 clfftCallbackType type, cl_mem* userdata, int userdataCount) {
-  return set(plan, [&](FftSettings& settings) {
-    if (userdataCount < 0) throw Error(CLFFT_INVALID_ARG_VALUE, "the userdata count is {}", userdataCount);
-    if (userdataCount > 1)
-      throw Error(CLFFT_NOTIMPLEMENTED, "{} userdata buffers need clfftSetPlanCallbackEx", userdataCount);
-    set_callback(settings, {sizeof(clfftCallback), type, name, source, static_cast<cl_ulong>(std::max(localBytes, 0)),
-                            static_cast<cl_uint>(userdataCount), userdata, CL_FALSE});
-  });
-}
-
-clfftStatus clfftSetPlanCallbackEx(clfftPlanHandle plan, const clfftCallback* callback) {
-  return set(plan,
-             [&](FftSettings& settings) { set_callback(settings, descriptor_at(callback, "the clfftCallback")); });
-}
 
 clfftStatus clfftSetPlanStorage(clfftPlanHandle plan, clfftSide side, clfftStorage storage) {
   return set(plan, [&](FftSettings& settings) {

@@ -3,6 +3,7 @@
 #include <map>
 #include <utility>
 
+#include "api/arguments.hpp"
 #include "runtime/immortal.hpp"
 
 namespace clfft::api {
@@ -26,12 +27,13 @@ struct Table {
 
 }  // namespace
 
-clfftPlanHandle add_object(std::shared_ptr<Object> object) {
+void publish(clfftPlanHandle* handle, std::shared_ptr<Object> object) {
+  clfftPlanHandle& result = pointee(handle, "the new handle");
   auto& table = runtime::immortal<Table>();
   const std::scoped_lock lock(table.mutex);
   object->handle = ++table.last;
   table.objects.emplace(table.last, std::move(object));
-  return table.last;
+  result = table.last;
 }
 
 std::shared_ptr<Object> find_object(clfftPlanHandle handle) {

@@ -16,7 +16,8 @@ struct Object {
   std::mutex calls;  // serialises the calls on it
 };
 
-[[nodiscard]] clfftPlanHandle add_object(std::shared_ptr<Object> object);
+// Enters the object in the table, and gives the caller its handle.
+void publish(clfftPlanHandle* handle, std::shared_ptr<Object> object);
 
 // These two throw CLFFT_INVALID_PLAN for a handle that names nothing.
 [[nodiscard]] std::shared_ptr<Object> find_object(clfftPlanHandle handle);

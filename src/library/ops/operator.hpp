@@ -21,11 +21,13 @@ using fft::Precision;
 
 // One of the buffers of a run.
 struct Need {
-  enum class Use : std::uint8_t { plain, optional, pre_callback, post_callback };  // the last two, where one is set
+  // A callback of the named kind, where one is set, makes the accesses. Optional buffers come last.
+  enum class Use : std::uint8_t { plain, optional, pre_callback, post_callback, both_callbacks };
   const char* name;  // as messages call it, such as "the buffer of A"
   Count elements;
   Count element_bytes;
   Use use = Use::plain;
+  bool apart = false;  // it is written while the others are read, so must not be one of them
 };
 
 // What one run works on, checked against the operator's needs. An optional buffer that was left out is null.

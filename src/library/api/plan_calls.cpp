@@ -1,0 +1,100 @@
+// The calls that copy, bake and describe a plan of any kind, and give it callbacks.
+#include <clFFT.ops.h>
+
+#include <algorithm>
+
+#include "api/arguments.hpp"
+#include "api/plan.hpp"
+
+using namespace clfft;
+using namespace clfft::api;
+
+namespace {
+
+void set_callback(Plan& plan, const clfftCallback& callback) {
+  const clfftCallbackType type = one_of(callback.type, PRECALLBACK, POSTCALLBACK, "callback type");
+  if (callback.name == nullptr || *callback.name == '\0')
+    throw Error(CLFFT_INVALID_ARG_VALUE, "the callback has no name");
+  if (callback.source == nullptr) throw Error(CLFFT_INVALID_ARG_VALUE, "the source of {} is NULL", callback.name);
+  if (callback.userdataCount > CLFFT_MAX_USERDATA)
+    throw Error(CLFFT_INVALID_ARG_VALUE, "{} has {} userdata buffers, and may have {}", callback.name,
+                callback.userdataCount, CLFFT_MAX_USERDATA);
+  if (callback.localBytes > max_count)
+    throw Error(CLFFT_INVALID_ARG_VALUE, "no device has {} bytes of local memory", callback.localBytes);
+
+  std::vector<cl::Buffer> userdata(std::max(callback.userdataCount, 1U));
+  for (cl_uint i = 0; callback.userdata && i < callback.userdataCount; ++i)
+    userdata[i] = buffer_of({callback.userdata[i], 0}, plan.context(), "a userdata buffer").memory;
+  fft::Callback checked{callback.name, callback.source, static_cast<fft::Count>(callback.localBytes),
+                        static_cast<int>(userdata.size()), callback.wideOffsets != CL_FALSE};
+  plan.set_callback(type, {std::move(checked), std::move(userdata)});
+}
+
+}  // namespace
+
+clfftStatus clfftCopyPlan(clfftPlanHandle* copy, cl_context context, clfftPlanHandle source) {
+  return with_object<Plan>(source, [&](const Plan& original) { publish(copy, original.copy(context_of(context))); });
+}
+
+clfftStatus clfftGetPlanContext(clfftPlanHandle plan, cl_context* context) {
+  return with_object<Plan>(plan, [&](const Plan& self) { pointee(context, "the context") = self.context()(); });
+}
+
+clfftStatus clfftSetPlanCallback(clfftPlanHandle plan, const char* name, const char* source, int localBytes,
+                                 clfftCallbackType type, cl_mem* userdata, int userdataCount) {
+  return with_object<Plan>(plan, [&](Plan& self) {
+    if (userdataCount < 0) throw Error(CLFFT_INVALID_ARG_VALUE, "the userdata count is {}", userdataCount);
+    if (userdataCount > 1)
+      throw Error(CLFFT_NOTIMPLEMENTED, "{} userdata buffers need clfftSetPlanCallbackEx", userdataCount);
+    set_callback(self, {sizeof(clfftCallback), type, name, source, static_cast<cl_ulong>(std::max(localBytes, 0)),
+                        static_cast<cl_uint>(userdataCount), userdata, CL_FALSE});
+  });
+}
+
+clfftStatus clfftSetPlanCallbackEx(clfftPlanHandle plan, const clfftCallback* callback) {
+  return with_object<Plan>(plan, [&](Plan& self) { set_callback(self, descriptor_at(callback, "the clfftCallback")); });
+}
+
+clfftStatus clfftBakePlan(clfftPlanHandle plan, cl_uint queueCount, cl_command_queue* queues,
+                          void(CL_CALLBACK* notify)(clfftPlanHandle plan, void* userData), void* userData) {
+  return with_one_queue<Plan>(plan, queueCount, queues, [&](Plan& self, cl_command_queue queue) {
+    if (notify || userData)
+      throw Error(CLFFT_NOTIMPLEMENTED, "baking is synchronous: the notification and its data must be NULL");
+    self.bake(queue_of(queue));
+  });
+}
+
+clfftStatus clfftGetTmpBufSize(clfftPlanHandle plan, size_t* bytes) {
+  return with_object<Plan>(plan, [&](const Plan& self) {
+    size_t& result = pointee(bytes, "the size");
+    result = static_cast<size_t>(self.summary().scratch_bytes);
+  });
+}
+
+clfftStatus clfftGetPlanPassCount(clfftPlanHandle plan, cl_uint* count) {
+  return with_object<Plan>(plan, [&](const Plan& self) {
+    cl_uint& result = pointee(count, "the count");
+    result = static_cast<cl_uint>(self.summary().pass_names.size());
+  });
+}
+
+clfftStatus clfftGetPlanPassName(clfftPlanHandle plan, cl_uint pass, size_t capacity, char* text, size_t* needed) {
+  return with_object<Plan>(plan, [&](const Plan& self) {
+    const std::vector<std::string>& names = self.summary().pass_names;
+    if (pass >= names.size())
+      throw Error(CLFFT_INVALID_ARG_INDEX, "pass {} was asked for, and the plan has {}", pass, names.size());
+    copy_text(names[pass], capacity, text, needed);
+  });
+}
+
+clfftStatus clfftGetPlanStepCount(clfftPlanHandle plan, cl_ulong* count) {
+  return with_object<Plan>(plan, [&](const Plan& self) {
+    cl_ulong& result = pointee(count, "the count");
+    result = static_cast<cl_ulong>(self.summary().step_count);
+  });
+}
+
+clfftStatus clfftGetPlanDescription(clfftPlanHandle plan, size_t capacity, char* text, size_t* needed) {
+  return with_object<Plan>(plan,
+                           [&](const Plan& self) { copy_text(self.summary().description, capacity, text, needed); });
+}
