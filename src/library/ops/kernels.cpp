@@ -14,6 +14,10 @@ namespace {
 
 constexpr const char* common_macros = R"(#define BUFFER(name) __global char* name##_buffer, long name##_offset
 #define AT(type, name) ((__global type*)(name##_buffer + name##_offset))
+#define VIEW(name) BUFFER(name), long name##_start, long name##_distance, long name##_row, long name##_column
+#define PASS_VIEW(name) name##_buffer, name##_offset, name##_start, name##_distance, name##_row, name##_column
+#define INDEX(name, matrix, row, column) \
+  (name##_start + (matrix) * name##_distance + (row) * name##_row + (column) * name##_column)
 #ifndef CLFFT_PREFETCH
 #define CLFFT_PREFETCH(p)
 #endif
@@ -108,6 +112,11 @@ void Kernel::set(const Scalar& scalar) {
 void Kernel::set(const runtime::BufferAt& buffer) {
   handle_.setArg(next_++, buffer.memory);
   set(buffer.offset);
+}
+
+void Kernel::set(const View& view) {
+  set(*view.buffer);
+  for (const Count value : {view.start, view.distance, view.row_stride, view.column_stride}) set(value);
 }
 
 void Kernel::set(const Userdata& userdata) {

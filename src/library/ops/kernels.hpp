@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "ops/operator.hpp"
+#include "ops/view.hpp"
 
 // Operators keep their OpenCL C in .cl files, which macros specialise. `#include "ops/gemm/gemm.cl.hpp"` gives the text
 // of that file as cl_gemm.
@@ -15,6 +15,7 @@ namespace clfft::ops {
 //   real, real2, ... real16        the precision's types
 //   BUFFER(name)                   the two parameters that take a BufferAt
 //   AT(type, name)                 the __global pointer that they stand for
+//   VIEW(name), PASS_VIEW(name)    likewise for a View; INDEX(name, matrix, row, column) finds an element in it
 //   CLFFT_PRE, CLFFT_POST          1 where that callback is set, else 0
 //   CLFFT_USERDATA                 the callbacks' parameters, each after a comma; CLFFT_PASS_USERDATA passes them on
 //   CLFFT_LOAD(p, i)               p[i], or the pre-callback's value for it
@@ -79,6 +80,7 @@ class Kernel {
   void set(Count value) { handle_.setArg(next_++, cl_long{value}); }
   void set(const Scalar& scalar);
   void set(const runtime::BufferAt& buffer);
+  void set(const View& view);
   void set(const Userdata& userdata);
 
   cl::Kernel handle_;
@@ -86,5 +88,12 @@ class Kernel {
   int pass_ = 0;
   cl_uint next_ = 0;
 };
+
+// Only a built kernel tells how many work-items it can have, so this bakes again for ever smaller groups.
+template <class Baked, class Problem>
+[[nodiscard]] std::unique_ptr<Executable> baked_to_fit(const Problem& problem, Target target) {
+  for (Count& limit = target.device.info.max_group_size;; limit /= 2)
+    if (auto baked = std::make_unique<Baked>(problem, target); limit == 1 || baked->fits(target.device)) return baked;
+}
 
 }  // namespace clfft::ops
