@@ -89,17 +89,18 @@ CLFFTAPI clfftStatus clfftCreateGemmPlan(clfftPlanHandle* plan, cl_context conte
  * @{ */
 
 /** B(j, i) = A(i, j), bit for bit, on row-major matrices. Buffers: A, B; in place, A alone.
- * Callbacks supply the elements of A and store those of B.
+ * Callbacks supply the elements of A and store those of B, each once.
  */
 typedef struct clfftTranspose_ {
-  size_t size;          /**< `sizeof(clfftTranspose)` */
-  cl_uint elementBytes; /**< 1 to 16. */
-  cl_bool inPlace;      /**< Needs a square. */
-  cl_ulong rows;        /**< Of A. */
-  cl_ulong columns;     /**< Of A. */
-  cl_ulong batch;       /**< 1 by default. */
-  clfftPitch a;         /**< Of A. */
-  clfftPitch b;         /**< Of B; ignored in place. */
+  size_t size;              /**< `sizeof(clfftTranspose)` */
+  cl_uint elementBytes;     /**< 1 to 16. */
+  cl_bool inPlace;          /**< Needs a square. */
+  cl_ulong rows;            /**< Of A. */
+  cl_ulong columns;         /**< Of A. */
+  cl_ulong batch;           /**< 1 by default. */
+  clfftPitch a;             /**< Of A. */
+  clfftPitch b;             /**< Of B; ignored in place. */
+  const char* callbackType; /**< Needed with callbacks: the OpenCL C type that they give and take, such as "float2". */
 } clfftTranspose;
 
 /** Creates the plan, unbaked. */

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "ops/kernels.hpp"
+#include "ops/stencil/stencil.hpp"
+
+// A stencil's step is one filter, or two in a row.
+namespace clfft::ops {
+
+// A batch of images in device memory.
+struct Images {
+  runtime::BufferAt buffer;
+  Count leading = 0, distance = 0;
+  Count hooked = 0;  // 1 for the caller's input or final output, which go through the callbacks
+};
+
+struct FilterShape {
+  Precision precision = Precision::f32;
+  clfftEdge edge = CLFFT_EDGE_CLAMP;
+  Count rows = 1, columns = 1, batch = 1;
+  Count radius_y = 0, radius_x = 0;
+  bool weighted = false;
+  double scale = 1;
+  bool transposed = false;  // its rows are the columns of the images in memory
+  bool alone = false;       // all its images are hooked
+};
+
+class Filter {
+ public:
+  virtual ~Filter() = default;
+
+  virtual void enqueue(runtime::Chain& chain, const Images& in, const Images& out, const Operands& operands) = 0;
+
+  // Of the operands' scratch, from its start.
+  [[nodiscard]] virtual Count scratch_bytes() const { return 0; }
+  [[nodiscard]] virtual bool fits(const runtime::Device& device) const = 0;
+  [[nodiscard]] virtual std::string description() const = 0;
+};
+
+// Both append the names of their passes.
+[[nodiscard]] std::unique_ptr<Filter> direct_filter(const FilterShape& shape, const Target& target,
+                                                    std::vector<std::string>& passes);
+[[nodiscard]] std::unique_ptr<Filter> box_filter(const FilterShape& shape, const Target& target,
+                                                 std::vector<std::string>& passes);
+
+// Whether box_filter() can hold a window's width in local memory. A radius of 0 always fits.
+[[nodiscard]] bool box_fits(const FilterShape& shape, const runtime::DeviceInfo& device);
+
+// The width of the vectors in which a work-item holds neighbouring pixels.
+[[nodiscard]] Count lanes_of(const FilterShape& shape, const runtime::DeviceInfo& device);
+
+// A program that begins with stencil_pixels.cl.
+[[nodiscard]] Source filter_source(const FilterShape& shape, const Target& target);
+
+// Arrays in scratch start at multiples of this many bytes, and so do the rows of wide ones.
+inline constexpr Count scratch_line_bytes = 128;
+
+}  // namespace clfft::ops
