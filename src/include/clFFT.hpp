@@ -1,132 +1,24 @@
 /** @file
- * A C++17 interface over clFFT.h and clFFT.ext.h, whose rules it keeps. Plans own their handles, and failures throw.
+ * A C++17 interface over the C headers, whose rules it keeps. Plans own their handles, and failures throw.
  *
  *     clfft::Fft plan(context, {1024});
  *     plan.forward(queue, buffer);
  *
- * OpenCL objects are passed as plain handles, and stay the caller's.
+ * OpenCL objects are passed as plain handles, and stay the caller's. The other operators are in clFFT.ops.hpp.
  */
 #ifndef CLFFT_HPP
 #define CLFFT_HPP
 
 #include <cstddef>
-#include <stdexcept>
-#include <string>
 #include <utility>
 #include <vector>
 
-#include "clFFT.ext.h"
+#include "clFFT.ops.hpp"
+#include "clFFT.plan.hpp"
 
 namespace clfft {
 
-/** A failed call. `what()` gives the status's name and the cause. */
-class Error : public std::runtime_error {
- public:
-  Error(clfftStatus status, const std::string& cause)
-      : std::runtime_error(clfftGetStatusName(status) + (": " + cause)), status_(status) {}
-
-  [[nodiscard]] clfftStatus status() const noexcept { return status_; }
-
- private:
-  clfftStatus status_;
-};
-
-/** Throws if a call of the C interface has just failed. */
-inline void check(clfftStatus status) {
-  if (status != CLFFT_SUCCESS) throw Error(status, clfftGetLastMessage());
-}
-
-/** Holds one clfftSetup(), which reads the environment. Optional; the last to end frees all plans. */
-class Library {
- public:
-  explicit Library(cl_ulong debug_flags = 0) {
-    const clfftSetupData data{clfftVersionMajor, clfftVersionMinor, clfftVersionPatch, debug_flags};
-    check(clfftSetup(&data));
-  }
-  Library(const Library&) = delete;
-  Library& operator=(const Library&) = delete;
-  ~Library() { clfftTeardown(); }
-};
-
-/** One figure for each axis, X first. */
-using Sizes = std::vector<cl_ulong>;
-
-/** A buffer, from a byte offset on. A bare `cl_mem` converts to it. */
-struct Buffer : clfftBuffer {
-  Buffer(cl_mem buffer = nullptr, cl_ulong byte_offset = 0) : clfftBuffer{buffer, byte_offset} {}
-};
-
-/** What all operators have in common: an owned handle, and a bake. */
-class Plan {
- public:
-  Plan(const Plan&) = delete;
-  Plan& operator=(const Plan&) = delete;
-
-  /** For calls of the C interface. 0 after a move. */
-  [[nodiscard]] clfftPlanHandle handle() const noexcept { return handle_; }
-
-  /** Compiles for the queue's device now, and not at the first run. */
-  void bake(cl_command_queue queue) const { check(clfftBakePlan(handle_, 1, &queue, nullptr, nullptr)); }
-
-  /** @name Facts about a baked plan
-   * @{ */
-  [[nodiscard]] std::size_t scratch_bytes() const {
-    std::size_t bytes = 0;
-    check(clfftGetTmpBufSize(handle_, &bytes));
-    return bytes;
-  }
-
-  [[nodiscard]] cl_uint pass_count() const {
-    cl_uint count = 0;
-    check(clfftGetPlanPassCount(handle_, &count));
-    return count;
-  }
-
-  [[nodiscard]] std::string description() const {
-    std::size_t needed = 0;
-    check(clfftGetPlanDescription(handle_, 0, nullptr, &needed));
-    std::vector<char> text(needed);
-    check(clfftGetPlanDescription(handle_, needed, text.data(), nullptr));
-    return text.data();
-  }
-  /** @} */
-
- protected:
-  explicit Plan(clfftPlanHandle owned) noexcept : handle_(owned) {}
-  Plan(Plan&& other) noexcept : handle_(std::exchange(other.handle_, 0)) {}
-  Plan& operator=(Plan&& other) noexcept {
-    Plan replaced(std::move(other));
-    std::swap(handle_, replaced.handle_);
-    return *this;
-  }
-  ~Plan() {
-    if (handle_ != 0) clfftDestroyPlan(&handle_);
-  }
-
-  template <class T>
-  [[nodiscard]] static cl_uint count_of(const std::vector<T>& list) {
-    return static_cast<cl_uint>(list.size());
-  }
-
-  static void expect_one_per_axis(std::size_t given, std::size_t rank, const std::string& what) {
-    if (given == rank) return;
-    throw Error(CLFFT_INVALID_ARG_VALUE, std::to_string(given) + " " + what + " for " + std::to_string(rank) + " axes");
-  }
-
- private:
-  clfftPlanHandle handle_;
-};
-
 // NOLINTBEGIN(readability-redundant-member-init): with `= {}`, callers can leave fields out and get no warning.
-
-/** See clfftCallback. */
-struct Callback {
-  std::string name;
-  std::string source;
-  std::vector<cl_mem> userdata = {};
-  cl_ulong local_bytes = 0;
-  bool wide_offsets = false;
-};
 
 /** See clfftFilter. */
 struct Filter {
@@ -198,11 +90,7 @@ class Fft : public Plan {
   /** @} */
 
   /** An unbaked plan with the same settings. */
-  [[nodiscard]] Fft copy(cl_context context) const {
-    clfftPlanHandle plan = 0;
-    check(clfftCopyPlan(&plan, context, handle()));
-    return Fft(plan);
-  }
+  [[nodiscard]] Fft copy(cl_context context) const { return Fft(copied(context)); }
 
   /** @name Setters
    * @{ */
@@ -237,16 +125,8 @@ class Fft : public Plan {
   }
 
   Fft& set_callback(clfftCallbackType type, const Callback& callback) {
-    clfftCallback descriptor{};
-    descriptor.size = sizeof descriptor;
-    descriptor.type = type;
-    descriptor.name = callback.name.c_str();
-    descriptor.source = callback.source.c_str();
-    descriptor.localBytes = callback.local_bytes;
-    descriptor.userdataCount = count_of(callback.userdata);
-    descriptor.userdata = callback.userdata.data();
-    descriptor.wideOffsets = callback.wide_offsets ? CL_TRUE : CL_FALSE;
-    return after(clfftSetPlanCallbackEx(handle(), &descriptor));
+    attach(type, callback);
+    return *this;
   }
 
   Fft& set_trig_kinds(const std::vector<clfftTrigKind>& kinds) {

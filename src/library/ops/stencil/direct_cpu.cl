@@ -4,11 +4,16 @@
 #define PITCH ((TILE_COLUMNS + PIECE_X - 1 + LANES - 1) / LANES * LANES)
 #define ONE_PIECE (TAPS_Y == PIECE_Y && TAPS_X == PIECE_X)
 
-// The top line of the windows is line `top` of the ring.
+// The top line of the windows is line `top` of the ring. Meanwhile, memory gets the next rows of the images ready.
 OUTLINE void clfft_add_piece(__local const real* ring, int top, __global const real* weights, int height, int width,
-                             bool first, __local real* line) {
+                             bool first, __local real* line, __global const real* next_in,
+                             __global const real* next_out) {
   if (ONE_PIECE) height = PIECE_Y, width = PIECE_X, first = true;
   for (int x = 0; x < TILE_COLUMNS; x += RUN * LANES) {
+    UNROLL for (int i = 0; i < RUN * LANES; i += 64 / sizeof(real)) {
+      CLFFT_PREFETCH(next_in + x + i);
+      CLFFT_PREFETCH(next_out + x + i);
+    }
     lanes sums[RUN];
     UNROLL for (int i = 0; i < RUN; ++i) sums[i] = first ? (lanes)(0) : READ_LANES(line + x + i * LANES);
     for (int dy = 0; dy < height; ++dy) {
@@ -35,12 +40,14 @@ __kernel GROUP_OF(1) void clfft_direct(IMAGES(in), IMAGES(out), BUFFER(weights) 
       const int height = min((index)PIECE_Y, TAPS_Y - tap_y), width = min((index)PIECE_X, TAPS_X - tap_x);
       for (int row = 1 - height; row < rows; ++row) {
         const int newest = row + height - 1;
-        clfft_read_line(&in, top + newest + tap_y - TAPS_Y / 2, left + tap_x - TAPS_X / 2, TILE_COLUMNS + width - 1,
+        const index y = top + newest + tap_y - TAPS_Y / 2;
+        clfft_read_line(&in, y, left + tap_x - TAPS_X / 2, TILE_COLUMNS + width - 1,
                         ring + newest % PIECE_Y * PITCH CLFFT_PASS_USERDATA);
         if (row < 0) continue;
         __local real* const line = sums[ONE_PIECE ? 0 : row];
         clfft_add_piece(ring, row, AT(real, weights) + (long)tap_y * TAPS_X + tap_x, height, width,
-                        tap_y == 0 && tap_x == 0, line);
+                        tap_y == 0 && tap_x == 0, line, in.pixels + clfft_offset_of(in, y + 1, left),
+                        out.pixels + clfft_offset_of(out, top + row, left));
         if (tap_y + height == TAPS_Y && tap_x + width == TAPS_X)
           clfft_write_line(&out, top + row, left, TILE_COLUMNS, line CLFFT_PASS_USERDATA);
       }

@@ -4,16 +4,19 @@
 #define PITCH (TILE_ROWS * WORDS + (TILE_ROWS >= 4 * BLOCK ? BLOCK : 0))
 
 #if BLOCK > 1
-// Dealing the evens before the odds rotates the bits of an element's index by one; half way round is the transpose.
+// A riffle of the two halves rotates the bits of an element's index by one; half way round is the transpose.
 static inline void clfft_turn_block(__global const word* from, __local word* to) {
-  words rows[BLOCK], dealt[BLOCK];
-  UNROLL for (int i = 0; i < BLOCK; ++i) rows[i] = READ_WORDS(0, from + i * A_LEADING);
+  words rows[BLOCK], riffled[BLOCK];
+  UNROLL for (int i = 0; i < BLOCK; ++i) {
+    rows[i] = READ_WORDS(0, from + i * A_LEADING);
+    CLFFT_PREFETCH(from + (i + BLOCK) * A_LEADING);
+  }
   UNROLL for (int turned = 1; turned < BLOCK; turned *= 2) {
     UNROLL for (int i = 0; i < BLOCK / 2; ++i) {
-      dealt[i] = (words)(rows[2 * i].even, rows[2 * i + 1].even);
-      dealt[i + BLOCK / 2] = (words)(rows[2 * i].odd, rows[2 * i + 1].odd);
+      riffled[2 * i].even = rows[i].lo, riffled[2 * i].odd = rows[i + BLOCK / 2].lo;
+      riffled[2 * i + 1].even = rows[i].hi, riffled[2 * i + 1].odd = rows[i + BLOCK / 2].hi;
     }
-    UNROLL for (int i = 0; i < BLOCK; ++i) rows[i] = dealt[i];
+    UNROLL for (int i = 0; i < BLOCK; ++i) rows[i] = riffled[i];
   }
   UNROLL for (int i = 0; i < BLOCK; ++i) WRITE_WORDS(rows[i], 0, to + i * PITCH);
 }
@@ -40,7 +43,10 @@ __attribute__((noinline)) void clfft_write_tile(__global word* b, long origin, i
   for (int column = 0; column < columns; ++column, origin += B_LEADING, staged += PITCH) {
     int w = 0;
 #if BLOCK > 1
-    for (; w + BLOCK <= rows; w += BLOCK) WRITE_WORDS(READ_WORDS(0, staged + w), 0, b + origin + w);
+    for (; w + BLOCK <= rows; w += BLOCK) {
+      WRITE_WORDS(READ_WORDS(0, staged + w), 0, b + origin + w);
+      CLFFT_PREFETCH(b + origin + 4 * B_LEADING + w);
+    }
 #endif
     for (; w < rows * WORDS; ++w) CLFFT_STORE(b, origin + w, staged[w]);
   }

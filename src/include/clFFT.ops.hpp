@@ -1,0 +1,197 @@
+/** @file
+ * The operators of clFFT.ops.h in C++17. Programs include clFFT.hpp.
+ *
+ *     clfft::Gemm product(context, m, n, k);
+ *     product.run(queue, a, b, c);
+ *
+ * Each is made from its main sizes, for packed row-major data, or from its C descriptor, whose `size` need not be set.
+ */
+#ifndef CLFFT_OPS_HPP
+#define CLFFT_OPS_HPP
+
+#include <tuple>
+#include <vector>
+
+#include "clFFT.plan.hpp"
+
+namespace clfft {
+
+// NOLINTBEGIN(readability-redundant-member-init): with `= {}`, callers can leave fields out and get no warning.
+
+/** All that one run of an operator can be given. See clfftArguments. */
+struct Arguments {
+  std::vector<Buffer> buffers;
+  double alpha = 1;
+  double beta = 0;
+  Buffer scratch = {};
+  cl_ulong first_step = 0;
+  cl_ulong step_count = 0;
+};
+
+// NOLINTEND(readability-redundant-member-init)
+
+/** Any plan of clFFT.ops.h. Nothing but profile() waits. */
+class Operator : public Plan {
+ public:
+  void enqueue(cl_command_queue queue, const Arguments& arguments, const std::vector<cl_event>& wait_list = {},
+               cl_event* done = nullptr) const {
+    call(arguments, [&](const clfftArguments* described) {
+      return clfftEnqueueOperator(handle(), queue, described, count_of(wait_list), wait_list.data(), done);
+    });
+  }
+
+  /** Runs once, and gives the seconds that each pass took on the device. */
+  [[nodiscard]] std::vector<double> profile(cl_command_queue queue, const Arguments& arguments) const {
+    bake(queue);
+    std::vector<double> seconds(pass_count());
+    call(arguments, [&](const clfftArguments* described) {
+      return clfftProfileOperator(handle(), queue, described, count_of(seconds), seconds.data());
+    });
+    return seconds;
+  }
+
+ protected:
+  explicit Operator(clfftPlanHandle owned) noexcept : Plan(owned) {}
+
+ private:
+  template <class Function>
+  static void call(const Arguments& given, const Function& function) {
+    const std::vector<clfftBuffer> buffers(given.buffers.begin(), given.buffers.end());
+    const clfftArguments described{sizeof described, count_of(buffers), buffers.data(),   given.scratch,
+                                   given.alpha,      given.beta,        given.first_step, given.step_count};
+    check(function(&described));
+  }
+};
+
+/** The members whose types depend on the operator. */
+template <class Self, class Descriptor, clfftStatus (*Create)(clfftPlanHandle*, cl_context, const Descriptor*)>
+class OperatorOf : public Operator {
+ public:
+  OperatorOf(cl_context context, const Descriptor& descriptor) : Operator(created(context, descriptor)) {}
+
+  /** An unbaked plan with the same settings. */
+  [[nodiscard]] Self copy(cl_context context) const { return Self(copied(context)); }
+
+  /** Throws if the operator takes no such callback. */
+  Self& set_callback(clfftCallbackType type, const Callback& callback) {
+    attach(type, callback);
+    return static_cast<Self&>(*this);
+  }
+
+ protected:
+  explicit OperatorOf(clfftPlanHandle owned) noexcept : Operator(owned) {}
+
+  /** The defaults, but for what `fill` sets. */
+  template <class Fill>
+  [[nodiscard]] static Descriptor filled(const Fill& fill) {
+    Descriptor descriptor{};
+    fill(descriptor);
+    return descriptor;
+  }
+
+ private:
+  static clfftPlanHandle created(cl_context context, Descriptor descriptor) {
+    descriptor.size = sizeof descriptor;
+    clfftPlanHandle plan = 0;
+    check(Create(&plan, context, &descriptor));
+    return plan;
+  }
+};
+
+/** See clfftGemm. */
+class Gemm : public OperatorOf<Gemm, clfftGemm, clfftCreateGemmPlan> {
+ public:
+  using OperatorOf::OperatorOf;
+  Gemm(cl_context context, cl_ulong m, cl_ulong n, cl_ulong k, clfftPrecision precision = CLFFT_SINGLE)
+      : Gemm(context,
+             filled([&](clfftGemm& d) { std::tie(d.m, d.n, d.k, d.precision) = std::tie(m, n, k, precision); })) {}
+
+  void run(cl_command_queue queue, Buffer a, Buffer b, Buffer c, double alpha = 1, double beta = 0) const {
+    enqueue(queue, {{a, b, c}, alpha, beta});
+  }
+};
+
+/** See clfftTranspose. */
+class Transpose : public OperatorOf<Transpose, clfftTranspose, clfftCreateTransposePlan> {
+ public:
+  using OperatorOf::OperatorOf;
+  Transpose(cl_context context, cl_ulong rows, cl_ulong columns, cl_uint element_bytes)
+      : Transpose(context, filled([&](clfftTranspose& d) {
+                    std::tie(d.rows, d.columns, d.elementBytes) = std::tie(rows, columns, element_bytes);
+                  })) {}
+
+  void run(cl_command_queue queue, Buffer a, Buffer b) const { enqueue(queue, {{a, b}}); }
+
+  /** For a plan in place. */
+  void run(cl_command_queue queue, Buffer a) const { enqueue(queue, {{a}}); }
+};
+
+/** See clfftStencil. */
+class Stencil : public OperatorOf<Stencil, clfftStencil, clfftCreateStencilPlan> {
+ public:
+  using OperatorOf::OperatorOf;
+  Stencil(cl_context context, cl_ulong rows, cl_ulong columns, cl_ulong radius, clfftStencilKind kind,
+          clfftEdge edge = CLFFT_EDGE_CLAMP, clfftPrecision precision = CLFFT_SINGLE)
+      : Stencil(context, filled([&](clfftStencil& d) {
+                  std::tie(d.rows, d.columns, d.radiusY, d.radiusX) = std::tie(rows, columns, radius, radius);
+                  std::tie(d.kind, d.edge, d.precision) = std::tie(kind, edge, precision);
+                })) {}
+
+  void run(cl_command_queue queue, Buffer in, Buffer out, Buffer weights) const {
+    enqueue(queue, {{in, out, weights}});
+  }
+
+  /** For a box. */
+  void run(cl_command_queue queue, Buffer in, Buffer out) const { enqueue(queue, {{in, out}}); }
+};
+
+/** See clfftLu. */
+class Lu : public OperatorOf<Lu, clfftLu, clfftCreateLuPlan> {
+ public:
+  using OperatorOf::OperatorOf;
+  Lu(cl_context context, cl_ulong rows, cl_ulong columns, clfftPrecision precision = CLFFT_SINGLE)
+      : Lu(context,
+           filled([&](clfftLu& d) { std::tie(d.rows, d.columns, d.precision) = std::tie(rows, columns, precision); })) {
+  }
+
+  void run(cl_command_queue queue, Buffer a, Buffer pivots, Buffer status) const {
+    enqueue(queue, {{a, pivots, status}});
+  }
+
+  void run(cl_command_queue queue, Buffer a, Buffer pivots, Buffer status, Buffer determinant) const {
+    enqueue(queue, {{a, pivots, status, determinant}});
+  }
+};
+
+/** See clfftSolve. */
+class Solve : public OperatorOf<Solve, clfftSolve, clfftCreateSolvePlan> {
+ public:
+  using OperatorOf::OperatorOf;
+  Solve(cl_context context, cl_ulong order, cl_ulong columns, clfftPrecision precision = CLFFT_SINGLE)
+      : Solve(context, filled([&](clfftSolve& d) {
+                std::tie(d.order, d.columns, d.precision) = std::tie(order, columns, precision);
+              })) {}
+
+  void run(cl_command_queue queue, Buffer factors, Buffer pivots, Buffer b) const {
+    enqueue(queue, {{factors, pivots, b}});
+  }
+};
+
+/** See clfftInverse. */
+class Inverse : public OperatorOf<Inverse, clfftInverse, clfftCreateInversePlan> {
+ public:
+  using OperatorOf::OperatorOf;
+  Inverse(cl_context context, cl_ulong order, clfftPrecision precision = CLFFT_SINGLE)
+      : Inverse(context,
+                filled([&](clfftInverse& d) { std::tie(d.order, d.precision) = std::tie(order, precision); })) {}
+
+  /** A count of 0 takes all the steps that remain. */
+  void run(cl_command_queue queue, Buffer a, Buffer pivots, Buffer status, cl_ulong first_step = 0,
+           cl_ulong count = 0) const {
+    enqueue(queue, {{a, pivots, status}, 1, 0, {}, first_step, count});
+  }
+};
+
+}  // namespace clfft
+
+#endif
