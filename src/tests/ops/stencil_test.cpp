@@ -125,7 +125,7 @@ Pixels integers(Count count, Count least, Count most) {
   return values;
 }
 
-// Each pixel is within that many roundings of its own value, or NaN where it should be.
+// Each pixel is near its own value, or NaN where it should be.
 testing::AssertionResult agree(const Pixels& actual, const Pixels& expected, double relative_error) {
   for (std::size_t i = 0; i < expected.size(); ++i) {
     const bool both_nan = std::isnan(actual[i]) && std::isnan(expected[i]);
@@ -161,6 +161,8 @@ INSTANTIATE_TEST_SUITE_P(
         {Pose::wide_cpu, CLFFT_BOX_MEAN, CLFFT_EDGE_ZERO, 70, 1100, 1, 2, 2},
         {Pose::cramped_cpu, CLFFT_WEIGHTS, CLFFT_EDGE_CLAMP, 11, 37, 3, 20, 1, 2, 3},
         {Pose::gpu, CLFFT_BOX_SUM, CLFFT_EDGE_ZERO, 100, 41, 3, 5, 2, 2, 1},  // two walks; rows share a group
+        {Pose::gpu, CLFFT_BOX_SUM, CLFFT_EDGE_CLAMP, 700, 3, 300, 1},         // many chunks
+        {Pose::gpu, CLFFT_BOX_SUM, CLFFT_EDGE_WRAP, 2, 5000, 0, 450},         // many runs in a window
         {Pose::gpu, CLFFT_BOX_SUM, CLFFT_EDGE_WRAP, 23, 70, 41, 200},         // past the image
         {Pose::serial_gpu, CLFFT_BOX_SUM, CLFFT_EDGE_CLAMP, 3, 90, 0, 30, 1, 1, 1, true},  // transposed
         {Pose::wide_cpu, CLFFT_BOX_SUM, CLFFT_EDGE_CLAMP, 20, 45, 50, 60, 1, 2, 1},
@@ -203,6 +205,17 @@ TEST(Stencil, APixelAffectsOnlyTheBoxesThatItIsIn) {
     c.pose = pose;
     EXPECT_TRUE(agree(computed<float>(c, pixels), expected, 4 * std::numeric_limits<float>::epsilon())) << c;
   }
+}
+
+// Far enough out, a clamped image is its four corners, and a wrapped one is all its pixels alike.
+TEST(Stencil, AVastBoxAveragesTheCornersOrEverything) {
+  constexpr Count radius = (Count{1} << 30) - 1;
+  const Pixels pixels{1, 50, 3, 20, 20, 20, 5, 70, 7, 9, 0, 11};
+  constexpr double error = 4 * std::numeric_limits<float>::epsilon();
+  EXPECT_TRUE(agree(computed<float>({Pose::gpu, CLFFT_BOX_MEAN, CLFFT_EDGE_CLAMP, 4, 3, radius, radius}, pixels),
+                    Pixels(12, 6), error));
+  EXPECT_TRUE(agree(computed<float>({Pose::narrow_cpu, CLFFT_BOX_MEAN, CLFFT_EDGE_WRAP, 4, 3, radius, radius}, pixels),
+                    Pixels(12, 18), error));
 }
 
 TEST(Stencil, CallbacksMeetOnlyTheFirstInputAndTheLastOutput) {

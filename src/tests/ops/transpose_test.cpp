@@ -79,7 +79,7 @@ INSTANTIATE_TEST_SUITE_P(Cases, TransposeTable,
                              {Pose::gpu, 4, 127, 65, 2, 2},            // skewed
                              {Pose::gpu, 1, 132, 260},                 // packed, unless the offset is odd
                              {Pose::gpu, 12, 3, 5, 100, 1},            // many matrices in a tile
-                             {Pose::cramped_gpu, 16, 150, 7},          // several bands
+                             {Pose::cramped_gpu, 16, 300, 7},          // several bands
                              {Pose::gpu, 8, 127, 127, 2, 1, true},     // an even number of tiles
                              {Pose::serial_gpu, 3, 9, 9, 1, 0, true},  // an odd number
                              {Pose::wide_cpu, 4, 131, 67, 2, 3},

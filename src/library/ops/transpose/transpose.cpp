@@ -32,10 +32,7 @@ void add_kernel(Source& source, const TransposeProblem& problem, const Transpose
   source.define("TILE_ROWS", tiling.rows).define("TILE_COLUMNS", tiling.columns).define("MATRICES", tiling.matrices);
   source.define("DOWN", tiling.down).define("ACROSS", tiling.across).define("BAND", tiling.band);
   source.define("GROUPS", tiling.groups_per_matrix).define("SKEW", tiling.skew).define("BLOCK", tiling.block);
-  if (target.device.info.is_cpu)
-    source.define("words", fmt::format("{}{}", word, tiling.block))
-        .define("READ_WORDS", fmt::format("vload{}", tiling.block))
-        .define("WRITE_WORDS", fmt::format("vstore{}", tiling.block));
+  source.define("words", fmt::format("{}{}", word, tiling.block));
   source.add(target.device.info.is_cpu ? cl_transpose_cpu : cl_transpose_gpu);
 }
 

@@ -4,11 +4,17 @@
 #define PITCH (TILE_ROWS * WORDS + (TILE_ROWS >= 4 * BLOCK ? BLOCK : 0))
 
 #if BLOCK > 1
+// A vector at any address. Compilers may take vload apart into its elements, which for bytes is ruinous.
+typedef struct __attribute__((packed, may_alias)) {
+  words value;
+} clfft_unaligned;
+#define WORDS_AT(space, p) (((space clfft_unaligned*)(p))->value)
+
 // A riffle of the two halves rotates the bits of an element's index by one; half way round is the transpose.
 static inline void clfft_turn_block(__global const word* from, __local word* to) {
   words rows[BLOCK], riffled[BLOCK];
   UNROLL for (int i = 0; i < BLOCK; ++i) {
-    rows[i] = READ_WORDS(0, from + i * A_LEADING);
+    rows[i] = WORDS_AT(__global, from + i * A_LEADING);
     CLFFT_PREFETCH(from + (i + BLOCK) * A_LEADING);
   }
   UNROLL for (int turned = 1; turned < BLOCK; turned *= 2) {
@@ -18,7 +24,7 @@ static inline void clfft_turn_block(__global const word* from, __local word* to)
     }
     UNROLL for (int i = 0; i < BLOCK; ++i) rows[i] = riffled[i];
   }
-  UNROLL for (int i = 0; i < BLOCK; ++i) WRITE_WORDS(rows[i], 0, to + i * PITCH);
+  UNROLL for (int i = 0; i < BLOCK; ++i) WORDS_AT(__local, to + i * PITCH) = rows[i];
 }
 #endif
 
@@ -44,7 +50,7 @@ __attribute__((noinline)) void clfft_write_tile(__global word* b, long origin, i
     int w = 0;
 #if BLOCK > 1
     for (; w + BLOCK <= rows; w += BLOCK) {
-      WRITE_WORDS(READ_WORDS(0, staged + w), 0, b + origin + w);
+      WORDS_AT(__global, b + origin + w) = WORDS_AT(__local, staged + w);
       CLFFT_PREFETCH(b + origin + 4 * B_LEADING + w);
     }
 #endif
