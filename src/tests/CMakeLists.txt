@@ -8,6 +8,9 @@ foreach(name fftw3f fftw3 fftw3l)
   list(APPEND fftw_libraries "${CLFFT_TEST_${name}}")
 endforeach()
 
+find_library(CLFFT_TEST_OPENBLAS openblas REQUIRED)
+find_library(CLFFT_TEST_LAPACKE lapacke REQUIRED)
+
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *_test.cpp)
 list(FILTER tests EXCLUDE REGEX "^client/")
@@ -19,6 +22,7 @@ target_include_directories(clFFT-tests PRIVATE .)
 target_include_directories(clFFT-tests SYSTEM PRIVATE "${CLFFT_TEST_FFTW_INCLUDE_DIR}")
 target_link_libraries(clFFT-tests PRIVATE clFFT_core clFFT_warnings GTest::gtest GTest::gmock rapidcheck
                                           ${fftw_libraries} ${CMAKE_DL_LIBS})
+target_link_libraries(clFFT-tests PRIVATE "${CLFFT_TEST_LAPACKE}" "${CLFFT_TEST_OPENBLAS}")
 
 # A process spends about a second on starting the OpenCL compiler, so CTest runs shards and not single tests.
 function(add_shards name count filter)

@@ -1,9 +1,7 @@
 // Seeded random problems, and the long sweeps that CLFFT_TEST_FULL=1 adds.
 
-#include <cstdlib>
-#include <string_view>
-
 #include "support/checker.hpp"
+#include "support/full.hpp"
 #include "support/random_problem.hpp"
 
 namespace clfft::test {
@@ -18,13 +16,7 @@ TEST_P(RandomProblem, MatchesFftw) { EXPECT_TRUE(is_solved(random_problem(GetPar
 INSTANTIATE_TEST_SUITE_P(Seed, RandomProblem, testing::Range(std::uint64_t{0}, quick_seeds));
 
 // The parameter is the first of a slice of lengths or seeds. Slices are tests, so that shards can share them out.
-class Sweep : public testing::TestWithParam<Count> {
- protected:
-  void SetUp() override {
-    const char* const full = std::getenv("CLFFT_TEST_FULL");
-    if (full == nullptr || std::string_view(full) != "1") GTEST_SKIP() << "set CLFFT_TEST_FULL=1 to run this";
-  }
-};
+using Sweep = FullTest<Count>;
 
 constexpr Count lengths_in_slice = 32;
 constexpr Count seeds_in_slice = 25;

@@ -1,0 +1,92 @@
+#include "ops/lu/panel.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "ops/lu/leaf_in_memory.cl.hpp"
+#include "ops/lu/leaf_in_registers.cl.hpp"
+#include "ops/lu/pivot.cl.hpp"
+#include "ops/lu/spread.cl.hpp"
+
+namespace clfft::ops {
+namespace {
+
+constexpr Count warp = 32, most_threads = 1024, most_width = 32;
+constexpr Count own_bytes = 128;  // half of a work-item's registers, in the largest group
+
+Count power_of_two_from(Count count) { return static_cast<Count>(std::bit_ceil(static_cast<std::uint64_t>(count))); }
+
+}  // namespace
+
+PanelFactoring::PanelFactoring(const DenseMapping& mapping, const Matrix& layout, Count batch, bool pivoting)
+    : batch_(batch),
+      row_stride_(layout.row_stride),
+      threads_(mapping.serial ? 1
+                              : std::min({std::max(warp, power_of_two_from(layout.rows)), most_threads,
+                                          mapping.device.max_group_size, mapping.device.local_bytes / 32})),
+      pivoting_(pivoting) {
+  const Count held = mapping.serial ? 0 : own_bytes / fft::scalar_bytes(mapping.precision);
+  for (Count own_rows = 1; 2 * own_rows <= held; own_rows *= 2) {
+    const Count width = std::min(held / own_rows, power_of_two_from(layout.columns));
+    if (!leaves_.empty() && leaves_.back().width == width) leaves_.pop_back();
+    leaves_.push_back({own_rows, width});
+    if (own_rows * threads_ >= layout.rows) return;
+  }
+  leaves_.push_back({0, mapping.serial ? 16 : 4});
+}
+
+void PanelFactoring::write(Source& source) const {
+  source.define("LEAF_THREADS", threads_).define("ROW_STRIDE", row_stride_).define("PIVOTING", pivoting_);
+  source.define("MOST_WIDTH", most_width).add(cl_pivot).add(cl_spread);
+  for (const Leaf& leaf : leaves_) {
+    source.define("LEAF_NAME", leaf.name()).define("OWN", leaf.own_rows).define("WIDTH", leaf.width);
+    source.add(leaf.own_rows == 0 ? cl_leaf_in_memory : cl_leaf_in_registers);
+  }
+}
+
+void PanelFactoring::bind(const cl::Program& program) {
+  for (Leaf& leaf : leaves_) leaf.kernel = Kernel(program, leaf.name(), threads_, leaf_pass);
+  spread_ = Kernel(program, "spread", threads_, spread_pass);
+}
+
+bool PanelFactoring::fits(const runtime::Device& device) const {
+  return spread_.fits(device) &&
+         std::ranges::all_of(leaves_, [&](const Leaf& leaf) { return leaf.kernel.fits(device); });
+}
+
+std::string PanelFactoring::description() const {
+  std::string text;
+  for (const Leaf& leaf : leaves_)
+    text +=
+        fmt::format("leaf: {} columns {}, {} work-items\n", leaf.width,
+                    leaf.own_rows == 0 ? "in memory" : fmt::format("of {} rows", leaf.own_rows * threads_), threads_);
+  return text;
+}
+
+void PanelFactoring::enqueue(runtime::Chain& chain, const View& panel, Count first, const View& pivots,
+                             const runtime::BufferAt& status) {
+  for (Count done = 0; done < panel.columns;) {
+    const Count rows = panel.rows - done;
+    Leaf& leaf = *std::find_if(leaves_.begin(), leaves_.end() - 1,
+                               [&](const Leaf& candidate) { return candidate.own_rows * threads_ >= rows; });
+    const Count width = std::min(leaf.width, panel.columns - done), others = panel.columns - width;
+    const View part = panel.part(done, done, rows, width);
+    leaf.kernel.launch(chain, batch_, part, rows, width, first + done, pivots, status);
+    spread_.launch(chain, batch_ * others, part, rows, width, first + done, pivots, done, others);
+    done += width;
+  }
+}
+
+Count panel_width(const DenseMapping& mapping) { return CLFFT_INVERSE_STEP_COLUMNS / (mapping.serial ? 2 : 1); }
+
+Matrix panel_workspace(const DenseMapping& mapping, const Matrix& a, Count batch) {
+  // Columns are aligned, and not a large power of two apart.
+  Count leading = fft::round_up(a.rows, a.rows > 128 ? 32 : 4);
+  if (leading % 256 == 0) leading += 32;
+  const Count columns = std::min({panel_width(mapping), a.rows, a.columns});
+  Matrix workspace = matrix_of(leading, columns, batch, {}, "the scratch", CLFFT_COLUMN_MAJOR);
+  workspace.rows = a.rows;
+  return workspace;
+}
+
+}  // namespace clfft::ops

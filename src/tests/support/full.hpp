@@ -1,0 +1,20 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <string_view>
+
+namespace clfft::test {
+
+// A long test, which `scripts/test --full` adds. It is instantiated under the name Full.
+template <class Parameter>
+class FullTest : public testing::TestWithParam<Parameter> {
+ protected:
+  void SetUp() override {
+    const char* const full = std::getenv("CLFFT_TEST_FULL");
+    if (full == nullptr || std::string_view(full) != "1") GTEST_SKIP() << "set CLFFT_TEST_FULL=1 to run this";
+  }
+};
+
+}  // namespace clfft::test
