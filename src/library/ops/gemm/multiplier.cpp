@@ -21,12 +21,7 @@ Count group_of(const Tile& tile) { return tile.rows / tile.own_rows * (tile.colu
 
 // The largest that fits, keeps every compute unit busy and is mostly inside C.
 Tile shared_tile(const DenseMapping& mapping, const Matrix& c, Count batch) {
-  const bool single = mapping.precision == Precision::f32;
-  std::array tiles{single ? Tile{128, 128, 8, 8, 16} : Tile{128, 64, 8, 8, 8}, Tile{64, 64, 8, 4, 8},
-                   Tile{32, 32, 8, 4, 4}};
-  if (const char* x = getenv("X_TILE"))
-    sscanf(x, "%ld.%ld.%ld.%ld.%ld", &tiles[0].rows, &tiles[0].columns, &tiles[0].depth, &tiles[0].own_rows,
-           &tiles[0].own_columns);
+  constexpr std::array tiles{Tile{64, 128, 8, 8, 8}, Tile{64, 64, 8, 4, 8}, Tile{32, 32, 8, 4, 4}};
   return *std::find_if(tiles.begin(), tiles.end() - 1, [&](const Tile& tile) {
     const Count bytes = 2 * tile.depth * (tile.rows + tile.columns + 8) * scalar_bytes(mapping.precision);
     const Count count = ceil_div(c.rows, tile.rows) * ceil_div(c.columns, tile.columns);

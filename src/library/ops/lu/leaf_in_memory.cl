@@ -8,7 +8,7 @@ __kernel __attribute__((reqd_work_group_size(LEAF_THREADS, 1, 1))) void leaf_in_
   for (int j = 0; j < width; ++j) {
     Candidate best = no_candidate();
     for (int i = j + thread; PIVOTING && i < rows; i += LEAF_THREADS)
-      if (!(fabs(LEAF(i, j)) <= best.size) && best.size < INFINITY) best = candidate(LEAF(i, j), i);
+      if (!(fabs(LEAF(i, j)) < best.size)) best = better(best, candidate(LEAF(i, j), i));
     const int winner = PIVOTING ? elect(best, sizes, places) : j;
     barrier(CLK_GLOBAL_MEM_FENCE);
     for (int c = thread; c < width; c += LEAF_THREADS) {

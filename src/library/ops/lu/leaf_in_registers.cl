@@ -1,7 +1,7 @@
 // A leaf of at most WIDTH columns and OWN rows for each work-item. Rows stay in their registers, and exchanging two
 // changes only their places. Each step turns them by one column, so that no index into registers varies.
 __kernel __attribute__((reqd_work_group_size(LEAF_THREADS, 1, 1))) void LEAF_NAME(LEAF_PARAMETERS) {
-  __local real sizes[LEAF_THREADS], pivot_row[WIDTH];
+  __local real sizes[LEAF_THREADS], pivot_row[WIDTH] __attribute__((aligned(16)));
   __local int rivals[LEAF_THREADS];
   const long matrix = get_group_id(0);
   const int thread = get_local_id(0), height = rows, steps = width;
@@ -21,8 +21,7 @@ __kernel __attribute__((reqd_work_group_size(LEAF_THREADS, 1, 1))) void LEAF_NAM
   for (int j = 0; j < steps; ++j) {
     Candidate best = no_candidate();
 #pragma unroll
-    for (int r = 0; r < OWN; ++r)
-      if (place[r] >= j) best = better(best, candidate(x[r][0], place[r]));
+    for (int r = 0; r < OWN; ++r) best = better(best, place[r] >= j ? candidate(x[r][0], place[r]) : no_candidate());
     if (!PIVOTING) barrier(CLK_LOCAL_MEM_FENCE);
     const int winner = PIVOTING ? elect(best, sizes, rivals) : j;
 #pragma unroll
@@ -39,7 +38,7 @@ __kernel __attribute__((reqd_work_group_size(LEAF_THREADS, 1, 1))) void LEAF_NAM
       verdict = record(AT(int, pivots) + INDEX(pivots, matrix, 0, 0), first + j, first + winner, pivot, verdict);
 #pragma unroll
     for (int r = 0; r < OWN; ++r) {
-      const real head = place[r] > j && pivot != 0 ? quotient(x[r][0], pivot) : x[r][0];
+      const real scaled = quotient(x[r][0], pivot != 0 ? pivot : 1), head = place[r] > j ? scaled : x[r][0];
       const real multiple = place[r] > j ? head : 0;
 #pragma unroll
       for (int c = 1; c < WIDTH; ++c) x[r][c - 1] = fma(-multiple, pivot_row[c], x[r][c]);

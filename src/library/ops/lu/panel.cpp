@@ -11,7 +11,7 @@
 namespace clfft::ops {
 namespace {
 
-constexpr Count warp = 32, most_threads = 1024, most_width = 32;
+constexpr Count warp = 32, most_threads = 1024;
 constexpr Count own_bytes = 128;  // half of a work-item's registers, in the largest group
 
 Count power_of_two_from(Count count) { return static_cast<Count>(std::bit_ceil(static_cast<std::uint64_t>(count))); }
@@ -24,7 +24,9 @@ PanelFactoring::PanelFactoring(const DenseMapping& mapping, const Matrix& layout
       threads_(mapping.serial ? 1
                               : std::min({std::max(warp, power_of_two_from(layout.rows)), most_threads,
                                           mapping.device.max_group_size, mapping.device.local_bytes / 32})),
-      pivoting_(pivoting) {
+      spread_threads_(std::min(threads_, most_threads / 2)),  // so that a whole panel's groups run at once
+      pivoting_(pivoting),
+      warps_reduce_(mapping.device.has_ptx && threads_ % warp == 0) {
   const Count held = mapping.serial ? 0 : own_bytes / fft::scalar_bytes(mapping.precision);
   for (Count own_rows = 1; 2 * own_rows <= held; own_rows *= 2) {
     const Count width = std::min(held / own_rows, power_of_two_from(layout.columns));
@@ -32,12 +34,13 @@ PanelFactoring::PanelFactoring(const DenseMapping& mapping, const Matrix& layout
     leaves_.push_back({own_rows, width});
     if (own_rows * threads_ >= layout.rows) return;
   }
-  leaves_.push_back({0, mapping.serial ? 16 : 4});
+  leaves_.push_back({0, mapping.serial && mapping.device.local_bytes >= 4096 ? 16 : 4});
 }
 
 void PanelFactoring::write(Source& source) const {
   source.define("LEAF_THREADS", threads_).define("ROW_STRIDE", row_stride_).define("PIVOTING", pivoting_);
-  source.define("MOST_WIDTH", most_width).add(cl_pivot).add(cl_spread);
+  source.define("WARPS_REDUCE", warps_reduce_).define("SPREAD_THREADS", spread_threads_);
+  source.define("MOST_WIDTH", leaves_.front().width).add(cl_pivot).add(cl_spread);
   for (const Leaf& leaf : leaves_) {
     source.define("LEAF_NAME", leaf.name()).define("OWN", leaf.own_rows).define("WIDTH", leaf.width);
     source.add(leaf.own_rows == 0 ? cl_leaf_in_memory : cl_leaf_in_registers);
@@ -46,7 +49,7 @@ void PanelFactoring::write(Source& source) const {
 
 void PanelFactoring::bind(const cl::Program& program) {
   for (Leaf& leaf : leaves_) leaf.kernel = Kernel(program, leaf.name(), threads_, leaf_pass);
-  spread_ = Kernel(program, "spread", threads_, spread_pass);
+  spread_ = Kernel(program, "spread", spread_threads_, spread_pass);
 }
 
 bool PanelFactoring::fits(const runtime::Device& device) const {

@@ -34,8 +34,8 @@ class PanelFactoring {
     }
   };
 
-  Count batch_, row_stride_, threads_;
-  bool pivoting_;
+  Count batch_, row_stride_, threads_, spread_threads_;
+  bool pivoting_, warps_reduce_;
   std::vector<Leaf> leaves_;  // for ever taller panels
   Kernel spread_;
 };

@@ -8,19 +8,45 @@ INLINE long2 share_of(long columns, int span) {
   return (long2)(group / groups, (group % groups * THREADS + get_local_id(0)) * span);
 }
 
-// Exchanges row j with its pivot, for `count` values of j from `first` in steps of 1 or -1. The pivots may be the
-// caller's, so they are kept inside the matrix.
+// The pivots may be the caller's, so they are kept inside the matrix.
+INLINE int partner_of(__global const int* pivots, int row, int rows) { return clamp(pivots[row], 0, rows - 1); }
+
+// Eight exchanges in one column with their reads overlapping, unless two of them share a row.
+INLINE bool exchange_eight(__global real* x, long stride, int rows, __global const int* pivots, int first, int step) {
+  int partners[8];
+  real own[8], other[8];
+  bool meet = false;
+#pragma unroll
+  for (int i = 0; i < 8; ++i) partners[i] = partner_of(pivots, first + i * step, rows);
+#pragma unroll
+  for (int i = 0; i < 64; ++i)
+    if (i / 8 != i % 8) meet |= (partners[i / 8] == partners[i % 8]) | (partners[i / 8] == first + i % 8 * step);
+  if (meet) return false;
+#pragma unroll
+  for (int i = 0; i < 8; ++i) own[i] = x[(first + i * step) * stride], other[i] = x[partners[i] * stride];
+#pragma unroll
+  for (int i = 0; i < 8; ++i) x[(first + i * step) * stride] = other[i], x[partners[i] * stride] = own[i];
+  return true;
+}
+
+// Exchanges row j with its pivot, for `count` values of j from `first` in steps of 1 or -1.
 __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void exchange_rows(VIEW(a), long rows, long columns,
                                                                                  VIEW(pivots), long first, long count,
                                                                                  long step) {
   const long2 share = share_of(columns, SPAN);
   const int span = min(columns - share.y, (long)SPAN);
   if (span <= 0) return;
-  for (long j = first; j != first + count * step; j += step) {
-    const long partner = clamp((long)AT(int, pivots)[INDEX(pivots, share.x, 0, j)], 0L, rows - 1);
-    if (partner == j) continue;
-    __global real* restrict p = AT(real, a) + INDEX(a, share.x, j, share.y);
-    __global real* restrict q = AT(real, a) + INDEX(a, share.x, partner, share.y);
+  __global real* x = AT(real, a) + INDEX(a, share.x, 0, share.y);
+  __global const int* partners = AT(int, pivots) + INDEX(pivots, share.x, 0, 0);
+  for (int done = 0; done < count; ++done) {
+    const int row = first + done * step;
+    if (SPAN == 1 && count - done >= 8 && exchange_eight(x, a_row, rows, partners, row, step)) {
+      done += 7;
+      continue;
+    }
+    const int partner = partner_of(partners, row, rows);
+    if (partner == row) continue;
+    __global real *restrict p = x + row * a_row, *restrict q = x + partner * a_row;
     for (int c = 0; c < (SPAN == 1 ? 1 : span); ++c) {
       const real held = p[c * a_column];
       p[c * a_column] = q[c * a_column];

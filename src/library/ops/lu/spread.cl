@@ -1,3 +1,6 @@
+#define AT_ONCE (SPREAD_THREADS == 1 ? 1 : 8)
+#define ROW_STEP ((long)SPREAD_THREADS * ROW_STRIDE)
+
 // Subtracts the leaf times `solved` from the rows of column x below the leaf's square. Several rows at a time, so that
 // their reads overlap.
 INLINE void eliminate(__global real* x, __global const real* leaf, long column_stride, int rows, int width,
@@ -15,48 +18,50 @@ INLINE void eliminate(__global real* x, __global const real* leaf, long column_s
     for (int r = 0; r < 4; ++r) VSTORE(sums[r], x + top + r * LANES);
   }
 #endif
-  for (long i = top + get_local_id(0); i < rows; i += 4 * LEAF_THREADS) {
-    real sums[4];
+  for (long i = top + get_local_id(0); i < rows; i += AT_ONCE * SPREAD_THREADS) {
+    const int left = rows - i;
+    __global real* own = x + i * ROW_STRIDE;
+    __global const real* column = leaf + i * ROW_STRIDE;
+    real sums[AT_ONCE];
 #pragma unroll
-    for (int r = 0; r < 4; ++r) sums[r] = i + r * LEAF_THREADS < rows ? x[(i + r * LEAF_THREADS) * ROW_STRIDE] : 0;
+    for (int r = 0; r < AT_ONCE; ++r) sums[r] = r * SPREAD_THREADS < left ? own[r * ROW_STEP] : 0;
 #pragma unroll 4
-    for (int j = 0; j < width; ++j)
+    for (int j = 0; j < width; ++j, column += column_stride)
 #pragma unroll
-      for (int r = 0; r < 4; ++r)
-        if (i + r * LEAF_THREADS < rows)
-          sums[r] -= leaf[j * column_stride + (i + r * LEAF_THREADS) * ROW_STRIDE] * solved[j];
+      for (int r = 0; r < AT_ONCE; ++r) sums[r] -= (r * SPREAD_THREADS < left ? column[r * ROW_STEP] : 0) * solved[j];
 #pragma unroll
-    for (int r = 0; r < 4; ++r)
-      if (i + r * LEAF_THREADS < rows) x[(i + r * LEAF_THREADS) * ROW_STRIDE] = sums[r];
+    for (int r = 0; r < AT_ONCE; ++r)
+      if (r * SPREAD_THREADS < left) own[r * ROW_STEP] = sums[r];
   }
 }
 
 // Takes a factored leaf's exchanges to the panel's other columns, and its eliminations to those after it. A group has a
 // column to itself. The leaf begins `before` columns into the panel.
-__kernel __attribute__((reqd_work_group_size(LEAF_THREADS, 1, 1))) void spread(VIEW(leaf), long rows, long width,
+__kernel __attribute__((reqd_work_group_size(SPREAD_THREADS, 1, 1))) void spread(VIEW(leaf), long rows, long width,
                                                                                long first, VIEW(pivots), long before,
                                                                                long others) {
-  __local real moved[2 * MOST_WIDTH];
+  __local real moved[2 * MOST_WIDTH], square[MOST_WIDTH * MOST_WIDTH];
   __local int partners[MOST_WIDTH];
   const long matrix = get_group_id(0) / (uint)others;
   const int thread = get_local_id(0), other = get_group_id(0) % (uint)others, steps = width;
   const int column = other < before ? other - before : other - before + steps;
-  for (int j = thread; j < steps; j += LEAF_THREADS)
+  for (int j = thread; j < steps; j += SPREAD_THREADS)
     partners[j] = AT(int, pivots)[INDEX(pivots, matrix, 0, first + j)] - first;
+  for (int i = thread; column > 0 && i < steps * steps; i += SPREAD_THREADS) square[i] = LEAF(i % steps, i / steps);
   barrier(CLK_LOCAL_MEM_FENCE);
 
   // Only the leaf's square and its partners change rows. Undoing the exchanges finds where each comes from.
-  for (int i = thread; i < 2 * steps; i += LEAF_THREADS) {
+  for (int i = thread; i < 2 * steps; i += SPREAD_THREADS) {
     int row = i < steps ? i : partners[i - steps];
     for (int j = steps - 1; j >= 0; --j) row = exchanged(row, j, partners[j]);
     moved[i] = LEAF(row, column);
   }
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
   for (int j = 0; j < (column > 0 ? steps - 1 : 0); ++j) {
-    for (int i = j + 1 + thread; i < steps; i += LEAF_THREADS) moved[i] -= LEAF(i, j) * moved[j];
+    for (int i = j + 1 + thread; i < steps; i += SPREAD_THREADS) moved[i] -= square[j * steps + i] * moved[j];
     barrier(CLK_LOCAL_MEM_FENCE);
   }
-  for (int j = thread; j < steps; j += LEAF_THREADS) {
+  for (int j = thread; j < steps; j += SPREAD_THREADS) {
     LEAF(j, column) = moved[j];
     if (partners[j] >= steps) LEAF(partners[j], column) = moved[steps + j];
   }

@@ -6,7 +6,7 @@ __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void trace(VIEW(or
   int places[TRACED];
   for (int i = 0; i < TRACED; ++i) places[i] = share.y + i;
   for (int j = 0; j < order; ++j) {
-    const int partner = clamp(AT(int, pivots)[INDEX(pivots, share.x, 0, j)], 0, (int)order - 1);
+    const int partner = partner_of(AT(int, pivots) + INDEX(pivots, share.x, 0, 0), j, order);
     for (int i = 0; i < TRACED; ++i) places[i] = exchanged(places[i], j, partner);
   }
   for (int i = 0; i < TRACED && share.y + i < order; ++i)
