@@ -9,8 +9,7 @@
 #include <random>
 #include <vector>
 
-#include "support/device.hpp"
-#include "support/plan.hpp"
+#include "ops/harness.hpp"
 
 // Matrices for the tests of linear algebra.
 namespace clfft::test {
@@ -127,31 +126,12 @@ class Stored {
   Batch shape_;
 };
 
-// Owns a plan for the setting's device.
-class DensePlan {
- public:
-  template <class Descriptor>
-  DensePlan(clfftStatus (*create)(clfftPlanHandle*, cl_context, const Descriptor*), const Descriptor& descriptor,
-            const Setting& setting) {
-    require(create(&handle_, machine().context(), &descriptor));
-    assume(handle_, setting.pose);
-  }
-  DensePlan(const DensePlan&) = delete;
-  DensePlan& operator=(const DensePlan&) = delete;
-  ~DensePlan() { clfftDestroyPlan(&handle_); }
-
-  operator clfftPlanHandle() const { return handle_; }
-
-  void run(const std::vector<clfftBuffer>& buffers, clfftArguments arguments = {}) const {
-    arguments.size = sizeof arguments;
-    arguments.bufferCount = buffers.size();
-    arguments.buffers = buffers.data();
-    require(clfftEnqueueOperator(handle_, machine().queue(), &arguments, 0, nullptr, nullptr));
-  }
-
- private:
-  clfftPlanHandle handle_ = 0;
-};
+inline void run(clfftPlanHandle plan, const std::vector<clfftBuffer>& buffers, clfftArguments arguments = {}) {
+  arguments.size = sizeof arguments;
+  arguments.bufferCount = buffers.size();
+  arguments.buffers = buffers.data();
+  require(clfftEnqueueOperator(plan, machine().queue(), &arguments, 0, nullptr, nullptr));
+}
 
 // Seeded settings and sizes, for the full suite.
 struct RandomCase {

@@ -51,16 +51,16 @@ void check(const Product& p) {
   const Stored stored_b(transposed_if(p.transpose_b, b), p.setting);
   const Stored stored_c(c, p.setting);
   const auto size = [](int count) { return static_cast<cl_ulong>(count); };
-  const DensePlan plan(clfftCreateGemmPlan,
+  const OwnedPlan plan(clfftCreateGemmPlan,
                        {sizeof(clfftGemm), p.setting.precision, p.setting.major, cl_bool{p.transpose_a},
                         cl_bool{p.transpose_b}, size(p.m), size(p.n), size(p.k), size(p.batch), stored_a.pitch,
                         stored_b.pitch, stored_c.pitch, CL_FALSE, cl_bool{p.shared_b}},
-                       p.setting);
+                       p.setting.pose);
   if (p.callbacks) set_callbacks(plan, p.setting);
   clfftArguments arguments{};
   arguments.alpha = p.callbacks ? -p.alpha : p.alpha;
   arguments.beta = p.beta;
-  plan.run({stored_a, stored_b, stored_c}, arguments);
+  run(plan, {stored_a, stored_b, stored_c}, arguments);
 
   const Batch result = stored_c.read();
   for (int item = 0; item < p.batch; ++item) {
@@ -109,7 +109,7 @@ TEST(GemmPlan, DoesNotReadTheFactorsWhereAlphaIsZero) {
   gemm.m = gemm.n = gemm.k = 1;
   clfftArguments arguments{};
   arguments.beta = 2;
-  DensePlan(clfftCreateGemmPlan, gemm, {}).run({factor, factor, c}, arguments);
+  run(OwnedPlan(clfftCreateGemmPlan, gemm), {factor, factor, c}, arguments);
   EXPECT_EQ(c.read()[0](0, 0), 6);
 }
 

@@ -52,11 +52,11 @@ struct Factored : State {
         determinants(Batch{{1, 2 * static_cast<int>(batch.size())}}, {Pose::real, setting.precision}) {
     std::vector<clfftBuffer> all = buffers();
     if (batch[0].rows == batch[0].columns) all.push_back(determinants);
-    DensePlan(clfftCreateLuPlan,
-              {sizeof(clfftLu), setting.precision, setting.major, cl_bool{!pivoting}, size(batch[0].rows),
-               size(batch[0].columns), batch.size(), a.pitch},
-              setting)
-        .run(all);
+    run(OwnedPlan(clfftCreateLuPlan,
+                  {sizeof(clfftLu), setting.precision, setting.major, cl_bool{!pivoting}, size(batch[0].rows),
+                   size(batch[0].columns), batch.size(), a.pitch},
+                  setting.pose),
+        all);
   }
 
   Stored determinants;
@@ -98,11 +98,11 @@ void check_solve(const Batch& a, const Factored& factored, const Setting& settin
   const int order = a[0].rows;
   const Batch b = random_batch(order, columns, static_cast<int>(a.size()), 5);
   const Stored stored(b, setting);
-  DensePlan(clfftCreateSolvePlan,
-            {sizeof(clfftSolve), setting.precision, setting.major, cl_bool{transposed}, size(order), size(columns),
-             a.size(), factored.a.pitch, stored.pitch},
-            setting)
-      .run({factored.a, {factored.pivots(), 0}, stored});
+  run(OwnedPlan(clfftCreateSolvePlan,
+                {sizeof(clfftSolve), setting.precision, setting.major, cl_bool{transposed}, size(order), size(columns),
+                 a.size(), factored.a.pitch, stored.pitch},
+                setting.pose),
+      {factored.a, {factored.pivots(), 0}, stored});
   const Batch x = stored.read();
   for (std::size_t i = 0; i < a.size(); ++i) {
     const Dense matrix = transposed ? a[i].transposed() : a[i];
@@ -129,17 +129,17 @@ void check_lu(const System& system) {
   check_solve(batch, factored, system.setting, system.rows % 2 == 1, system.rows % 50 + 1);
 }
 
-DensePlan inverse_plan(const System& s, const State& state) {
+OwnedPlan inverse_plan(const System& s, const State& state) {
   return {clfftCreateInversePlan,
           {sizeof(clfftInverse), s.setting.precision, size(s.rows), size(s.batch), state.a.pitch},
-          s.setting};
+          s.setting.pose};
 }
 
 void check_inverse(const System& system) {
   SCOPED_TRACE(system);
   const Batch batch = random_batch(system.rows, system.rows, system.batch, 6);
   const State whole(batch, system.setting);
-  inverse_plan(system, whole).run(whole.buffers());
+  run(inverse_plan(system, whole), whole.buffers());
   EXPECT_THAT(download<cl_int>(whole.status), Each(CLFFT_NO_ZERO_PIVOT));
   const Batch x = whole.a.read();
   for (int i = 0; i < system.batch; ++i)
@@ -152,7 +152,7 @@ void check_inverse(const System& system) {
   clfftArguments arguments{};
   arguments.stepCount = 1;
   for (; arguments.firstStep * CLFFT_INVERSE_STEP_COLUMNS < size(system.rows); ++arguments.firstStep)
-    inverse_plan(system, stepped).run(stepped.buffers(), arguments);
+    run(inverse_plan(system, stepped), stepped.buffers(), arguments);
   EXPECT_TRUE(download<cl_uint>(stepped.a.memory) == download<cl_uint>(whole.a.memory));
 }
 
@@ -200,7 +200,7 @@ TEST(Singular, MatrixIsReportedByItsColumnInALaterPanel) {
   Batch batch = random_batch(530, 530, 1, 7);
   for (int i = 0; i < 530; ++i) batch[0](i, 300) = batch[0](i, 520) = 0;
   const State state(batch, {});
-  inverse_plan({{}, 530, 530}, state).run(state.buffers());
+  run(inverse_plan({{}, 530, 530}, state), state.buffers());
   EXPECT_THAT(download<cl_int>(state.status), ElementsAre(300));
 }
 
