@@ -45,6 +45,10 @@ struct Sweep {
   [[nodiscard]] Count tiles_along(std::size_t dim, Count items) const;
 };
 
+// A core's cache holds a block of this size beside the next group's data. With a larger one, there is room only for
+// the next tile's.
+constexpr Count streamed_block_bytes = 140 << 10;
+
 // One kernel, and one trip through global memory. It has several sweeps only where they meet in local memory.
 struct Pass {
   std::vector<Sweep> sweeps;

@@ -198,8 +198,9 @@ class KernelWriter {
     return origins;
   }
 
-  // A core's cache holds a small block beside the next group's data. With a large one, it has room for the next tile.
-  [[nodiscard]] bool looks_ahead_by_tile() const { return pass_.block_size * 2 * block_.scalar_bytes() > (140 << 10); }
+  [[nodiscard]] bool looks_ahead_by_tile() const {
+    return pass_.block_size * 2 * block_.scalar_bytes() > streamed_block_bytes;
+  }
 
   void look_ahead(std::vector<Lookahead>& lookaheads, const Sweep& sweep, const Terminal& side,
                   const std::vector<Index>& corner) {

@@ -18,7 +18,7 @@ struct Prices {
   double run, distant_run;               // of a strided tile, the latter beyond the pages whose addresses are cached
   double crowding;                       // byte, and doubling of the runs past what the cache keeps for the next tile
 };
-constexpr Prices reading{0.33, 0.65, 0.4, 6.3, 15, 1}, writing{1.25, 1.7, 1.2, 5.5, 5.6, 0};
+constexpr Prices reading{0.4, 0.73, 0.8, 4.8, 12, 1}, writing{1.35, 1.8, 0.6, 9, 0, 0};
 
 double doublings(double amount, double free) { return std::clamp(std::log2(amount / free), 0.0, 4.0); }
 
@@ -39,17 +39,19 @@ double access_cost(const Sweep& sweep, const Step& step, const View& view, const
   return each * mapping.lanes + (view.stages.empty() ? 0 : 5.8);
 }
 
-// A fused pass streams its whole block, so the shape of its tiles costs nothing in memory.
+// Where a fused pass streams its whole block, the shape of its tiles costs nothing in memory.
 double memory_cost(const Pass& pass, const Sweep& sweep, const View& view, const Prices& prices,
                    const Mapping& mapping) {
   const auto [bytes, run, gap] = footprint(sweep, view, mapping);
   if (view.array.buffer == Buffer::local) return pass.block_size * 2 * mapping.scalar_bytes > 24000 ? 0.042 * bytes : 0;
-  const double stream = 0.085 * bytes;
-  if (pass.sweeps.size() > 1) return stream;
+  const double stream = 0.07 * bytes;
+  if (pass.sweeps.size() > 1)
+    return stream +
+           (gap != 0 && pass.block_size * 2 * mapping.scalar_bytes > streamed_block_bytes ? 10 * bytes / real(run) : 0);
   if (gap == 0) return stream + 0.014 * bytes * doublings(bytes, 32768);
   const double runs = bytes / real(run), sharing_a_set = runs * real(std::gcd(cache_way, gap)) / cache_way;
   return stream + runs * (prices.run + (gap >= page && runs > 64 ? prices.distant_run : 0)) +
-         prices.crowding * bytes * (0.044 * doublings(bytes, 16384) + 0.019 * doublings(sharing_a_set, 4));
+         prices.crowding * bytes * (0.041 * doublings(bytes, 16384) + 0.048 * doublings(sharing_a_set, 4));
 }
 
 double tile_access_cost(Count bytes) {
@@ -69,7 +71,7 @@ double cpu_tile_cost(const Pass& pass, const Sweep& sweep, const Mapping& mappin
     const double out = last ? access_cost(sweep, step, sweep.writer, writing, mapping) : tile_access;
     const double spills = real(std::max<Count>(0, 2 * elements(step) + 2 - mapping.vector_registers));
     cost += real(step.repetitions()) *
-            (0.27 * arithmetic_of(step) + real(elements(step)) * (in + out + (permutes ? 3 : 0)) + 2.9 * spills);
+            (0.3 * arithmetic_of(step) + real(elements(step)) * (in + out + (permutes ? 3 : 0)) + 2.6 * spills);
   }
   return cost;
 }
