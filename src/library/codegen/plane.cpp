@@ -90,7 +90,7 @@ class Mover {
     }
     Names vectors;
     if (is_dense(run)) {
-      for (int v = 0; v < size; ++v) vectors.push_back(read(lowest(run) + v * lanes_, lanes_));
+      for (int v = 0; v < size; ++v) vectors.push_back(read(lowest(run) + Index(v) * lanes_, lanes_));
       Names members;
       for (int k = 0; k < size; ++k)
         members.push_back(shuffled(block_, vectors, [&](int l) { return rank(run, l) * size + k; }));
@@ -113,7 +113,7 @@ class Mover {
     for (std::string& member : members) member = block_.let(vector_type(), member);
     if (is_dense(run)) {
       for (int v = 0; v < size; ++v)
-        write(lowest(run) + v * lanes_, lanes_, shuffled(block_, members, [&](int l) {
+        write(lowest(run) + Index(v) * lanes_, lanes_, shuffled(block_, members, [&](int l) {
                 const int element = v * lanes_ + l;
                 return (element % size) * lanes_ + rank(run, element / size);
               }));

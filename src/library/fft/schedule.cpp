@@ -62,8 +62,8 @@ Count Schedule::scratch_offset(Buffer part, Count batch) const {
 Count Schedule::scratch_bytes(Count batch) const { return end_of_parts(*this, buffer_count, batch); }
 
 std::string describe(const Sweep& sweep) {
-  std::vector<std::string> factors;
-  for (std::size_t i = 0; i < sweep.factors.size(); ++i) factors.push_back(describe_factor(sweep, i));
+  std::vector<std::string> factors(sweep.factors.size());
+  for (std::size_t i = 0; i < factors.size(); ++i) factors[i] = describe_factor(sweep, i);
   std::string text = fmt::format("{} -> {}: ", name(sweep.reader.array.buffer), name(sweep.writer.array.buffer));
   text += factors.empty() ? "copy" : fmt::format("{}", fmt::join(factors, " x "));
   if (sweep.transposed) text += " backwards";

@@ -8,6 +8,7 @@
 #include <optional>
 #include <set>
 
+#include "runtime/build_log.hpp"
 #include "runtime/error.hpp"
 #include "runtime/immortal.hpp"
 #include "runtime/store.hpp"
@@ -30,7 +31,7 @@ cl::Program compiled(const Device& device, const std::string& source) {
   // A compiler with two stages reports a failure of the second as an invalid binary.
   if (status != CL_BUILD_PROGRAM_FAILURE && status != CL_INVALID_BINARY) throw cl::Error(status, "clBuildProgram");
   throw Error(CLFFT_BUILD_PROGRAM_FAILURE, "the kernels did not compile:\n{}",
-              program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device.handle));
+              with_lines_renumbered(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device.handle), source));
 }
 
 std::optional<cl::Program> stored(const Device& device, const std::string& key) {

@@ -107,6 +107,7 @@ std::vector<Access> Repetition::places(const Face& face) const {
   const std::vector<Index> along = coordinates(face);
   const Index digit_stride = step_.radix > 1 ? position(step_.dim, Order::time, step_.rest, 0) : Index();
   std::vector<Access> result;
+  result.reserve(along.size());
   for (std::size_t i = 0; i < along.size(); ++i)
     result.push_back(place(step_.kind == Step::Kind::untangle
                                ? position(step_.dim, step_.order, along[i], context_.sweep.tile.axes[step_.dim].nyquist)

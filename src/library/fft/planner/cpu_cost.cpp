@@ -34,7 +34,7 @@ double access_cost(const Sweep& sweep, const Step& step, const View& view, const
   if (lane_stride != 1) each += along_rows ? prices.transposed : prices.gathered;
   if (lane_stride * element_bytes(view, mapping) % page == 0) each += prices.aliased;
   const Dim& dim = sweep.dims[*sweep.tiling.lane_dim];
-  if (!dim.per_item && dim.extent % mapping.lanes != 0 && !(sweep.repeatable && dim.extent > mapping.lanes))
+  if (!dim.per_item && dim.extent % mapping.lanes != 0 && (!sweep.repeatable || dim.extent < mapping.lanes))
     each += 2 / real(ceil_div(dim.extent, mapping.lanes));
   return each * mapping.lanes + (view.stages.empty() ? 0 : 5.8);
 }

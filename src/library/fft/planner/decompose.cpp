@@ -87,20 +87,25 @@ class Splitter {
       longer.push_back({axis.axis, length});
       const bool holds_rows = group_.contiguous && longer.front() == group_.axes.front();
       const double cost = sweep_cost(in_registers ? 0 : total.places, total.effort, !holds_rows);
-      const bool next_axis = length == left;
-      if (next_axis && position + 1 == group_.axes.size()) {
-        if (!group_.fused || longer.front() != group_.axes.front()) drafts.push_back({{longer}, cost});
-        continue;
-      }
-      const std::size_t next = next_axis ? position + 1 : position;
-      const Count next_left = next_axis ? group_.axes[next].length : left / length;
-      for (Draft draft : from(next, next_left)) {
-        draft.sweeps.insert(draft.sweeps.begin(), longer);
-        draft.cost += cost;
-        drafts.push_back(std::move(draft));
-      }
-      if (next_axis) extend(drafts, longer, total, next, next_left);
+      go_on(drafts, {{longer}, cost}, total, position, left / length);
     }
+  }
+
+  // After a draft of one sweep, which leaves `left` of the axis at `position`.
+  void go_on(std::vector<Draft>& drafts, const Draft& opening, Demand total, std::size_t position, Count left) {
+    const std::vector<Factor>& sweep = opening.sweeps.front();
+    const bool next_axis = left == 1;
+    if (next_axis && position + 1 == group_.axes.size()) {
+      if (!group_.fused || sweep.front() != group_.axes.front()) drafts.push_back(opening);
+      return;
+    }
+    if (next_axis) left = group_.axes[++position].length;
+    for (Draft draft : from(position, left)) {
+      draft.sweeps.insert(draft.sweeps.begin(), sweep);
+      draft.cost += opening.cost;
+      drafts.push_back(std::move(draft));
+    }
+    if (next_axis) extend(drafts, sweep, total, position, left);
   }
 
   // Keeps a few with the fewest sweeps and a few with one more, since this rough cost cannot choose between those.

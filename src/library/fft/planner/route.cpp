@@ -75,8 +75,8 @@ class Router {
     Array between;
     if (segments_.size() > 1) {
       const bool safe = !is_one_pass(segments_.front()) || is_safe(time.array, frequency.array, segments_.front());
-      std::vector<Count> extents;
-      for (std::size_t axis = 0; axis < axes_.size(); ++axis) extents.push_back(spectrum_extent(problem_, axis));
+      std::vector<Count> extents(axes_.size());
+      for (std::size_t axis = 0; axis < axes_.size(); ++axis) extents[axis] = spectrum_extent(problem_, axis);
       between = frequency.writable && safe
                     ? as_workspace(frequency.array)
                     : packed(Buffer::between, problem_.kind == Kind::trigonometric ? Layout::real : Layout::interleaved,

@@ -122,7 +122,7 @@ class SegmentBuilder {
     return sweeps;
   }
 
-  void embed(View& side, std::vector<Operation>& operations, std::size_t axis, const Embedding::Wrapping& by) const {
+  static void embed(View& side, std::vector<Operation>& operations, std::size_t axis, const Embedding::Wrapping& by) {
     if (by.phases) operations.push_back({Multiply{side.coordinates[axis], *by.phases}, {}});
     if (!by.pieces.empty()) side.stages.emplace_back(Remap{axis, by.pieces});
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 #include <numeric>
+#include <ranges>
 
 #include "fft/planner/symmetry.hpp"
 
@@ -181,9 +182,9 @@ void lay_out_tile(Sweep& sweep, const std::function<Count(std::size_t, Count)>& 
   std::size_t level = 0;
   for (const std::size_t dim : memory_order(sweep.reader)) {
     TileAxis& axis = sweep.tile.axes[dim];
-    for (auto digit = axis.digits.rbegin(); digit != axis.digits.rend(); ++digit) {
-      if (size > 1 && digit->radix > 1) size += gap(level++, size);
-      digit->stride = std::exchange(size, size * digit->radix);
+    for (Digit& digit : std::views::reverse(axis.digits)) {
+      if (size > 1 && digit.radix > 1) size += gap(level++, size);
+      digit.stride = std::exchange(size, size * digit.radix);
     }
     size = axis.spare(axis.spares);
   }

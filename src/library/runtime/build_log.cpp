@@ -1,0 +1,39 @@
+#include "runtime/build_log.hpp"
+
+#include <fmt/format.h>
+
+#include <cstdlib>
+#include <iomanip>
+#include <sstream>
+#include <string_view>
+
+namespace clfft::runtime {
+namespace {
+
+constexpr std::string_view unnamed = "<kernel>:", directive = "#line ";
+
+std::string place_of(long physical, const std::string& source) {
+  std::string name = "<kernel>";
+  long number = 1;
+  std::istringstream lines(source);
+  for (std::string line; --physical > 0 && std::getline(lines, line);) {
+    if (line.starts_with(directive))
+      std::istringstream(line.substr(directive.size())) >> number >> std::quoted(name);
+    else
+      ++number;
+  }
+  return fmt::format("{}:{}", name, number);
+}
+
+}  // namespace
+
+std::string with_lines_renumbered(std::string log, const std::string& source) {
+  for (std::size_t at = 0; (at = log.find(unnamed, at)) != std::string::npos; ++at) {
+    char* end = nullptr;
+    const long physical = std::strtol(log.data() + at + unnamed.size(), &end, 10);
+    if (physical > 0) log.replace(at, end - (log.data() + at), place_of(physical, source));
+  }
+  return log;
+}
+
+}  // namespace clfft::runtime

@@ -1,0 +1,16 @@
+#include "runtime/build_log.hpp"
+
+#include <gtest/gtest.h>
+
+namespace clfft::runtime {
+namespace {
+
+TEST(BuildLog, FollowsTheDirectivesThatTheCompilerIgnored) {
+  const std::string source = "ours\n#line 1 \"pre-callback\"\na\nb\n#line 1 \"post-callback\"\nc\n#line 40\nd\n";
+  EXPECT_EQ(with_lines_renumbered("<kernel>:1:2: w\n<kernel>:4:1: x\n<kernel>:6:9: y\n<kernel>:8:1: z", source),
+            "<kernel>:1:2: w\npre-callback:2:1: x\npost-callback:1:9: y\npost-callback:40:1: z");
+  EXPECT_EQ(with_lines_renumbered("pre-callback:4:1: x <kernel>:", source), "pre-callback:4:1: x <kernel>:");
+}
+
+}  // namespace
+}  // namespace clfft::runtime
