@@ -1,10 +1,21 @@
 #include "fft/executable.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "runtime/program_cache.hpp"
 
 namespace clfft::fft {
+namespace {
+
+template <class Number>
+std::uint64_t bits_of(Number number) {
+  std::uint64_t bits = 0;
+  std::memcpy(&bits, &number, sizeof number);
+  return bits;
+}
+
+}  // namespace
 
 Executable::Executable(Problem problem, Schedule schedule, const runtime::Device& device, const std::string& dump_path)
     : problem_(std::move(problem)), schedule_(std::move(schedule)) {
@@ -72,16 +83,23 @@ void Executable::launch(runtime::Chain& chain, Kernel& kernel, const Pass& pass,
   for (cl_uint i = 0; i < kernel.arguments.size(); ++i) {
     const auto [what, target, index] = kernel.arguments[i];
     const Array& array = target ? pass.target() : pass.source();
+    // Calls to the driver are most of a small transform's time. A caller's buffer may be new under an old handle.
     const auto set = [&](const auto& value) { kernel.handle.setArg(i, value); };
+    const auto update = [&](auto number) {
+      if (const auto bits = bits_of(number); kernel.held[i] != bits) {
+        set(number);
+        kernel.held[i] = bits;
+      }
+    };
     switch (what) {
       case What::buffer:
         set(locate(array, index, operands, chunk).memory);
         break;
       case What::buffer_offset:
-        set(cl_long{locate(array, index, operands, chunk).offset});
+        update(cl_long{locate(array, index, operands, chunk).offset});
         break;
       case What::first_offset:
-        set(cl_long{chunk.first * array.strides.back()});
+        update(cl_long{chunk.first * array.strides.back()});
         break;
       case What::userdata: {
         const std::vector<cl::Buffer>& userdata = target ? operands.post_userdata : operands.pre_userdata;
@@ -92,18 +110,17 @@ void Executable::launch(runtime::Chain& chain, Kernel& kernel, const Pass& pass,
       case What::imaginary_gain:
         if (const double value = gain(array, what == What::imaginary_gain, operands);
             problem_.precision == Precision::f64)
-          set(value);
+          update(value);
         else
-          set(static_cast<float>(value));
+          update(static_cast<float>(value));
         break;
       case What::constants:
-        set(constants_);
-        break;
       case What::spectrum:
-        set(spectrum_);
+        if (!kernel.held[i]) set(what == What::constants ? constants_ : spectrum_);
+        kernel.held[i] = 0;
         break;
       case What::items:
-        set(cl_long{chunk.count});
+        update(cl_long{chunk.count});
         break;
     }
   }

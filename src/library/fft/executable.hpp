@@ -26,6 +26,8 @@ class Executable {
   struct Kernel {
     cl::Kernel handle;
     std::vector<Argument> arguments;
+    std::vector<std::optional<std::uint64_t>> held =
+        decltype(held)(arguments.size());  // the bits of those that are set already
   };
   // Some of a batch's items.
   struct Chunk {

@@ -80,7 +80,6 @@ double gpu_tile_cost(const Sweep& sweep, const Mapping& mapping) {
 
   Clocks clocks;
   Count most_rounds = 1;
-  double serial = 0;  // instructions of one work-item
   add_traffic(clocks, sweep, sweep.steps.front(), sweep.reader, reading, mapping);
   add_traffic(clocks, sweep, sweep.steps.back(), sweep.writer, writing, mapping);
   for (const Step& step : sweep.steps) {
@@ -91,16 +90,14 @@ double gpu_tile_cost(const Sweep& sweep, const Mapping& mapping) {
     const double exchanges = 1.2 * words * ((first ? 0 : 1) + (last ? 0 : 1)) + (permutes ? 1.5 : 0);
     clocks.instructions += turns * (2.6 + 0.18 * arithmetic + count * (exchanges + 6.8 * spilled));
     clocks.latency += turns * 0.087 * arithmetic;
-    serial += real(rounds(step, sweep.tiling)) * arithmetic;
     if (first) clocks.latency += 310 * real(ceil_div(rounds(step, sweep.tiling), step.unroll));
     if (step.kind == Step::Kind::digit) most_rounds = std::max(most_rounds, rounds(step, sweep.tiling));
   }
-  // Memory and computing overlap, though not perfectly, and less so with fewer warps. Among near equals, short
-  // work-items win: they compile sooner, and a small batch waits for them alone.
+  // Memory and computing overlap, though not perfectly, and less so with fewer warps.
   constexpr double sharpness = 3.4;
   const double computing = clocks.instructions + clocks.latency / real(resident);
   return std::pow(std::pow(clocks.memory, sharpness) + std::pow(computing, sharpness), 1 / sharpness) *
-         std::pow(most_rounds, 0.034) * std::exp(0.55 / real(resident * warps) + 1.5e-5 * serial);
+         std::pow(most_rounds, 0.034) * std::exp(0.55 / real(resident * warps));
 }
 
 }  // namespace clfft::fft

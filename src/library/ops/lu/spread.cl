@@ -1,4 +1,4 @@
-#define AT_ONCE (SPREAD_THREADS == 1 ? 1 : 8)
+#define AT_ONCE (SPREAD_THREADS == 1 ? 1 : 4)
 #define ROW_STEP ((long)SPREAD_THREADS * ROW_STRIDE)
 
 // Subtracts the leaf times `solved` from the rows of column x below the leaf's square. Several rows at a time, so that
@@ -6,7 +6,25 @@
 INLINE void eliminate(__global real* x, __global const real* leaf, long column_stride, int rows, int width,
                       __local const real* solved) {
   int top = width;
-#if LANES > 1 && ROW_STRIDE == 1
+#if LANES == 1 && ROW_STRIDE == 1
+  if (((size_t)(leaf + top) | column_stride * sizeof(real)) % sizeof(real4) == 0) {
+    const int fours = (rows - top) / 4;
+    for (int i = get_local_id(0); i < fours; i += 2 * SPREAD_THREADS) {
+      const int other = i + SPREAD_THREADS < fours ? SPREAD_THREADS : 0;
+      __global real4* own = (__global real4*)(x + top) + i;
+      __global const real4* column = (__global const real4*)(leaf + top) + i;
+      real4 first = own[0], second = own[other];
+#pragma unroll 4
+      for (int j = 0; j < width; ++j, column += column_stride / 4) {
+        first -= column[0] * solved[j];
+        second -= column[other] * solved[j];
+      }
+      own[0] = first;
+      own[other] = second;
+    }
+    top += 4 * fours;
+  }
+#elif ROW_STRIDE == 1
   for (; top + 4 * LANES <= rows; top += 4 * LANES) {
     lanes sums[4];
 #pragma unroll
