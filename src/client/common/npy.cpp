@@ -32,10 +32,6 @@ constexpr std::array<NpyType, 14> supported_types{{{'b', 1},
                                                    {'c', 8},
                                                    {'c', 16}}};
 
-std::string_view as_text(std::span<const std::byte> bytes) {
-  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
-}
-
 // The array grows as bytes arrive, so a header that promises terabytes costs nothing.
 std::vector<std::byte> read_up_to(std::istream& file, std::size_t count) {
   std::vector<std::byte> bytes;
@@ -134,6 +130,10 @@ NpyArray read_array(std::istream& file) {
 
 NpyArray read_npy(const std::filesystem::path& path) {
   std::ifstream file = open_file(path);
+  return read_npy(file, path);
+}
+
+NpyArray read_npy(std::istream& file, const std::filesystem::path& path) {
   try {
     return read_array(file);
   } catch (const std::runtime_error& error) {

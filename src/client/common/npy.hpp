@@ -6,7 +6,10 @@
 #include <cstdint>
 #include <cstring>
 #include <filesystem>
+#include <iosfwd>
 #include <span>
+#include <type_traits>
+#include <utility>
 #include <vector>
 
 // NumPy's .npy files. Versions 1 to 3 are read, in either byte order and in C or Fortran order, with booleans, integers
@@ -31,6 +34,13 @@ struct NpyArray {
   NpyType type;
   std::vector<std::size_t> shape;  // Slowest axis first.
   std::vector<std::byte> data;     // In C order and this machine's byte order.
+
+  template <class T>
+  [[nodiscard]] static NpyArray of(std::vector<std::size_t> axes, const std::vector<T>& values) {
+    constexpr char integer = std::is_signed_v<T> ? 'i' : 'u';
+    const auto bytes = std::as_bytes(std::span(values));
+    return {{std::is_floating_point_v<T> ? 'f' : integer, sizeof(T)}, std::move(axes), {bytes.begin(), bytes.end()}};
+  }
 
   // Converted by static_cast. A complex element gives two.
   template <class T>
@@ -58,7 +68,7 @@ struct NpyArray {
     for (std::size_t i = 0; i < values.size(); ++i) {
       Stored stored{};
       std::memcpy(&stored, &data[i * sizeof stored], sizeof stored);
-      values[i] = static_cast<T>(decode(stored));
+      values[i] = static_cast<T>(decode(stored));  // NOLINT(bugprone-signed-char-misuse): int8 is a number.
     }
     return values;
   }
@@ -66,6 +76,7 @@ struct NpyArray {
 
 // A failure names the file and the cause. Memory is taken only for data that is really there.
 [[nodiscard]] NpyArray read_npy(const std::filesystem::path& path);
+[[nodiscard]] NpyArray read_npy(std::istream& file, const std::filesystem::path& path);
 
 // Writes version 1, in C order, atomically.
 void write_npy(const std::filesystem::path& path, NpyType type, const std::vector<std::size_t>& shape,

@@ -1,0 +1,142 @@
+#include "formats/cells.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <set>
+#include <string>
+
+namespace clfft::client {
+namespace {
+
+constexpr std::size_t nowhere = std::string_view::npos;
+constexpr std::string_view padding = " \t\"";
+
+bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+
+char other_mark(char mark) { return mark == '.' ? ',' : '.'; }
+
+// Whether `mark` may be separating thousands, as in 12,345,678.9.
+bool is_grouped(std::string_view cell, char mark) {
+  if (cell.find(mark) != cell.substr(0, cell.find(other_mark(mark))).find(mark)) return false;
+  const std::string_view whole = trim(cell.substr(0, cell.find(other_mark(mark))), "+-");
+  if (whole.size() < 5 || whole.size() % 4 == 0 || whole[0] == '0') return false;
+  for (std::size_t i = 0; i < whole.size(); ++i) {
+    if ((whole.size() - i) % 4 == 0 ? whole[i] != mark : !is_digit(whole[i])) return false;
+  }
+  return true;
+}
+
+// The decimal point that a cell proves, if it proves any: 1,234 does not.
+std::optional<char> point_shown_by(std::string_view cell) {
+  const std::size_t last = cell.find_last_of(".,");
+  if (last == nowhere) return std::nullopt;
+  if (!is_grouped(cell, cell[last])) return cell[last];
+  if (cell.find(cell[last]) != last) return other_mark(cell[last]);
+  return std::nullopt;
+}
+
+// Whether blanks alone stand between two words somewhere, as in "1 2" but not in "1, 2".
+bool blanks_separate(std::string_view line) {
+  const std::vector<std::string_view> words = split_words(line);
+  const auto bare = [](std::string_view left, std::string_view right) {
+    return !left.ends_with(',') && !right.starts_with(',');
+  };
+  return std::ranges::adjacent_find(words, bare) != words.end();
+}
+
+// Whether a cell between tabs holds several numbers. "1 234" may be one, with its thousands set apart.
+bool spaces_separate(std::string_view line) {
+  return std::ranges::any_of(split_words(line, "\t"), [](std::string_view cell) {
+    std::string joined(trim(cell, padding));
+    if (joined.find(' ') == nowhere) return false;
+    std::ranges::replace(joined, ',', '.');
+    std::ranges::replace(joined, ' ', ',');
+    return !is_grouped(joined, ',') || joined.find('.') < joined.rfind(',');
+  });
+}
+
+}  // namespace
+
+Dialect::Dialect(const Lines& rows) {
+  infer_separator(rows);
+  infer_point(rows);
+}
+
+// Two tabs in a row are an empty cell to a spreadsheet, and mere alignment to a person. A spreadsheet gives itself away
+// by writing as many in every row.
+void Dialect::infer_separator(Lines rows) {
+  bool commas = false;
+  bool gaps = false;
+  bool spaces = false;
+  std::set<std::ptrdiff_t> tab_counts;
+  while (rows.next_content()) {
+    const std::string_view line = rows.text();
+    if (trim(line, " \t;").find(';') != nowhere) {
+      separator_ = ';';
+      return;
+    }
+    commas = commas || line.find(',') != nowhere;
+    gaps = gaps || blanks_separate(line);
+    spaces = spaces || spaces_separate(line);
+    tab_counts.insert(std::ranges::count(line, '\t'));
+  }
+  if (commas && !gaps) {
+    separator_ = ',';
+  } else if (!spaces && tab_counts.size() == 1 && !tab_counts.contains(0)) {
+    separator_ = '\t';
+  }
+}
+
+void Dialect::infer_point(Lines rows) {
+  while (!point_ && rows.next_content()) {
+    for (const std::string_view cell : cells(rows.text())) {
+      if (!point_) point_ = point_shown_by(cell);
+    }
+  }
+}
+
+std::vector<std::string_view> Dialect::cells(std::string_view line) const {
+  line = line.substr(0, line.find_last_not_of(" \t,;") + 1);
+  if (separator_ == ' ') return split_words(line, padding);
+  std::vector<std::string_view> found;
+  bool quoted = false;
+  std::size_t begin = 0;
+  for (std::size_t end = 0; end <= line.size(); ++end) {
+    if (end == line.size() || (line[end] == separator_ && !quoted)) {
+      found.push_back(trim(line.substr(begin, end - begin), padding));
+      begin = end + 1;
+    } else if (line[end] == '"') {
+      quoted = !quoted;
+    }
+  }
+  while (!found.empty() && found.back().empty()) found.pop_back();
+  return found;
+}
+
+double Dialect::number(std::string_view cell, const Lines& place) const {
+  const char point = point_.value_or('.');
+  const char grouping = other_mark(point);
+  if (point == '.' && cell.find(',') == nowhere) return place.parse_number(cell);
+  if (!point_) {
+    place.fail("{} is ambiguous: its comma may be a decimal point or separate thousands; save it without",
+               excerpt(cell));
+  }
+  std::string plain(cell);
+  if (is_grouped(cell, grouping)) std::erase(plain, grouping);
+  const bool mixed = plain.find(grouping) != nowhere || plain.ends_with(',');
+  std::ranges::replace(plain, point, '.');
+  const auto value = to_number(plain);
+  if (mixed || !value) place.fail("{} is not a number in a file whose decimal point is '{}'", excerpt(cell), point);
+  return *value;
+}
+
+bool is_heading(std::string_view line) {
+  const std::string_view content = trim(line, " \t,;\"");
+  const auto first = static_cast<unsigned char>(content.front());
+  if (std::isalpha(first) == 0 && first < 0x80) return false;
+  const bool has_cells = content.find_first_of(",;\t") != nowhere;
+  return std::ranges::none_of(split_words(content, has_cells ? ",;\t" : " "),
+                              [](std::string_view cell) { return to_number(trim(cell, padding)).has_value(); });
+}
+
+}  // namespace clfft::client

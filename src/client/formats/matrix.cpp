@@ -1,0 +1,105 @@
+#include "formats/matrix.hpp"
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <iterator>
+
+#include "common/files.hpp"
+#include "formats/market.hpp"
+#include "formats/pgm.hpp"
+#include "formats/rows.hpp"
+
+namespace clfft::client {
+namespace {
+
+std::string extension_of(const std::string& path) {
+  return lower_case(std::filesystem::path(path).extension().string());
+}
+
+Matrix read_any(const std::string& path, Purpose purpose) {
+  std::ifstream file = open_file(path);
+  if (file.peek() == 0x93 || extension_of(path) == ".npy") return {read_npy(file, path)};
+  std::string bytes = read_bytes(file, path);
+  if (bytes.starts_with("P5") && is_netpbm(bytes)) return read_pgm(bytes, path);
+  if (!is_netpbm(bytes)) bytes = decode_text(std::move(bytes), path);
+  if (is_netpbm(bytes) || extension_of(path) == ".pgm") return read_pgm(bytes, path);
+  const Lines lines(bytes, path);
+  // Without its banner, a list of entries would pass for a matrix of three columns.
+  if (has_market_banner(lines) || extension_of(path) == ".mtx") return read_market(lines);
+  return read_rows(lines, purpose);
+}
+
+// Each number has the fewest digits that read back as the same value of its type.
+template <class Number>
+std::string table_text(const Matrix& matrix, char separator, bool by_columns) {
+  const std::vector<Number> values = matrix.array.scalars<Number>();
+  const std::size_t rows = matrix.rows();
+  const std::size_t columns = matrix.columns();
+  std::string text;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    fmt::format_to(std::back_inserter(text), "{}", values[by_columns ? i % rows * columns + i / rows : i]);
+    text += (i + 1) % columns == 0 ? '\n' : separator;
+  }
+  return text;
+}
+
+std::string table_of(const Matrix& matrix, char separator, bool by_columns = false) {
+  const NpyType type = matrix.array.type;
+  if (type.kind == 'i') return table_text<std::int64_t>(matrix, separator, by_columns);
+  if (type.kind != 'f') return table_text<std::uint64_t>(matrix, separator, by_columns);
+  if (type.bytes == sizeof(double)) return table_text<double>(matrix, separator, by_columns);
+  return table_text<float>(matrix, separator, by_columns);
+}
+
+std::string text_in_format(const std::string& extension, const Matrix& matrix) {
+  if (extension == ".mtx") {
+    return fmt::format("%%MatrixMarket matrix array {} general\n{} {}\n{}",
+                       matrix.array.type.kind == 'f' ? "real" : "integer", matrix.rows(), matrix.columns(),
+                       table_of(matrix, '\n', true));
+  }
+  if (extension == ".dat") return fmt::format("{}\n{}", matrix.rows(), table_of(matrix, ' '));
+  if (extension == ".csv") return table_of(matrix, ',');
+  return table_of(matrix, extension == ".tsv" ? '\t' : ' ');
+}
+
+}  // namespace
+
+std::string Matrix::dimensions() const { return fmt::format("{}", fmt::join(array.shape, " x ")); }
+
+Matrix read_matrix(const std::string& path, Purpose purpose) {
+  Matrix matrix = read_any(path, purpose);
+  matrix.name = path;
+  if (matrix.array.shape.empty()) throw Error("{}: it holds a scalar, and a matrix is needed", path);
+  if (matrix.array.data.empty()) throw Error("{}: an array of {} holds no elements", path, matrix.dimensions());
+  return matrix;
+}
+
+void require_storable(const std::string& path, NpyType type, const std::vector<std::size_t>& shape) {
+  constexpr std::array extensions{".npy", ".mtx", ".csv", ".tsv", ".txt", ".dat", ".pgm"};
+  const std::string extension = extension_of(path);
+  if (std::ranges::count(extensions, extension) == 0) {
+    throw Error("cannot write {}: its extension must be one of {}", path, fmt::join(extensions, ", "));
+  }
+  require_writable(path);
+  if (extension == ".npy") return;
+  if (type.is_complex()) throw Error("cannot write {}: only .npy holds complex numbers", path);
+  if (shape.size() > 2) throw Error("cannot write {}: only .npy holds a batch of matrices", path);
+  if (extension == ".dat" && shape.front() != (shape.size() == 2 ? shape.back() : 1)) {
+    throw Error("cannot write {}: the classic .dat form holds only a square; use .txt", path);
+  }
+}
+
+std::string write_matrix(const std::string& path, const Matrix& matrix) {
+  require_storable(path, matrix.array.type, matrix.array.shape);
+  const std::string extension = extension_of(path);
+  if (extension == ".pgm") return write_pgm(path, matrix);
+  if (extension == ".npy") {
+    write_npy(path, matrix.array.type, matrix.array.shape, matrix.array.data);
+  } else {
+    write_atomically(path, {text_in_format(extension, matrix)});
+  }
+  return "";
+}
+
+}  // namespace clfft::client

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstddef>
+#include <iosfwd>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "common/error.hpp"
+
+// What all readers of text share: the encoding, lines, comments, words and numbers.
+namespace clfft::client {
+
+inline constexpr std::size_t most_file_bytes = std::size_t{1} << 31U;
+// Of a dense matrix that a header announces. A sparse file of a few bytes can announce any size.
+inline constexpr std::size_t most_elements = std::size_t{1} << 30U;
+
+inline constexpr std::string_view blanks = " \t";
+
+// The rest of a file, up to the limit.
+[[nodiscard]] std::string read_bytes(std::istream& file, const std::string& path);
+
+// UTF-8 with plain spaces and minus signs, from UTF-8 or from UTF-16 with a byte-order mark. Binary data is refused.
+[[nodiscard]] std::string decode_text(std::string bytes, const std::string& path);
+
+[[nodiscard]] std::string_view trim(std::string_view text, std::string_view padding = blanks);
+[[nodiscard]] std::vector<std::string_view> split_words(std::string_view text, std::string_view separators = blanks);
+[[nodiscard]] std::string lower_case(std::string_view text);
+// A user's word, escaped and cut short for a message.
+[[nodiscard]] std::string excerpt(std::string_view word);
+
+// Also takes a plus sign, Fortran's D for the exponent, inf and nan.
+[[nodiscard]] std::optional<double> to_number(std::string_view word);
+[[nodiscard]] std::optional<std::size_t> to_count(std::string_view word);
+
+// A place in a text, which it does not own. Lines end in LF, CRLF or CR.
+class Lines {
+ public:
+  Lines(std::string_view text, std::string_view path) : rest_(text), path_(path) {}
+
+  // Each says whether there was such a line.
+  bool next();
+  // Drops comments, and passes over lines with nothing else. A comment is a line that starts with % or //, or runs from
+  // a # to the end of its line.
+  bool next_content();
+
+  [[nodiscard]] std::string_view text() const { return line_; }
+  [[nodiscard]] std::size_t number() const { return number_; }
+  [[nodiscard]] std::string_view path() const { return path_; }
+  [[nodiscard]] std::size_t bytes_left() const { return rest_.size(); }
+
+  template <class... Args>
+  [[noreturn]] void fail(fmt::format_string<Args...> cause, Args&&... args) const {
+    if (number_ == 0) throw Error("{}: the file is empty", path_);
+    throw Error("{}, line {}: {}", path_, number_, fmt::format(cause, std::forward<Args>(args)...));
+  }
+
+  // Each fails with the word and the line.
+  [[nodiscard]] double parse_number(std::string_view word) const;
+  [[nodiscard]] std::size_t parse_count(std::string_view word, std::string_view meaning) const;
+  void require_dense_size(std::size_t rows, std::size_t columns) const;
+
+ private:
+  std::string_view rest_;
+  std::string_view path_;
+  std::string_view line_;
+  std::size_t number_ = 0;
+};
+
+}  // namespace clfft::client
