@@ -20,11 +20,32 @@ foreach(name fftw3f_threads fftw3_threads fftw3l_threads fftw3f fftw3 fftw3l)
   target_link_libraries(clFFT_client_base PUBLIC "${CLFFT_${name}_LIBRARY}")
 endforeach()
 
-add_library(clFFT_client_common STATIC common/plan.cpp common/profiling.cpp common/program.cpp)
+add_library(clFFT_client_common STATIC common/operator_plan.cpp common/plan.cpp common/profiling.cpp common/program.cpp)
 target_link_libraries(clFFT_client_common PUBLIC clFFT_client_base clFFT Boost::program_options)
 
 add_executable(clFFT-client transform/job.cpp transform/main.cpp transform/report.cpp)
 target_link_libraries(clFFT-client PRIVATE clFFT_client_common)
 install(TARGETS clFFT-client)
+
+add_library(clFFT_client_formats STATIC formats/cells.cpp formats/checkpoint.cpp formats/market.cpp formats/matrix.cpp
+                                        formats/pgm.cpp formats/rows.cpp formats/text.cpp)
+target_include_directories(clFFT_client_formats SYSTEM PRIVATE "${XXHASH_INCLUDE_DIR}")
+target_link_libraries(clFFT_client_formats PUBLIC clFFT_client_base PRIVATE Boost::headers)
+
+find_path(CLFFT_OPENBLAS_INCLUDE_DIR openblas_config.h PATH_SUFFIXES openblas-pthread openblas)
+find_path(CLFFT_LAPACKE_INCLUDE_DIR lapacke.h PATH_SUFFIXES openblas)
+find_library(CLFFT_OPENBLAS_LIBRARY openblas)
+find_library(CLFFT_LAPACKE_LIBRARY lapacke)
+if(CLFFT_OPENBLAS_INCLUDE_DIR AND CLFFT_LAPACKE_INCLUDE_DIR AND CLFFT_OPENBLAS_LIBRARY AND CLFFT_LAPACKE_LIBRARY)
+  add_library(clFFT_client_lapack STATIC common/lapack.cpp)
+  target_include_directories(clFFT_client_lapack SYSTEM PRIVATE "${CLFFT_OPENBLAS_INCLUDE_DIR}"
+                                                                "${CLFFT_LAPACKE_INCLUDE_DIR}")
+  # OpenBLAS comes first, so that its LAPACK serves LAPACKE whichever the system prefers.
+  target_link_libraries(clFFT_client_lapack PUBLIC clFFT_client_base "${CLFFT_OPENBLAS_LIBRARY}"
+                                                   "${CLFFT_LAPACKE_LIBRARY}")
+  add_subdirectory(dwarfs)
+else()
+  message(STATUS "clFFT-dwarfs is not built: it needs OpenBLAS and LAPACKE")
+endif()
 
 add_subdirectory(bench)

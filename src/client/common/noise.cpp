@@ -1,8 +1,12 @@
 #include "common/noise.hpp"
 
+#include <algorithm>
+#include <cmath>
+#include <numeric>
 #include <span>
 
 #include "common/parallel.hpp"
+#include "common/sizes.hpp"
 
 namespace clfft::client {
 namespace {
@@ -55,6 +59,19 @@ std::vector<Real> noise(std::uint64_t first, std::size_t count) {
   return values;
 }
 
+// The noise alone has a 2-norm of about 2 sqrt(order / 3).
+template <class Real>
+std::vector<Real> regular_matrix(std::size_t order, bool shuffled) {
+  std::vector<Real> values = noise<Real>(0, checked_product(order, order));
+  std::vector<std::size_t> rows(order);
+  std::iota(rows.begin(), rows.end(), 0);
+  if (shuffled) std::ranges::sort(rows, {}, noise_at);
+  for (std::size_t column = 0; column < order; ++column) {
+    values[rows[column] * order + column] += 2 * std::sqrt(static_cast<Real>(order));
+  }
+  return values;
+}
+
 template <class Real>
 std::vector<Real> random_input(const Problem& problem, std::size_t first) {
   std::vector<Real> values = noise<Real>(first * problem.input_scalars(), problem.batch * problem.input_scalars());
@@ -64,6 +81,8 @@ std::vector<Real> random_input(const Problem& problem, std::size_t first) {
 
 template std::vector<float> noise(std::uint64_t, std::size_t);
 template std::vector<double> noise(std::uint64_t, std::size_t);
+template std::vector<float> regular_matrix(std::size_t, bool);
+template std::vector<double> regular_matrix(std::size_t, bool);
 template std::vector<float> random_input(const Problem&, std::size_t);
 template std::vector<double> random_input(const Problem&, std::size_t);
 

@@ -14,6 +14,11 @@ namespace clfft::client {
 template <class Real>
 [[nodiscard]] std::vector<Real> noise(std::uint64_t first, std::size_t count);
 
+// Noise with one large entry in each row and column, which keeps the condition number near 4. They lie on the diagonal,
+// unless the rows are shuffled; then nearly every step of an elimination must exchange rows.
+template <class Real>
+[[nodiscard]] std::vector<Real> regular_matrix(std::size_t order, bool shuffled);
+
 // The packed input of `problem.batch` transforms, from number `first` on. It is the noise itself, except that a
 // Hermitian input is given the symmetry of a real array's spectrum.
 template <class Real>

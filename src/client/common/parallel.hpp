@@ -11,9 +11,10 @@ namespace clfft::client {
 [[nodiscard]] inline unsigned host_threads() { return std::max(1U, std::thread::hardware_concurrency()); }
 
 // Calls work(begin, end) on ranges that cover 0 to `count`: one for each core, if there is enough to share.
+// Each of the `count` items is `item_size` elements' worth of work.
 template <class Work>
-void in_parallel(std::size_t count, const Work& work) {
-  constexpr std::size_t least_share = std::size_t{1} << 18U;
+void in_parallel(std::size_t count, const Work& work, std::size_t item_size = 1) {
+  const std::size_t least_share = (std::size_t{1} << 18U) / item_size;
   const std::size_t share = std::max(least_share, count / host_threads() + 1);
   std::vector<std::future<void>> others;
   for (std::size_t begin = share; begin < count; begin += share) {

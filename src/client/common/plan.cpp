@@ -26,9 +26,8 @@ Setup::Setup(bool dump_kernels) {
   check(clfftSetup(&data));
 }
 
-// Delegating first makes the destructor release the handle if a setter throws.
 Plan::Plan(const Session& session, const Problem& problem, const Placement& placement)
-    : Plan(session.queue, problem.backward() ? CLFFT_BACKWARD : CLFFT_FORWARD) {
+    : PlanOwner(session.queue), direction_(problem.backward() ? CLFFT_BACKWARD : CLFFT_FORWARD) {
   const auto& [input, output, in_place] = placement;
   std::vector<clfftAxis> axes(problem.lengths.size());
   for (std::size_t i = 0; i < axes.size(); ++i) axes[i] = {problem.lengths[i], input.strides[i], output.strides[i]};
@@ -41,7 +40,7 @@ Plan::Plan(const Session& session, const Problem& problem, const Placement& plac
   set_scale(1);
 }
 
-Plan::~Plan() {
+PlanOwner::~PlanOwner() {
   if (handle_ != 0) clfftDestroyPlan(&handle_);
 }
 
@@ -77,23 +76,27 @@ std::vector<double> Plan::pass_seconds(const Buffers& input, const Buffers& outp
   return seconds;
 }
 
-std::size_t Plan::passes() const {
+std::size_t PlanOwner::passes() const {
   cl_uint count = 0;
   check(clfftGetPlanPassCount(handle_, &count));
   return count;
 }
 
-std::size_t Plan::scratch_bytes() const {
+std::size_t PlanOwner::scratch_bytes() const {
   std::size_t bytes = 0;
   check(clfftGetTmpBufSize(handle_, &bytes));
   return bytes;
 }
 
-std::string Plan::description() const {
+std::string PlanOwner::description() const {
+  return fetch_text([&](auto... text) { return clfftGetPlanDescription(handle_, text...); });
+}
+
+std::string PlanOwner::fetch_text(const std::function<clfftStatus(std::size_t, char*, std::size_t*)>& get) {
   std::size_t size = 0;
-  check(clfftGetPlanDescription(handle_, 0, nullptr, &size));
+  check(get(0, nullptr, &size));
   std::string text(size, '\0');
-  check(clfftGetPlanDescription(handle_, size, text.data(), nullptr));
+  check(get(size, text.data(), nullptr));
   text.erase(text.find_last_not_of(std::string_view("\n\0", 2)) + 1);
   return text;
 }

@@ -3,6 +3,7 @@
 #include <clFFT.ext.h>
 
 #include <cstddef>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -26,15 +27,32 @@ class Setup {
 
 using Buffers = std::vector<cl::Buffer>;  // One for each plane.
 
-// Owns a plan for a problem of any rank. Both its scales are 1 until they are set.
-class Plan {
+// Owns a plan of any kind.
+class PlanOwner {
  public:
-  Plan(const Session& session, const Problem& problem, const Placement& placement);
-  Plan(const Plan&) = delete;
-  Plan& operator=(const Plan&) = delete;
-  ~Plan();
+  PlanOwner(const PlanOwner&) = delete;
+  PlanOwner& operator=(const PlanOwner&) = delete;
 
   [[nodiscard]] clfftPlanHandle handle() const { return handle_; }
+  [[nodiscard]] std::size_t passes() const;
+  [[nodiscard]] std::size_t scratch_bytes() const;
+  [[nodiscard]] std::string description() const;
+
+ protected:
+  explicit PlanOwner(cl::CommandQueue queue) : queue_(std::move(queue)) {}
+  ~PlanOwner();
+
+  // Calls get(capacity, text, needed) as the library's functions that give text expect.
+  [[nodiscard]] static std::string fetch_text(const std::function<clfftStatus(std::size_t, char*, std::size_t*)>& get);
+
+  cl::CommandQueue queue_;
+  clfftPlanHandle handle_ = 0;
+};
+
+// A transform of any rank. Both its scales are 1 until they are set.
+class Plan : public PlanOwner {
+ public:
+  Plan(const Session& session, const Problem& problem, const Placement& placement);
 
   void set_scale(double scale) const;
   void set_callback(clfftCallbackType type, const std::string& name, const std::string& source,
@@ -45,16 +63,8 @@ class Plan {
   void enqueue(const Buffers& input, const Buffers& output);
   [[nodiscard]] std::vector<double> pass_seconds(const Buffers& input, const Buffers& output) const;
 
-  [[nodiscard]] std::size_t passes() const;
-  [[nodiscard]] std::size_t scratch_bytes() const;
-  [[nodiscard]] std::string description() const;
-
  private:
-  explicit Plan(cl::CommandQueue queue, clfftDirection direction) : queue_(std::move(queue)), direction_(direction) {}
-
-  cl::CommandQueue queue_;
   clfftDirection direction_;
-  clfftPlanHandle handle_ = 0;
 };
 
 }  // namespace clfft::client

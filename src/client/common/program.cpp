@@ -73,7 +73,7 @@ bool run(int argc, const char* const* argv, const Program& program) {
 }
 
 // Turns what is not yet in the user's terms into an Error.
-bool run_explained(int argc, const char* const* argv, Program (*describe)()) {
+bool run_explained(int argc, const char* const* argv, const std::function<Program()>& describe) {
   try {
     return run(argc, argv, describe());
   } catch (const cl::Error& error) {
@@ -95,7 +95,7 @@ class CountValue : public po::typed_value<std::size_t> {
 
 }  // namespace
 
-int run_program(int argc, const char* const* argv, Program (*describe)()) noexcept {
+int run_program(int argc, const char* const* argv, const std::function<Program()>& describe) noexcept {
   try {
     const bool passed = run_explained(argc, argv, describe);
     if (std::fflush(stdout) != 0) throw Error("standard output cannot be written");

@@ -27,7 +27,7 @@ struct Program {
 };
 
 // The whole of a client's main(): the exit status is 0, or 1 after an error or a failed check.
-[[nodiscard]] int run_program(int argc, const char* const* argv, Program (*describe)()) noexcept;
+[[nodiscard]] int run_program(int argc, const char* const* argv, const std::function<Program()>& describe) noexcept;
 
 // The value of a flag that takes a number from 0 up. Boost alone would let -1 wrap around.
 [[nodiscard]] po::typed_value<std::size_t>* count_value();

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "common/program.hpp"
+#include "dwarfs/pipeline.hpp"
+#include "dwarfs/report.hpp"
+#include "formats/matrix.hpp"
+
+namespace clfft::client::dwarfs {
+
+// What -p sets a pipeline's time against.
+struct Yardstick {
+  double flops = 0;  // Of one run; 0 where only its bytes count.
+  double bytes = 0;
+  std::string reference;
+  std::function<double()> reference_seconds;
+};
+
+// One run of a command: its flags, its device and its report, and the steps that every command takes alike.
+class Job {
+ public:
+  Job(const std::string& command, const Flags& flags, const Device& device);
+
+  [[nodiscard]] const Flags& flags() const { return *flags_; }
+  [[nodiscard]] bool has(const std::string& flag) const { return given(*flags_, flag); }
+  [[nodiscard]] const Session& session() const { return session_; }
+  [[nodiscard]] Report& report() { return report_; }
+
+  // Of two flags that name files to write.
+  void require_distinct(const std::string& flag, const std::string& other) const;
+
+  // The command's files, one for each name. With --size there are none, and `generate` makes each of that order.
+  [[nodiscard]] std::vector<Matrix> inputs(const std::vector<std::string>& names, Purpose purpose,
+                                           const std::function<Matrix(std::size_t order, std::size_t index)>& generate);
+  [[nodiscard]] Matrix read(const std::string& path, Purpose purpose);
+
+  // Says what is about to be computed, and refuses an output that could not hold it.
+  void announce(const std::string& what, NpyType type, const std::vector<std::size_t>& result_shape);
+  void explain(const Pipeline& pipeline);
+  // Writes the file that the flag names, unless a check has failed.
+  void save(const Matrix& result, const std::string& flag = "output");
+  // With -p. It overwrites the pipeline's results.
+  void profile(const Pipeline& pipeline, const Yardstick& yardstick);
+
+ private:
+  const Flags* flags_;
+  Setup setup_;
+  Session session_;
+  Report report_;
+};
+
+struct Command {
+  std::string name;
+  std::string arguments;
+  std::string summary;
+  void (*add_options)(po::options_description_easy_init& add);
+  void (*run)(Job& job);
+};
+
+[[nodiscard]] Command gemm_command();
+[[nodiscard]] Command transpose_command();
+[[nodiscard]] Command stencil_command();
+[[nodiscard]] Command lud_command();
+[[nodiscard]] Command inverse_command();
+
+[[nodiscard]] inline po::typed_value<std::string>* text_value(const char* name) {
+  return po::value<std::string>()->value_name(name);
+}
+
+// Refuses 0.
+[[nodiscard]] std::size_t positive_count(const Flags& flags, const std::string& name);
+
+}  // namespace clfft::client::dwarfs
