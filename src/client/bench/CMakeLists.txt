@@ -3,8 +3,8 @@ set(workers_dir "${CMAKE_INSTALL_LIBEXECDIR}/clFFT")
 file(RELATIVE_PATH bin_to_workers "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBEXECDIR}/clFFT")
 file(RELATIVE_PATH workers_to_lib "${CMAKE_INSTALL_FULL_LIBEXECDIR}/clFFT" "${CMAKE_INSTALL_FULL_LIBDIR}")
 
-add_library(clFFT_bench_channel STATIC channel.cpp)
-target_link_libraries(clFFT_bench_channel PUBLIC clFFT_client_base)
+add_library(clFFT_bench_channel STATIC channel.cpp operation.cpp)
+target_link_libraries(clFFT_bench_channel PUBLIC clFFT_client_base PRIVATE Boost::headers)
 
 add_executable(clFFT-bench contest.cpp device_limits.cpp expected.cpp lineup.cpp main.cpp shapes.cpp summary.cpp
                            table.cpp worker.cpp)
@@ -12,8 +12,11 @@ target_compile_definitions(clFFT-bench PRIVATE CLFFT_INSTALLED_WORKERS="${bin_to
 target_link_libraries(clFFT-bench PRIVATE clFFT_bench_channel clFFT_client_common)
 install(TARGETS clFFT-bench)
 
-add_library(clFFT_bench_server STATIC workers/serve.cpp workers/slot.cpp)
-target_link_libraries(clFFT_bench_server PUBLIC clFFT_bench_channel ${CMAKE_DL_LIBS})
+add_library(clFFT_bench_probe STATIC workers/probe.cpp)
+target_link_libraries(clFFT_bench_probe PUBLIC clFFT_bench_channel)
+
+add_library(clFFT_bench_server STATIC workers/operator_slot.cpp workers/serve.cpp workers/slot.cpp)
+target_link_libraries(clFFT_bench_server PUBLIC clFFT_bench_probe ${CMAKE_DL_LIBS})
 
 # add_worker(NAME [SOURCE...]) builds clFFT-bench-NAME from workers/NAME.cpp.
 function(add_worker name)
@@ -24,7 +27,7 @@ function(add_worker name)
   install(TARGETS clFFT-bench-${name} DESTINATION "${workers_dir}")
 endfunction()
 
-add_worker(own)
+add_worker(own workers/own_operators.cpp)
 target_link_libraries(clFFT-bench-own PRIVATE clFFT_client_common)
 add_worker(copy)
 add_worker(fftw)
@@ -38,7 +41,28 @@ if(CLFFT_VKFFT_INCLUDE_DIR)
   set_source_files_properties(workers/vkfft_plan.cpp PROPERTIES COMPILE_OPTIONS "-O0;-w")
 endif()
 
+if(TARGET clFFT_client_lapack)
+  add_worker(openblas)
+  target_link_libraries(clFFT-bench-openblas PRIVATE clFFT_client_lapack)
+endif()
+
+# Static where possible, so that the benchmark can be copied to another machine.
+find_path(CLFFT_CLBLAST_INCLUDE_DIR clblast.h)
+find_library(CLFFT_CLBLAST_LIBRARY NAMES libclblast.a clblast)
+if(CLFFT_CLBLAST_INCLUDE_DIR AND CLFFT_CLBLAST_LIBRARY)
+  add_worker(clblast)
+  target_include_directories(clFFT-bench-clblast SYSTEM PRIVATE "${CLFFT_CLBLAST_INCLUDE_DIR}")
+  target_link_libraries(clFFT-bench-clblast PRIVATE "${CLFFT_CLBLAST_LIBRARY}" OpenCL::OpenCL)
+endif()
+
 find_package(CUDAToolkit 11.5 QUIET)
+foreach(name cublas cusolver)
+  if(TARGET CUDA::${name} AND TARGET CUDA::cudart_static)
+    add_worker(${name})
+    target_link_libraries(clFFT-bench-${name} PRIVATE CUDA::${name} CUDA::cudart_static)
+    set_target_properties(clFFT-bench-${name} PROPERTIES INSTALL_RPATH "${CUDAToolkit_LIBRARY_DIR}")
+  endif()
+endforeach()
 if(TARGET CUDA::cufft AND TARGET CUDA::cudart_static AND CUDAToolkit_NVCC_EXECUTABLE)
   # One small kernel does not warrant CUDA as a language of the project.
   add_custom_command(

@@ -6,9 +6,7 @@ namespace clfft::client::bench {
 namespace {
 
 // The copy moves the signal in rows of 1 KiB, whatever its type.
-Task copy_task(const Problem& problem) {
-  return {filling({.lengths = {128}}, problem.batch * signal_bytes(problem)), Variant::copy};
-}
+Task copy_task(std::size_t bytes) { return {filling({.lengths = {128}}, bytes), Variant::copy}; }
 
 void add_forms(Contest& contest, const Problem& problem) {
   const auto [backward, real_backward, in_place, planar] = form_labels;
@@ -35,9 +33,24 @@ std::vector<std::string> peer_names(const std::vector<Library>& libraries) {
 Contest shape_contest(const Shape& shape, std::size_t bytes, const std::vector<std::string>& peers, bool with_forms) {
   const Problem problem = filling(shape.problem, bytes);
   Contest contest{shape_name(problem), shape.group, {{ours, ours, {problem}}}};
-  contest.entries.push_back({floor_copy, floor_copy, copy_task(problem)});
+  contest.entries.push_back({floor_copy, floor_copy, copy_task(problem.batch * signal_bytes(problem))});
   for (const std::string& peer : peers) contest.entries.push_back({peer, peer, {problem}});
   if (with_forms) add_forms(contest, problem);
+  return contest;
+}
+
+bool offers(const std::string& peer, const Operation& operation) {
+  if (operation.kind == Operator::gemm) return peer == "OpenBLAS" || peer == "cuBLAS" || peer == "CLBlast";
+  return operation.eliminates() && (peer == "OpenBLAS" || peer == "cuSOLVER");
+}
+
+Contest operation_contest(const Operation& operation, const std::vector<std::string>& peers) {
+  const Task task{{}, Variant::operation, operation};
+  Contest contest{operation.name(), operation.operator_name(), {{ours, ours, task}}};
+  if (operation.flops() == 0) contest.entries.push_back({floor_copy, floor_copy, copy_task(operation.result_bytes())});
+  for (const std::string& peer : peers) {
+    if (offers(peer, operation)) contest.entries.push_back({peer, peer, task});
+  }
   return contest;
 }
 

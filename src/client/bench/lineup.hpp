@@ -22,6 +22,12 @@ inline constexpr std::array form_labels{"backward", "real-backward", "in-place",
 [[nodiscard]] Contest shape_contest(const Shape& shape, std::size_t bytes, const std::vector<std::string>& peers,
                                     bool with_forms);
 
+// Whether that peer has the operator.
+[[nodiscard]] bool offers(const std::string& peer, const Operation& operation);
+
+// Ours comes first; then the peers that have the operator, or the copy if its traffic bounds it.
+[[nodiscard]] Contest operation_contest(const Operation& operation, const std::vector<std::string>& peers);
+
 // In each, the first entry uses the feature and the others are what it is compared with.
 [[nodiscard]] std::vector<Contest> feature_contests(std::size_t bytes, const std::vector<std::string>& peers);
 

@@ -48,7 +48,7 @@ std::vector<Shape> chosen_shapes(const Flags& flags) {
   std::vector<Shape> shapes;
   Words groups = list_of(flags, "group");
   const auto is_given = [&](const char* name) { return given(flags, name); };
-  if (std::ranges::none_of(std::array{"group", "shape", "sweep", "features", "device-limits"}, is_given)) {
+  if (std::ranges::none_of(std::array{"group", "shape", "sweep", "features", "device-limits", "operators"}, is_given)) {
     groups = {"all"};
   }
   for (const std::string& group : groups) std::ranges::move(shapes_of_group(group), std::back_inserter(shapes));
@@ -57,7 +57,18 @@ std::vector<Shape> chosen_shapes(const Flags& flags) {
   return shapes;
 }
 
-std::vector<Library> chosen_libraries(const Flags& flags, const Device& device) {
+std::vector<Operation> chosen_operations(const Flags& flags, const DefaultSizes& defaults) {
+  Words names = list_of(flags, "operators");
+  if (given(flags, "operators") && names.empty()) names = {"all"};
+  std::vector<Operation> operations;
+  for (const std::string& name : names)
+    std::ranges::move(operations_named(name, defaults), std::back_inserter(operations));
+  return operations;
+}
+
+// Those for the operations, or if there are none, those for transforms.
+std::vector<Library> chosen_libraries(const Flags& flags, const Device& device,
+                                      const std::vector<Operation>& operations) {
   const bool cpu = device.is(CL_DEVICE_TYPE_CPU);
   Settings settings{.platform = device.platform,
                     .device = device.index,
@@ -76,13 +87,27 @@ std::vector<Library> chosen_libraries(const Flags& flags, const Device& device) 
   add(floor_copy, "copy", false);
 
   Words wanted = list_of(flags, "peers");
-  const std::array<std::pair<const char*, bool>, 3> peers{{{"FFTW", cpu}, {"cuFFT", !cpu}, {"VkFFT", !cpu}}};
-  for (const auto& [name, by_default] : peers) {
-    const std::string worker = boost::to_lower_copy(std::string(name));
-    if (given(flags, "peers") ? std::erase(wanted, worker) != 0 : by_default) add(name, worker, !given(flags, "peers"));
+  const std::array<std::pair<std::string, bool>, 7> peers{{{"FFTW", cpu},
+                                                           {"cuFFT", !cpu},
+                                                           {"VkFFT", !cpu},
+                                                           {"OpenBLAS", cpu},
+                                                           {"cuBLAS", !cpu},
+                                                           {"cuSOLVER", !cpu},
+                                                           {"CLBlast", !cpu}}};
+  Words known;
+  for (const auto& peer : peers) {
+    const std::string& name = peer.first;
+    const std::string worker = known.emplace_back(boost::to_lower_copy(name));
+    const bool chosen = given(flags, "peers") ? std::erase(wanted, worker) != 0 : peer.second;
+    const bool needed =
+        operations.empty() ? name.find("FFT") != std::string::npos
+                           : std::ranges::any_of(operations, [&](const Operation& each) { return offers(name, each); });
+    if (chosen && needed) add(name, worker, !given(flags, "peers"));
   }
   std::erase(wanted, "none");
-  if (!wanted.empty()) throw Error("there is no peer '{}'; the peers are fftw, cufft, vkfft and none", wanted[0]);
+  if (!wanted.empty())
+    throw Error("there is no peer '{}'; the peers are {} and none", wanted[0], fmt::join(known, ", "));
+  if (!operations.empty()) return libraries;
 
   const Words paths = words_of(flags, "clfft");
   for (std::size_t i = 0; i < paths.size(); ++i) {
@@ -93,7 +118,8 @@ std::vector<Library> chosen_libraries(const Flags& flags, const Device& device) 
 }
 
 Rules chosen_rules(const Flags& flags, const Device& device, const std::vector<Library>& libraries) {
-  const bool host = device.is(CL_DEVICE_TYPE_CPU) || std::ranges::count(libraries, "FFTW", &Library::name) != 0;
+  const auto on_host = [](const Library& library) { return library.name == "FFTW" || library.name == "OpenBLAS"; };
+  const bool host = device.is(CL_DEVICE_TYPE_CPU) || std::ranges::any_of(libraries, on_host);
   constexpr std::size_t most_jobs = 16;
   if (positive(flags, "jobs", 1) > most_jobs) throw Error("--jobs is at most {}", most_jobs);
   return {.host_is_timed = host,
@@ -148,15 +174,38 @@ bool run_features(Arena& arena, std::vector<Contest> contests, const Table& tabl
   return ours_are_right(contests);
 }
 
+Table introduce(const Arena& arena, const Flags& flags, Record& record) {
+  for (const Library& library : arena.libraries()) {
+    const Json item{{"name", library.name}, {"version", library.version}};
+    if (std::ranges::count(record.content["libraries"], item) != 0) continue;
+    fmt::print("{}: {}\n", library.name, library.version);
+    record.content["libraries"].push_back(item);
+  }
+  return {.peers = peer_names(arena.libraries()), .forms = {}, .explain = given(flags, "explain")};
+}
+
+bool run_operations(const Flags& flags, const Device& device, const std::vector<Operation>& operations,
+                    Record& record) {
+  const std::vector<Library> libraries = chosen_libraries(flags, device, operations);
+  Arena arena(libraries, chosen_rules(flags, device, libraries));
+  const Table table = introduce(arena, flags, record);
+  std::vector<Contest> contests(operations.size());
+  std::ranges::transform(operations, contests.begin(),
+                         [&](const Operation& operation) { return operation_contest(operation, table.peers); });
+  fmt::print("\n");
+  arena.run(contests, [&](std::span<const Contest> done) {
+    table.print_operation(done.back());
+    record.content["operators"].push_back(operation_json(done.back()));
+    record.save();
+  });
+  return ours_are_right(contests);
+}
+
 bool run_contests(const Flags& flags, const Device& device, const std::vector<Shape>& shapes, std::size_t bytes,
                   Record& record) {
-  const std::vector<Library> libraries = chosen_libraries(flags, device);
+  const std::vector<Library> libraries = chosen_libraries(flags, device, {});
   Arena arena(libraries, chosen_rules(flags, device, libraries));
-  const Table table{.peers = peer_names(arena.libraries()), .forms = {}, .explain = given(flags, "explain")};
-  for (const Library& library : arena.libraries()) {
-    fmt::print("{}: {}\n", library.name, library.version);
-    record.content["libraries"].push_back({{"name", library.name}, {"version", library.version}});
-  }
+  const Table table = introduce(arena, flags, record);
   std::vector<Contest> contests(shapes.size());
   std::ranges::transform(shapes, contests.begin(), [&](const Shape& shape) {
     return shape_contest(shape, bytes, table.peers, given(flags, "forms"));
@@ -171,6 +220,8 @@ bool run(const Flags& flags, const Device& device) {
   const std::vector<Shape> shapes = chosen_shapes(flags);
   const std::size_t mebibytes = positive(flags, "mebibytes", device.is(CL_DEVICE_TYPE_CPU) ? 32 : 512);
   const std::size_t bytes = checked_product(mebibytes, mebibyte);
+  const std::vector<Operation> operations =
+      chosen_operations(flags, {.order = device.is(CL_DEVICE_TYPE_CPU) ? 2048U : 8192U, .image_bytes = bytes});
   const std::size_t rounds = positive(flags, "rounds", 7);
   Record record{text_of(flags, "json"),
                 {{"format", json_format},
@@ -184,9 +235,10 @@ bool run(const Flags& flags, const Device& device) {
 
   const bool no_contests = shapes.empty() && !given(flags, "features");
   const bool right = no_contests || run_contests(flags, device, shapes, bytes, record);
+  const bool operations_right = operations.empty() || run_operations(flags, device, operations, record);
   if (given(flags, "device-limits")) record.content["device_limits"] = measure_device_limits(device, bytes, rounds);
   record.save();
-  return right;
+  return right && operations_right;
 }
 
 Program describe() {
@@ -204,9 +256,14 @@ Program describe() {
   add("seed", count_value(1), "the seed of the sweep");
   add("forms", "also time our backward, real backward, in-place and planar forms");
   add("features", "time callbacks, half storage and convolution");
+  add("operators", po::value<Words>()->multitoken()->zero_tokens()->value_name("[LIST]"),
+      "time gemm, transpose, stencil, box, lud, lud-column, inverse, or all (the default); each may go on with a "
+      "precision, "
+      "a size and a radius, as in gemm:f64:4096 or box:f32:900x700:7");
   add("device-limits", "measure the device's bandwidths and latencies");
   add("peers", po::value<Words>()->value_name("LIST"),
-      "fftw, cufft, vkfft, or none (default: fftw on a CPU device, otherwise cufft,vkfft)");
+      "fftw, openblas, cufft, vkfft, cublas, cusolver, clblast, or none (default: the first two on a CPU device, "
+      "otherwise the rest)");
   add("clfft", po::value<Words>()->value_name("PATH"), "another libclFFT as a peer; may be repeated");
   add("mebibytes", count_value(), "the input of each batch (default: 32 on a CPU device, otherwise 512)");
   add("rounds", count_value(), "timed rounds, of which the median counts (default: 7)");

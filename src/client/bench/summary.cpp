@@ -99,6 +99,18 @@ Json contest_json(const Contest& contest) {
   return record;
 }
 
+Json operation_json(const Contest& contest) {
+  const Operation& operation = contest.entries[0].task.operation;
+  Json record = contest_json(contest);
+  record.update(
+      {{"flops", operation.flops()}, {"result_bytes", operation.result_bytes()}, {"speed_against", Json::object()}});
+  for (const Entry& other : std::span(contest.entries).subspan(1)) {
+    const auto ratio = speed_ratio(contest, ours, other.label);
+    record["speed_against"][other.label] = ratio ? Json(*ratio) : Json();
+  }
+  return record;
+}
+
 Json summary_json(std::span<const Contest> contests, const std::vector<std::string>& peers) {
   std::vector<std::string> groups;
   for (const Contest& contest : contests) {

@@ -20,6 +20,7 @@ namespace clfft::client::bench {
 
 // The parts of the JSON report, as docs/clients.md describes them.
 [[nodiscard]] Json contest_json(const Contest& contest);
+[[nodiscard]] Json operation_json(const Contest& contest);
 [[nodiscard]] Json summary_json(std::span<const Contest> contests, const std::vector<std::string>& peers);
 
 }  // namespace clfft::client::bench

@@ -41,7 +41,15 @@ void print_plan(const Entry& entry) {
   fmt::print("  {}: {}\n", entry.label, entry.result.facts["description"].get<std::string>());
   std::vector<double> times = entry.result.facts["pass_seconds"];
   for (double& time : times) time *= 1e6;
-  fmt::print("  passes, us: {:.1f}\n", fmt::join(times, " + "));
+  if (!entry.result.facts.contains("pass_names")) return fmt::print("  passes, us: {:.1f}\n", fmt::join(times, " + "));
+  const std::vector<std::string> names = entry.result.facts["pass_names"];
+  for (std::size_t pass = 0; pass < names.size(); ++pass)
+    fmt::print("  {:>10.1f} us in {}\n", times[pass], names[pass]);
+}
+
+std::string rate_text(const Operation& operation, double seconds) {
+  if (operation.flops() > 0) return fmt::format("{:.1f} GFLOP/s", operation.flops() / seconds / 1e9);
+  return fmt::format("{:.1f} GB/s   ", 2 * static_cast<double>(operation.result_bytes()) / seconds / 1e9);
 }
 
 void print_library(const Json& library) {
@@ -121,6 +129,21 @@ void Table::print_summary(const Json& summary) const {
   print_worst("against the best peer", all["speed_against_best"]);
   for (const std::string& form : forms) print_worst(form + " form", all["speed_of_forms"][form]);
   for (const Json& library : summary["libraries"]) print_library(library);
+}
+
+void Table::print_operation(const Contest& contest) const {
+  fmt::print("{}\n", contest.name);
+  for (const Entry& entry : contest.entries) {
+    const Result& result = entry.result;
+    fmt::print("  {:<9}{:>10}", entry.label, time_text(result));
+    if (result.ok()) {
+      fmt::print(" us {:>16}, bake {:>5.0f} ms, error {:.1e}",
+                 rate_text(contest.entries[0].task.operation, result.seconds), result.bake_seconds * 1e3, result.error);
+    }
+    const auto ratio = speed_ratio(contest, ours, entry.label);
+    fmt::print("{}\n", ratio && entry.label != ours ? fmt::format("; our speed is {:.2f} of it", *ratio) : "");
+  }
+  print_notes(contest);
 }
 
 void Table::print_feature(const Contest& contest) const {

@@ -18,6 +18,7 @@ struct Table {
   void print_row(const Contest& contest, std::size_t number, std::size_t total) const;
   void print_summary(const Json& summary) const;
   void print_feature(const Contest& contest) const;
+  void print_operation(const Contest& contest) const;
 
  private:
   void print_notes(const Contest& contest) const;

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "bench/operation.hpp"
 #include "common/layout.hpp"
 #include "common/noise.hpp"
 #include "common/problem.hpp"
@@ -30,15 +31,19 @@ enum class Variant : std::uint8_t {
   callbacks,
   half,
   convolution,  // Circular, with a filter as long as the signal.
-  copy
+  copy,
+  operation  // Not a transform: the task's operation stands in place of its problem.
 };
 
 inline constexpr double pre_callback_gain = 2;
 inline constexpr double post_callback_gain = 0.25;
 
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Operation, kind, is_double, rows, columns, depth, radius)
+
 struct Task {
   Problem problem;
   Variant variant = Variant::plain;
+  Operation operation{};
 
   friend bool operator==(const Task&, const Task&) = default;
 
@@ -62,13 +67,13 @@ struct Task {
     return random_input<Real>(problem.with_batch(1), problem.batch);
   }
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Task, problem, variant)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Task, problem, variant, operation)
 
 // What a worker is told when it starts.
 struct Settings {
   std::size_t platform = 0;
   std::size_t device = 0;
-  unsigned threads = 1;  // FFTW's.
+  unsigned threads = 1;  // Of a library on the host.
   bool tune = false;
   bool explain = false;
   std::string wisdom;

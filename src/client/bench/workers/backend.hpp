@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "bench/task.hpp"
+#include "common/error.hpp"
 
 // What a library must offer to be timed. A worker program is serve.cpp and one file that defines open_backend().
 namespace clfft::client::bench {
@@ -45,6 +46,27 @@ class Transform {
   [[nodiscard]] virtual Json facts() { return Json::object(); }
 };
 
+// The arrays of an operation. The inputs are only read; b and pivots are null where it has none.
+struct Operands {
+  std::shared_ptr<Memory> a;
+  std::shared_ptr<Memory> b;
+  std::shared_ptr<Memory> result;
+  std::shared_ptr<Memory> pivots;
+};
+
+// An operation, ready to launch.
+class Routine : public Transform {
+ public:
+  // Before each launch of an elimination, and outside its time: sets up what it overwrites.
+  virtual void restore(const Operands& operands, std::size_t bytes) { operands.result->copy(0, *operands.a, bytes); }
+  // How an LU decomposition takes its matrix and numbers its pivots. Each library may have its own way: LAPACK's by
+  // default.
+  [[nodiscard]] virtual bool column_major() const { return true; }
+  [[nodiscard]] virtual int first_row() const { return 1; }
+  // Whether facts() may launch it.
+  [[nodiscard]] virtual bool times_passes() const { return false; }
+};
+
 class Backend {
  public:
   virtual ~Backend() = default;
@@ -52,8 +74,14 @@ class Backend {
   [[nodiscard]] virtual std::string version() const = 0;
   [[nodiscard]] virtual std::shared_ptr<Memory> allocate(std::size_t bytes) = 0;
   // May overwrite the arrays, which outlive the transform. An exception counts as the library's refusal.
-  [[nodiscard]] virtual std::unique_ptr<Transform> plan(const Task& task, const Arrays& input,
-                                                        const Arrays& output) = 0;
+  [[nodiscard]] virtual std::unique_ptr<Transform> plan(const Task& /*task*/, const Arrays& /*input*/,
+                                                        const Arrays& /*output*/) {
+    throw Error("it has no transforms");
+  }
+  [[nodiscard]] virtual std::unique_ptr<Routine> plan_operation(const Operation& operation,
+                                                                const Operands& /*operands*/) {
+    throw Error("it has no {}", operation.operator_name());
+  }
   // Waits for all that is queued.
   virtual void finish() = 0;
 };

@@ -1,48 +1,17 @@
-// cuFFT. Everything runs in order on CUDA's default stream.
-#include <cuda_runtime_api.h>
+// cuFFT.
 #include <cufft.h>
 
+#include "bench/workers/cuda_backend.hpp"
 #include "bench/workers/multiply.hpp"
-#include "bench/workers/opencl_backend.hpp"
 #include "common/error.hpp"
 #include "common/reference.hpp"
 
 namespace clfft::client::bench {
 namespace {
 
-void check(cudaError_t status) {
-  if (status != cudaSuccess) throw Error("CUDA: {}", cudaGetErrorString(status));
-}
-
 void check(cufftResult status) {
   if (status != CUFFT_SUCCESS) throw Error("cuFFT gave status {}", static_cast<int>(status));
 }
-
-class CudaMemory : public Memory {
- public:
-  explicit CudaMemory(std::size_t bytes) : size_(bytes) { check(cudaMalloc(&data_, bytes)); }
-  CudaMemory(const CudaMemory&) = delete;
-  CudaMemory& operator=(const CudaMemory&) = delete;
-  ~CudaMemory() override { cudaFree(data_); }
-
-  void write(std::size_t offset, std::span<const std::byte> bytes) override {
-    check(cudaMemcpy(at(offset), bytes.data(), bytes.size(), cudaMemcpyHostToDevice));
-  }
-  void read(std::size_t offset, std::span<std::byte> bytes) override {
-    check(cudaMemcpy(bytes.data(), at(offset), bytes.size(), cudaMemcpyDeviceToHost));
-  }
-  void copy(std::size_t offset, Memory& source, std::size_t bytes) override {
-    check(cudaMemcpy(at(offset), source.handle(), bytes, cudaMemcpyDeviceToDevice));
-  }
-  void poison() override { check(cudaMemset(data_, 0xff, size_)); }
-  void* handle() override { return data_; }
-
- private:
-  [[nodiscard]] void* at(std::size_t offset) const { return static_cast<std::byte*>(data_) + offset; }
-
-  void* data_ = nullptr;
-  std::size_t size_;
-};
 
 cufftType type_of(const Problem& problem) {
   if (problem.kind == Kind::r2c) return problem.is_double ? CUFFT_D2Z : CUFFT_R2C;
@@ -114,7 +83,7 @@ class CufftConvolution : public CufftTransform {
   void launch() override {
     CufftTransform::launch();
     multiply_rows(output(), spectrum_.handle(), length_, rows_);
-    check(cudaGetLastError());
+    check_cuda(cudaGetLastError());
     check(execute(output(), CUFFT_INVERSE));
   }
 
@@ -124,36 +93,20 @@ class CufftConvolution : public CufftTransform {
   CudaMemory spectrum_;
 };
 
-class CufftBackend : public Backend {
+class CufftBackend : public CudaBackend {
  public:
-  // One driver serves CUDA and NVIDIA's OpenCL platform, and numbers the devices alike for both.
-  explicit CufftBackend(const Settings& settings) : device_(static_cast<int>(settings.device)) {
-    constexpr cl_uint nvidia = 0x10de;
-    const Device chosen = device_of(settings);
-    if (chosen.handle.getInfo<CL_DEVICE_VENDOR_ID>() != nvidia) throw Error("{} is not a CUDA device", chosen.name());
-    check(cudaSetDevice(device_));
-    check(cudaFree(nullptr));  // Makes the context now, and not during the first plan.
-  }
+  using CudaBackend::CudaBackend;
 
   [[nodiscard]] std::string version() const override {
     int number = 0;
     check(cufftGetVersion(&number));
-    cudaDeviceProp properties{};
-    check(cudaGetDeviceProperties(&properties, device_));
-    return fmt::format("{}.{}.{} on {}", number / 1000, number / 100 % 10, number % 100, +properties.name);
+    return fmt::format("{}.{}.{} on {}", number / 1000, number / 100 % 10, number % 100, device_name());
   }
-
-  std::shared_ptr<Memory> allocate(std::size_t bytes) override { return std::make_shared<CudaMemory>(bytes); }
 
   std::unique_ptr<Transform> plan(const Task& task, const Arrays& input, const Arrays& output) override {
     if (task.variant == Variant::convolution) return std::make_unique<CufftConvolution>(task, input, output);
     return std::make_unique<CufftTransform>(task.problem, input, output);
   }
-
-  void finish() override { check(cudaDeviceSynchronize()); }
-
- private:
-  int device_;
 };
 
 }  // namespace

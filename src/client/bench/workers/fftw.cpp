@@ -4,38 +4,14 @@
 #include <fftw3.h>
 
 #include <cstdlib>
-#include <cstring>
 #include <filesystem>
 
-#include "bench/workers/backend.hpp"
+#include "bench/workers/host_backend.hpp"
 #include "common/error.hpp"
 #include "common/files.hpp"
 
 namespace clfft::client::bench {
 namespace {
-
-class HostMemory : public Memory {
- public:
-  explicit HostMemory(std::size_t bytes) : data_(static_cast<std::byte*>(fftw_malloc(bytes)), fftw_free), size_(bytes) {
-    if (!data_) throw Error("the host cannot allocate {} bytes", bytes);
-  }
-
-  void write(std::size_t offset, std::span<const std::byte> bytes) override {
-    std::ranges::copy(bytes, data_.get() + offset);
-  }
-  void read(std::size_t offset, std::span<std::byte> bytes) override {
-    std::copy_n(data_.get() + offset, bytes.size(), bytes.begin());
-  }
-  void copy(std::size_t offset, Memory& source, std::size_t bytes) override {
-    std::memcpy(data_.get() + offset, source.handle(), bytes);
-  }
-  void poison() override { std::fill_n(data_.get(), size_, std::byte{0xff}); }
-  void* handle() override { return data_.get(); }
-
- private:
-  std::unique_ptr<std::byte, void (*)(void*)> data_;
-  std::size_t size_;
-};
 
 template <class Real>
 class FftwTransform : public Transform {
@@ -72,7 +48,7 @@ void save_wisdom(const std::string& path) {
   write_atomically(path, {wisdom.dump()});
 }
 
-class FftwBackend : public Backend {
+class FftwBackend : public HostBackend {
  public:
   explicit FftwBackend(Settings settings) : settings_(std::move(settings)) {
     // Wisdom names the threaded solvers, so they must be known first.
@@ -87,8 +63,6 @@ class FftwBackend : public Backend {
     return fmt::format("{}, FFTW_MEASURE, {} threads", +fftw_version, settings_.threads);
   }
 
-  std::shared_ptr<Memory> allocate(std::size_t bytes) override { return std::make_shared<HostMemory>(bytes); }
-
   std::unique_ptr<Transform> plan(const Task& task, const Arrays& input, const Arrays& output) override {
     auto transform = with_precision(task.problem, [&]<class Real>(Real) -> std::unique_ptr<Transform> {
       return std::make_unique<FftwTransform<Real>>(task.problem, settings_.threads, input, output);
@@ -96,8 +70,6 @@ class FftwBackend : public Backend {
     if (!settings_.wisdom.empty()) save_wisdom(settings_.wisdom);
     return transform;
   }
-
-  void finish() override {}
 
  private:
   Settings settings_;

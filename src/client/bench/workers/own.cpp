@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "bench/workers/opencl_backend.hpp"
+#include "bench/workers/own_operators.hpp"
 #include "common/error.hpp"
 #include "common/plan.hpp"
 
@@ -96,6 +97,10 @@ class OwnBackend : public OpenclBackend {
 
   std::unique_ptr<Transform> plan(const Task& task, const Arrays& input, const Arrays& output) override {
     return std::make_unique<OwnTransform>(session(), settings_, task, input, output);
+  }
+
+  std::unique_ptr<Routine> plan_operation(const Operation& operation, const Operands& operands) override {
+    return plan_own_operation(session(), operation, operands, settings_.explain);
   }
 
  private:

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "bench/channel.hpp"
-#include "bench/workers/slot.hpp"
+#include "bench/workers/operator_slot.hpp"
 #include "common/error.hpp"
 #include "common/opencl.hpp"
 
@@ -29,7 +29,7 @@ class Server {
         reply = {{"failed", explain(error)}};
       }
       channel_.send(reply);
-      if (request["do"] == "fetch" && reply.empty()) slots_.at(request["slot"]).send_output(channel_);
+      if (request["do"] == "fetch" && reply.empty()) slots_.at(request["slot"])->send_output(channel_);
     }
   }
 
@@ -37,7 +37,8 @@ class Server {
   Json answer(const Json& request) {
     const std::string action = request.at("do");
     if (action == "open") {
-      backend_ = open_backend(request.at("settings"));
+      settings_ = request.at("settings");
+      backend_ = open_backend(settings_);
       return {{"version", backend_->version()}};
     }
     const std::size_t number = request.at("slot");
@@ -47,7 +48,7 @@ class Server {
       return Json::object();
     }
     if (!slots_.contains(number)) return {{"lost", true}};
-    Slot& slot = slots_.at(number);
+    Slot& slot = *slots_.at(number);
     if (action == "time") return {{"seconds", slot.time(request.at("launches"))}};
     if (action == "describe") return slot.facts();
     slot.settle();
@@ -55,7 +56,10 @@ class Server {
   }
 
   Json prepare(std::size_t number, const Task& task) {
-    Slot& slot = slots_.try_emplace(number, *backend_, task).first->second;
+    slots_[number] = task.variant == Variant::operation
+                         ? make_operator_slot(*backend_, task.operation, settings_.explain)
+                         : std::make_unique<TransformSlot>(*backend_, task);
+    Slot& slot = *slots_[number];
     double seconds = 0;
     try {
       seconds = slot.plan();
@@ -66,8 +70,9 @@ class Server {
   }
 
   Channel channel_{worker_socket};
+  Settings settings_;
   std::unique_ptr<Backend> backend_;
-  std::map<std::size_t, Slot> slots_;
+  std::map<std::size_t, std::unique_ptr<Slot>> slots_;
 };
 
 }  // namespace

@@ -24,7 +24,7 @@ void poison(const Arrays& arrays) {
 
 }  // namespace
 
-Slot::Slot(Backend& backend, Task task)
+TransformSlot::TransformSlot(Backend& backend, Task task)
     : backend_(&backend),
       task_(std::move(task)),
       placement_(task_.placement()),
@@ -36,19 +36,19 @@ Slot::Slot(Backend& backend, Task task)
   backend_->finish();
 }
 
-std::size_t Slot::item_bytes(const Side& side) const {
+std::size_t TransformSlot::item_bytes(const Side& side) const {
   const std::size_t scalar = task_.variant == Variant::half ? sizeof(cl_half) : task_.problem.scalar_bytes();
   return checked_product(side.distance, side.width() * scalar);
 }
 
-Arrays Slot::allocate(const Side& side) const {
+Arrays TransformSlot::allocate(const Side& side) const {
   Arrays arrays{.planes = {}, .bytes = checked_product(task_.problem.batch, item_bytes(side))};
   while (arrays.planes.size() < side.planes()) arrays.planes.push_back(backend_->allocate(arrays.bytes));
   return arrays;
 }
 
 template <class Real>
-void Slot::write_items(std::size_t first, std::size_t count) {
+void TransformSlot::write_items(std::size_t first, std::size_t count) {
   const Side& side = placement_.input;
   const auto write = [&](std::size_t plane, const auto& scalars) {
     input_.planes[plane]->write(first * item_bytes(side), std::as_bytes(std::span(scalars)));
@@ -69,7 +69,7 @@ void Slot::write_items(std::size_t first, std::size_t count) {
 }
 
 template <class Real>
-std::vector<Real> Slot::read_item(std::size_t item) {
+std::vector<Real> TransformSlot::read_item(std::size_t item) {
   const Side& side = placement_.output;
   const auto read = [&](std::size_t plane, auto& scalars) {
     scalars.resize(side.distance * side.width());
@@ -89,7 +89,7 @@ std::vector<Real> Slot::read_item(std::size_t item) {
 }
 
 // The last transform gets input of its own, so that a library which reads the wrong one is found out.
-void Slot::load() {
+void TransformSlot::load() {
   const std::size_t batch = task_.problem.batch;
   const std::size_t item = item_bytes(placement_.input);
   const std::size_t generated = std::clamp<std::size_t>(generated_bytes / item, 1, batch);
@@ -102,17 +102,17 @@ void Slot::load() {
   });
 }
 
-void Slot::reset() {
+void TransformSlot::reset() {
   poison(output_);
   if (pristine_) copy(*pristine_, input_);
   backend_->finish();
 }
 
-double Slot::plan() {
+double TransformSlot::plan() {
   return seconds_of([&] { transform_ = backend_->plan(task_, input_, output_); });
 }
 
-double Slot::load_and_launch() {
+double TransformSlot::load_and_launch() {
   load();
   if (placement_.in_place || transform_->destroys_input()) {
     pristine_ = allocate(placement_.input);
@@ -124,7 +124,7 @@ double Slot::load_and_launch() {
   return seconds;
 }
 
-double Slot::time(std::size_t launches) {
+double TransformSlot::time(std::size_t launches) {
   // Another process has had the device: one launch wins it back and warms the caches.
   if (pristine_) copy(*pristine_, input_);
   transform_->launch();
@@ -132,14 +132,14 @@ double Slot::time(std::size_t launches) {
   return seconds_per_launch(launches, [&] { transform_->launch(); }, [&] { backend_->finish(); });
 }
 
-void Slot::settle() {
+void TransformSlot::settle() {
   if (!pristine_) return;
   reset();
   transform_->launch();
   backend_->finish();
 }
 
-void Slot::send_output(const Channel& channel) {
+void TransformSlot::send_output(const Channel& channel) {
   with_precision(task_.problem, [&]<class Real>(Real) {
     for (const std::size_t item : task_.checked_items()) {
       const std::vector<Real> values = read_item<Real>(item);

@@ -12,19 +12,34 @@ namespace clfft::client::bench {
 // One task with its arrays, from planning to the check.
 class Slot {
  public:
-  Slot(Backend& backend, Task task);
+  virtual ~Slot() = default;
 
   // Each of these returns the seconds that the library took.
-  double plan();
-  double load_and_launch();
-  double time(std::size_t launches);
+  virtual double plan() = 0;
+  virtual double load_and_launch() = 0;
+  virtual double time(std::size_t launches) = 0;
 
-  [[nodiscard]] Json facts() { return transform_->facts(); }
+  [[nodiscard]] virtual Json facts() = 0;
+
+  // Does all that may fail before the output is sent.
+  virtual void settle() = 0;
+  virtual void send_output(const Channel& channel) = 0;
+};
+
+class TransformSlot : public Slot {
+ public:
+  TransformSlot(Backend& backend, Task task);
+
+  double plan() override;
+  double load_and_launch() override;
+  double time(std::size_t launches) override;
+
+  [[nodiscard]] Json facts() override { return transform_->facts(); }
 
   // Where launches change the input, the timed ones leave nothing to check: this runs one more on the right input.
-  void settle();
+  void settle() override;
   // Each checked transform's packed output.
-  void send_output(const Channel& channel);
+  void send_output(const Channel& channel) override;
 
  private:
   [[nodiscard]] std::size_t item_bytes(const Side& side) const;

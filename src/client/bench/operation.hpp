@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace clfft::client::bench {
+
+enum class Operator : std::uint8_t { gemm, transpose, stencil, box, lud, lud_column_major, inverse };
+
+// One run of an operator on packed matrices. A stencil or a box clamps at the edges.
+struct Operation {
+  Operator kind = Operator::gemm;
+  bool is_double = false;
+  std::size_t rows = 0;  // Of the input; for gemm, of the result.
+  std::size_t columns = 0;
+  std::size_t depth = 0;  // Gemm's k.
+  std::size_t radius = 0;
+
+  friend bool operator==(const Operation&, const Operation&) = default;
+
+  [[nodiscard]] bool is_lud() const { return kind == Operator::lud || kind == Operator::lud_column_major; }
+  [[nodiscard]] bool eliminates() const { return is_lud() || kind == Operator::inverse; }
+  [[nodiscard]] bool has_radius() const { return kind == Operator::stencil || kind == Operator::box; }
+  [[nodiscard]] std::size_t scalar_bytes() const { return is_double ? sizeof(double) : sizeof(float); }
+  [[nodiscard]] std::size_t result_bytes() const;
+  // The customary count, or 0 for an operator that is bound by its traffic.
+  [[nodiscard]] double flops() const;
+
+  [[nodiscard]] std::string operator_name() const;
+  // Such as "box:f32:4096x4096:7", which operations_named() reads back.
+  [[nodiscard]] std::string name() const;
+};
+
+// What a name leaves out.
+struct DefaultSizes {
+  std::size_t order = 0;        // Of gemm, lud and inverse.
+  std::size_t image_bytes = 0;  // At least so many, for the others.
+};
+
+// From "all", or from OPERATOR[:PRECISION[:SIZE[:RADIUS]]]. Without a radius there is one for each of the usual radii.
+[[nodiscard]] std::vector<Operation> operations_named(const std::string& name, const DefaultSizes& defaults);
+
+}  // namespace clfft::client::bench

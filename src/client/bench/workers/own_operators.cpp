@@ -1,0 +1,101 @@
+#include "bench/workers/own_operators.hpp"
+
+#include <optional>
+
+#include "common/operator_plan.hpp"
+
+namespace clfft::client::bench {
+namespace {
+
+cl::Buffer shared(const std::shared_ptr<Memory>& memory) { return cl::Buffer(buffer_of(*memory), true); }
+
+template <class Descriptor>
+Descriptor in_precision_of(const Operation& operation) {
+  auto descriptor = blank<Descriptor>();
+  descriptor.precision = operation.is_double ? CLFFT_DOUBLE : CLFFT_SINGLE;
+  return descriptor;
+}
+
+class OwnRoutine : public Routine {
+ public:
+  OwnRoutine(const Session& session, const Operation& operation, const Operands& operands, bool explain)
+      : column_major_(operation.kind == Operator::lud_column_major), explain_(explain) {
+    if (operation.eliminates()) {
+      plan_elimination(session, operation,
+                       {shared(operands.result), shared(operands.pivots), session.allocate(sizeof(cl_int))});
+    } else if (operation.kind == Operator::gemm) {
+      plan_gemm(session, operation, {shared(operands.a), shared(operands.b), shared(operands.result)});
+    } else {
+      Buffers buffers{shared(operands.a), shared(operands.result)};
+      if (operands.b) buffers.push_back(shared(operands.b));
+      plan_sweep(session, operation, buffers);
+    }
+  }
+
+  void launch() override { plan_->enqueue(); }
+  [[nodiscard]] bool column_major() const override { return column_major_; }
+  [[nodiscard]] int first_row() const override { return 0; }
+  [[nodiscard]] bool times_passes() const override { return true; }
+
+  Json facts() override {
+    Json facts{{"passes", plan_->passes()}, {"scratch_bytes", plan_->scratch_bytes()}};
+    if (explain_) {
+      facts.update({{"description", plan_->description()},
+                    {"pass_names", plan_->pass_names()},
+                    {"pass_seconds", plan_->pass_seconds()}});
+    }
+    return facts;
+  }
+
+ private:
+  void plan_gemm(const Session& session, const Operation& operation, const Buffers& buffers) {
+    auto gemm = in_precision_of<clfftGemm>(operation);
+    gemm.m = operation.rows;
+    gemm.n = operation.columns;
+    gemm.k = operation.depth;
+    plan_.emplace(session, clfftCreateGemmPlan, gemm, buffers);
+  }
+
+  void plan_sweep(const Session& session, const Operation& operation, const Buffers& buffers) {
+    if (operation.kind == Operator::transpose) {
+      auto transpose = blank<clfftTranspose>();
+      transpose.elementBytes = static_cast<cl_uint>(operation.scalar_bytes());
+      transpose.rows = operation.rows;
+      transpose.columns = operation.columns;
+      plan_.emplace(session, clfftCreateTransposePlan, transpose, buffers);
+      return;
+    }
+    auto stencil = in_precision_of<clfftStencil>(operation);
+    stencil.kind = operation.kind == Operator::box ? CLFFT_BOX_MEAN : CLFFT_WEIGHTS;
+    stencil.rows = operation.rows;
+    stencil.columns = operation.columns;
+    stencil.radiusY = stencil.radiusX = operation.radius;
+    plan_.emplace(session, clfftCreateStencilPlan, stencil, buffers);
+  }
+
+  void plan_elimination(const Session& session, const Operation& operation, const Buffers& buffers) {
+    if (operation.kind == Operator::inverse) {
+      auto inverse = in_precision_of<clfftInverse>(operation);
+      inverse.order = operation.rows;
+      plan_.emplace(session, clfftCreateInversePlan, inverse, buffers);
+      return;
+    }
+    auto lu = in_precision_of<clfftLu>(operation);
+    lu.major = column_major_ ? CLFFT_COLUMN_MAJOR : CLFFT_ROW_MAJOR;
+    lu.rows = lu.columns = operation.rows;
+    plan_.emplace(session, clfftCreateLuPlan, lu, buffers);
+  }
+
+  bool column_major_;
+  bool explain_;
+  std::optional<OperatorPlan> plan_;
+};
+
+}  // namespace
+
+std::unique_ptr<Routine> plan_own_operation(const Session& session, const Operation& operation,
+                                            const Operands& operands, bool explain) {
+  return std::make_unique<OwnRoutine>(session, operation, operands, explain);
+}
+
+}  // namespace clfft::client::bench
