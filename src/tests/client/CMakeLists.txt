@@ -1,7 +1,11 @@
-add_executable(clFFT-client-tests data_test.cpp npy_test.cpp)
+add_executable(clFFT-client-tests checkpoint_test.cpp data_test.cpp matrix_test.cpp npy_test.cpp)
 target_compile_options(clFFT-client-tests PRIVATE -O0)
 target_include_directories(clFFT-client-tests PRIVATE ..)
-target_link_libraries(clFFT-client-tests PRIVATE clFFT_client_base GTest::gtest_main GTest::gmock)
+target_link_libraries(clFFT-client-tests PRIVATE clFFT_client_formats GTest::gtest_main GTest::gmock)
+if(TARGET clFFT_dwarfs_checks)
+  target_sources(clFFT-client-tests PRIVATE checks_test.cpp)
+  target_link_libraries(clFFT-client-tests PRIVATE clFFT_dwarfs_checks clFFT_bench_probe)
+endif()
 add_test(NAME client.units COMMAND clFFT-client-tests)
 set_tests_properties(client.units PROPERTIES LABELS client)
 
@@ -15,7 +19,7 @@ find_program(CLFFT_TEST_PYTHON python3 HINTS /usr/bin DOC "An interpreter that h
 set(environment
     "CLFFT_PROGRAMS=$<TARGET_FILE_DIR:clFFT-client>" "CLFFT_LIBRARY=$<TARGET_FILE:clFFT>"
     "CLFFT_FAULTY_PEER=$<TARGET_FILE:clFFT-faulty-peer>" "CLFFT_CHART=${PROJECT_SOURCE_DIR}/scripts/chart.py")
-foreach(name arrays bench callbacks flags)
+foreach(name arrays bench callbacks dwarfs flags)
   add_test(NAME client.${name} COMMAND "${CLFFT_TEST_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py" -v)
   set_tests_properties(client.${name} PROPERTIES ENVIRONMENT "${environment}" LABELS client TIMEOUT 900)
 endforeach()

@@ -83,12 +83,36 @@ class Bench(ClientTest):
         self.assertEqual(set(limits["broadcast_reads_per_second"]), {"global", "local"})
         self.assertEqual(limits["launch_seconds"]["transform_1024"]["passes"], 1)
 
+    def test_operators(self):
+        names = ["gemm:f32:9x7x5", "box:f64:16x24:30", "lud:f32:5", "inverse:f32:5"]
+        report, output = self.bench("--explain --operators", ",".join(names))
+        self.assertNotIn("shapes", report)
+        self.assertEqual([operator["shape"] for operator in report["operators"]], names)
+        peers = {library["name"] for library in report["libraries"]} - {"clFFT", "copy"}
+        for operator in report["operators"]:
+            results = operator["results"]
+            ours = results.pop("clFFT")
+            self.assertTrue(set(results) == {"copy"} if operator["group"] == "box" else set(results) <= peers)
+            self.assertTrue(0 < ours["error"] < 1e-5, ours)
+            self.assertEqual(len(ours["pass_seconds"]), len(ours["pass_names"]))
+            self.assertIn(f" us in {ours['pass_names'][0]}", output)
+            for label, result in results.items():
+                self.assertEqual(result["status"], "ok", label)
+                self.assertAlmostEqual(operator["speed_against"][label], result["seconds"] / ours["seconds"])
+        if "OpenBLAS" in peers:
+            self.assertRegex(output, r"OpenBLAS [\d.]+, \w+ kernels, \d+ threads")
+            self.assertIn("OpenBLAS", report["operators"][2]["speed_against"])
+
     def test_bad_flags(self):
         (self.folder / "notes.txt").write_text("mine")
         for flags, cause in [
             ("1024", "kind:precision:lengths"),
             ("--group odd", "pow2"),
             ("--peers mkl", "mkl"),
+            ("--operators fft", "the operators are"),
+            ("--operators gemm:4096", "operator:precision:size"),
+            ("--operators lud:f32:4x5", "no size of lud"),
+            ("--operators box:f32:8:-1", "the radius"),
             ("--mebibytes 0", "at least 1"),
             ("--sweep 20000", "at most"),
             ("--peers none --clfft missing.so", "missing.so"),
