@@ -38,9 +38,11 @@ BoxWindow window_of(Count radius, Count size, clfftEdge edge) {
 }  // namespace
 
 ColumnTiling column_tiling(const FilterShape& shape, const runtime::DeviceInfo& device) {
-  const Count bytes = fft::scalar_bytes(shape.precision), lanes = lanes_of(shape, device);
+  const Count bytes = fft::scalar_bytes(shape.precision);
+  const Count lanes = lanes_of(shape, device);
   ColumnTiling tiling{.window = window_of(shape.radius_y, shape.rows, shape.edge)};
-  const Count height = tiling.window.length(), line = scratch_line_bytes / bytes;
+  const Count height = tiling.window.length();
+  const Count line = scratch_line_bytes / bytes;
   tiling.pitch = round_up(shape.columns, shape.columns >= 4 * line ? line : lanes);
   if (device.is_cpu) {
     // The suffixes of a strip share local memory with two more lines.
@@ -60,7 +62,8 @@ ColumnTiling column_tiling(const FilterShape& shape, const runtime::DeviceInfo& 
 }
 
 std::optional<RowTiling> row_tiling(const FilterShape& shape, const runtime::DeviceInfo& device) {
-  const Count bytes = fft::scalar_bytes(shape.precision), lanes = lanes_of(shape, device);
+  const Count bytes = fft::scalar_bytes(shape.precision);
+  const Count lanes = lanes_of(shape, device);
   const Count local_pixels = device.local_bytes / bytes;
   RowTiling tiling{.window = window_of(shape.radius_x, shape.columns, shape.edge)};
   const bool sums_whole_row = shape.edge == CLFFT_EDGE_WRAP && tiling.window.excess > 0;

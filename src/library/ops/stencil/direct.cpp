@@ -65,7 +65,8 @@ class DirectFilter : public Filter {
  public:
   DirectFilter(const FilterShape& shape, const Target& target, int pass)
       : weighted_(shape.weighted), tiling_(tiling_of(shape, target.device.info)) {
-    const Count down = ceil_div(shape.rows, tiling_.rows), across = ceil_div(shape.columns, tiling_.columns);
+    const Count down = ceil_div(shape.rows, tiling_.rows);
+    const Count across = ceil_div(shape.columns, tiling_.columns);
     groups_ = shape.batch * down * across;
 
     Source source = filter_source(shape, target);

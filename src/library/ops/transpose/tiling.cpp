@@ -34,7 +34,8 @@ Count row_alignment(const Matrix& matrix, Count batch) {
 
 // A square of about `cells`, unless the matrices are too thin or too small to fill one.
 void shape_tile(TransposeTiling& tiling, const TransposeProblem& problem, Count cells) {
-  const Count rows = problem.a.rows / tiling.pack, columns = problem.a.columns / tiling.pack;
+  const Count rows = problem.a.rows / tiling.pack;
+  const Count columns = problem.a.columns / tiling.pack;
   Count side = 1;
   while (4 * side * side <= cells) side *= 2;
   const auto rest = [&](Count taken) { return problem.in_place ? side : floor_power_of_two(cells / taken); };

@@ -56,7 +56,8 @@ class BakedTranspose : public Executable {
   }
 
   void enqueue(runtime::Chain& chain, const Operands& operands) override {
-    const runtime::BufferAt &a = operands.buffers.front(), &b = operands.buffers.back();
+    const runtime::BufferAt& a = operands.buffers.front();
+    const runtime::BufferAt& b = operands.buffers.back();
     const bool aligned = (a.offset | b.offset) % variants_.front().tiling.word_bytes == 0;
     auto& [tiling, kernel] = aligned ? variants_.front() : variants_.back();
     const Count groups = tiling.groups_per_matrix * fft::ceil_div(problem_.batch, tiling.matrices);
