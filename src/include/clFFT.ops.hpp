@@ -63,6 +63,8 @@ class Operator : public Plan {
   }
 };
 
+// NOLINTBEGIN(bugprone-crtp-constructor-accessibility): each operator inherits the constructors as they are.
+
 /** The members whose types depend on the operator. */
 template <class Self, class Descriptor, clfftStatus (*Create)(clfftPlanHandle*, cl_context, const Descriptor*)>
 class OperatorOf : public Operator {
@@ -97,6 +99,8 @@ class OperatorOf : public Operator {
     return plan;
   }
 };
+
+// NOLINTEND(bugprone-crtp-constructor-accessibility)
 
 /** See clfftGemm. */
 class Gemm : public OperatorOf<Gemm, clfftGemm, clfftCreateGemmPlan> {

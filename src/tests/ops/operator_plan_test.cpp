@@ -178,7 +178,8 @@ TEST_F(OperatorPlan, ACopyKeepsItsCallbacksOnlyInTheSameContext) {
   require(bake(plan));
   const cl::Context other(machine().device);
   const cl::CommandQueue queue(other, machine().device);
-  clfftPlanHandle near = 0, far = 0;
+  clfftPlanHandle near = 0;
+  clfftPlanHandle far = 0;
   require(clfftCopyPlan(&near, machine().context(), plan));
   require(clfftCopyPlan(&far, other(), plan));
   EXPECT_FALSE(is_baked(near));

@@ -87,11 +87,14 @@ Pixels expected_of(const StencilCase& c, Pixels pixels, const Pixels& weights = 
 // Runs the plan between guards, with scratch that holds NaNs.
 template <class Real>
 Pixels computed(const StencilCase& c, const Pixels& pixels, const Pixels& weights = {}) {
-  constexpr Count bytes = sizeof(Real), scratch_offset = 16;
+  constexpr Count bytes = sizeof(Real);
+  constexpr Count scratch_offset = 16;
   const OwnedPlan plan(clfftCreateStencilPlan, descriptor_of(c), c.pose);
-  const Spread from = input_of(c), to = output_of(c);
+  const Spread from = input_of(c);
+  const Spread to = output_of(c);
   const auto scratch_size = static_cast<Count>(scratch_bytes(plan));
-  GuardedBuffer in(from.end() * bytes, GuardedBuffer::Role::input), out(to.end() * bytes, GuardedBuffer::Role::output);
+  GuardedBuffer in(from.end() * bytes, GuardedBuffer::Role::input);
+  GuardedBuffer out(to.end() * bytes, GuardedBuffer::Role::output);
   GuardedBuffer scratch(scratch_offset + scratch_size, GuardedBuffer::Role::scratch);
   auto next = pixels.begin();
   from.for_each([&](Count image, Count y, Count x) {
@@ -225,7 +228,8 @@ TEST(Stencil, CallbacksMeetOnlyTheFirstInputAndTheLastOutput) {
     void add(__global void* out, uint i, __global void* sums, float x) { atomic_add((__global int*)sums + i, (int)x); })";
   for (const StencilCase& c : {StencilCase{Pose::gpu, CLFFT_BOX_SUM, CLFFT_EDGE_ZERO, 9, 40, 1, 1, 4},
                                StencilCase{Pose::narrow_cpu, CLFFT_BOX_SUM, CLFFT_EDGE_WRAP, 9, 40, 1, 7, 3}}) {
-    const Pixels pixels = integers(c.rows * c.columns, 0, 9), expected = expected_of(c, pixels);
+    const Pixels pixels = integers(c.rows * c.columns, 0, 9);
+    const Pixels expected = expected_of(c, pixels);
     const OwnedPlan plan(clfftCreateStencilPlan, descriptor_of(c), c.pose);
     const cl::Buffer in = upload(std::vector<cl_uchar>(pixels.begin(), pixels.end()));
     cl::Buffer sums = zeros(pixels.size() * sizeof(cl_int));
@@ -252,7 +256,9 @@ TEST(Stencil, RefusesBadDescriptorsAndBuffers) {
   EXPECT_TRUE(refused(created([](auto& s) { s.out.leading = 3; }), CLFFT_INVALID_ARG_VALUE, {"the output"}));
 
   const OwnedPlan plan(clfftCreateStencilPlan, descriptor_of(good));
-  const cl::Buffer in = zeros(64), out = zeros(64), weights = zeros(56);
+  const cl::Buffer in = zeros(64);
+  const cl::Buffer out = zeros(64);
+  const cl::Buffer weights = zeros(56);
   EXPECT_TRUE(refused(run_operator(plan, {{in(), 0}, {out(), 0}}), CLFFT_INVALID_ARG_VALUE, {"weights"}));
   EXPECT_TRUE(refused(run_operator(plan, {{in(), 0}, {out(), 0}, {weights(), 0}}), CLFFT_INVALID_BUFFER_SIZE,
                       {"weights", "60"}));

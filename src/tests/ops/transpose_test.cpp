@@ -37,9 +37,11 @@ clfftTranspose descriptor_of(const TransposeCase& c) {
 
 // With both matrices `shift` elements further into their buffers.
 void check_run(clfftPlanHandle plan, const TransposeCase& c, Count shift) {
-  const Spread from{c.rows, c.columns, c.batch, c.gap}, to{c.columns, c.rows, c.batch, c.gap};
+  const Spread from{c.rows, c.columns, c.batch, c.gap};
+  const Spread to{c.columns, c.rows, c.batch, c.gap};
   const auto byte_of = [&](Count element) { return (element + shift) * c.bytes; };
-  GuardedBuffer a(byte_of(from.end()), GuardedBuffer::Role::input), b(byte_of(to.end()), GuardedBuffer::Role::output);
+  GuardedBuffer a(byte_of(from.end()), GuardedBuffer::Role::input);
+  GuardedBuffer b(byte_of(to.end()), GuardedBuffer::Role::output);
   GuardedBuffer& result = c.in_place ? a : b;
   std::minstd_rand random(1);
   std::ranges::generate(a.bytes(), [&] { return static_cast<std::byte>(random() >> 8); });
@@ -115,7 +117,8 @@ TEST(Transpose, CallbacksConvertEachElementOnce) {
     })";
   constexpr const char* halve =
       "void halve(__global void* b, uint i, __global void* d, float x) { ((__global float*)b)[i] = x / 2; }";
-  constexpr Count rows = 131, columns = 70;
+  constexpr Count rows = 131;
+  constexpr Count columns = 70;
   std::vector<cl_uchar> bytes(rows * columns);
   std::iota(bytes.begin(), bytes.end(), 0);
   std::vector<float> expected(bytes.size());
@@ -126,7 +129,8 @@ TEST(Transpose, CallbacksConvertEachElementOnce) {
     clfftTranspose transpose = descriptor_of({pose, 4, rows, columns});
     transpose.callbackType = "float";
     const OwnedPlan plan(clfftCreateTransposePlan, transpose, pose);
-    const cl::Buffer a = upload(bytes), b = upload(std::vector<float>(bytes.size()));
+    const cl::Buffer a = upload(bytes);
+    const cl::Buffer b = upload(std::vector<float>(bytes.size()));
     cl::Buffer calls = upload(std::vector<cl_int>(bytes.size()));
     require(clfftSetPlanCallback(plan, "widen", widen, 0, PRECALLBACK, &calls(), 1));
     require(clfftSetPlanCallback(plan, "halve", halve, 0, POSTCALLBACK, nullptr, 0));
