@@ -42,6 +42,14 @@ struct NpyArray {
     return {{std::is_floating_point_v<T> ? 'f' : integer, sizeof(T)}, std::move(axes), {bytes.begin(), bytes.end()}};
   }
 
+  // T must be the type of the scalars.
+  template <class T>
+  [[nodiscard]] T stored(std::size_t index) const {
+    T value{};
+    std::memcpy(&value, &data[index * sizeof value], sizeof value);
+    return value;
+  }
+
   // Converted by static_cast. A complex element gives two.
   template <class T>
   [[nodiscard]] std::vector<T> scalars() const {
@@ -65,11 +73,8 @@ struct NpyArray {
   template <class T, class Stored, class Decode>
   [[nodiscard]] std::vector<T> convert(const Decode& decode) const {
     std::vector<T> values(data.size() / sizeof(Stored));
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      Stored stored{};
-      std::memcpy(&stored, &data[i * sizeof stored], sizeof stored);
-      values[i] = static_cast<T>(decode(stored));  // NOLINT(bugprone-signed-char-misuse): int8 is a number.
-    }
+    // NOLINTNEXTLINE(bugprone-signed-char-misuse): an int8 is a number.
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] = static_cast<T>(decode(stored<Stored>(i)));
     return values;
   }
 };

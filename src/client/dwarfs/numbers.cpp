@@ -16,12 +16,17 @@ std::string position(const Matrix& matrix, std::size_t index) {
 
 // Small entries beside large ones may vanish, as they do in any rounding. The largest may not.
 void require_single_range(const Matrix& matrix) {
-  const std::vector<double> values = matrix.array.scalars<double>();
-  const auto size = [](double value) { return std::isfinite(value) ? std::abs(value) : 0; };
-  const auto largest = std::ranges::max_element(values, {}, size);
-  if (size(*largest) == 0 || std::isnormal(static_cast<float>(*largest))) return;
+  double largest = 0;
+  std::size_t place = 0;
+  for (std::size_t i = 0; i < matrix.array.data.size() / sizeof(double); ++i) {
+    const auto value = matrix.array.stored<double>(i);
+    if (!std::isfinite(value) || std::abs(value) <= std::abs(largest)) continue;
+    largest = value;
+    place = i;
+  }
+  if (largest == 0 || std::isnormal(static_cast<float>(largest))) return;
   throw Error("{}: its largest value, {} in {}, is outside the range of single precision; use --double", matrix.name,
-              *largest, position(matrix, static_cast<std::size_t>(largest - values.begin())));
+              largest, position(matrix, place));
 }
 
 }  // namespace
@@ -37,7 +42,7 @@ bool needs_double(const Job& job, std::span<const Matrix> matrices) {
 template <class Real>
 std::vector<Real> values_of(const Matrix& matrix, const char* finite_for) {
   if (matrix.array.type.is_complex()) throw Error("{}: it is complex, and real numbers are needed", matrix.name);
-  if (matrix.array.type.bytes > sizeof(Real)) require_single_range(matrix);
+  if (std::is_same_v<Real, float> && matrix.array.type == real_type<double>) require_single_range(matrix);
   std::vector<Real> values = matrix.array.scalars<Real>();
   if (finite_for == nullptr) return values;
   const auto odd = std::ranges::find_if(values, [](Real value) { return !std::isfinite(value); });

@@ -19,13 +19,14 @@ Dense minus_product(Dense c, const Dense& a, const Dense& b) {
 
 // The diagonal of a square is the same in either major order.
 Determinant determinant_of(const std::vector<double>& factors, std::span<const int> pivots, int first_index) {
-  Determinant determinant{.sign = 1};
+  double sign = 1;
+  long double logarithm = 0;
   for (std::size_t k = 0; k < pivots.size(); ++k) {
     const double pivot = factors[k * (pivots.size() + 1)];
-    if ((pivot < 0) != (pivots[k] - first_index != static_cast<int>(k))) determinant.sign *= -1;
-    determinant.logarithm += std::log(std::abs(pivot));
+    if ((pivot < 0) != (pivots[k] - first_index != static_cast<int>(k))) sign = -sign;
+    logarithm += std::log(std::abs(pivot));
   }
-  return determinant;
+  return {sign, static_cast<double>(logarithm)};
 }
 
 double distance(const Determinant& a, const Determinant& b) {

@@ -1,6 +1,7 @@
 #include "formats/market.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <initializer_list>
 
 namespace clfft::client {
@@ -130,12 +131,20 @@ bool has_market_banner(Lines lines) { return find_banner(lines); }
 Matrix read_market(Lines lines) {
   const Header header = read_header(lines);
   const std::vector<Entry> entries = read_entries(lines, header);
-  std::vector<double> values(header.rows * header.columns);
+  // A small file may stand for gigabytes, so the entries go straight to their places.
+  NpyArray array{{'f', sizeof(double)},
+                 {header.rows, header.columns},
+                 std::vector<std::byte>(header.rows * header.columns * sizeof(double))};
+  const auto add = [&](std::size_t row, std::size_t column, double value) {
+    const std::size_t index = row * header.columns + column;
+    value += array.stored<double>(index);
+    std::memcpy(&array.data[index * sizeof value], &value, sizeof value);
+  };
   for (const auto& [row, column, value] : entries) {
-    values[row * header.columns + column] += value;
-    if (header.mirror != 0 && row != column) values[column * header.columns + row] += header.mirror * value;
+    add(row, column, value);
+    if (header.mirror != 0 && row != column) add(column, row, header.mirror * value);
   }
-  return {.array = NpyArray::of({header.rows, header.columns}, values), .from_text = true};
+  return {.array = std::move(array), .from_text = true};
 }
 
 }  // namespace clfft::client

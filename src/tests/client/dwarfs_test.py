@@ -94,6 +94,17 @@ class Commands(DwarfsTest):
         self.assertEqual(report["warnings"], [])
         assert_allclose(self.result("lud a.npy --solve b.npy")[0], np.linalg.solve(a, b), atol=1e-4)
 
+    def test_batches_and_rectangles(self):
+        a, b = self.noise("a", 3, 2, 2), self.noise("b", 3, 2)
+        solution, report = self.result("lud a.npy --solve b.npy")
+        assert_allclose(solution, np.linalg.solve(a, b[..., None])[..., 0], atol=1e-4)
+        self.assertEqual([each["sign"] for each in report["determinants"]], list(np.linalg.slogdet(a)[0]))
+        assert_allclose(self.result("inverse a.npy")[0], np.linalg.inv(a), rtol=1e-4)
+        self.assertEqual(set(self.result("lud b.npy -p 1")[1]["checks"]), {"factors"})
+        a[1] = 0
+        self.save("a", a)
+        self.assert_refused("inverse a.npy", "matrix 1 is singular")
+
     def test_a_failed_check_exits_1_and_writes_nothing(self):
         a = self.noise("a", ORDER, ORDER)
         a[0, 0] = 1e-6
