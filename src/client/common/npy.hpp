@@ -6,7 +6,10 @@
 #include <cstdint>
 #include <cstring>
 #include <filesystem>
+#include <iosfwd>
 #include <span>
+#include <type_traits>
+#include <utility>
 #include <vector>
 
 // NumPy's .npy files. Versions 1 to 3 are read, in either byte order and in C or Fortran order, with booleans, integers
@@ -32,6 +35,21 @@ struct NpyArray {
   std::vector<std::size_t> shape;  // Slowest axis first.
   std::vector<std::byte> data;     // In C order and this machine's byte order.
 
+  template <class T>
+  [[nodiscard]] static NpyArray of(std::vector<std::size_t> axes, const std::vector<T>& values) {
+    constexpr char integer = std::is_signed_v<T> ? 'i' : 'u';
+    const auto bytes = std::as_bytes(std::span(values));
+    return {{std::is_floating_point_v<T> ? 'f' : integer, sizeof(T)}, std::move(axes), {bytes.begin(), bytes.end()}};
+  }
+
+  // T must be the type of the scalars.
+  template <class T>
+  [[nodiscard]] T stored(std::size_t index) const {
+    T value{};
+    std::memcpy(&value, &data[index * sizeof value], sizeof value);
+    return value;
+  }
+
   // Converted by static_cast. A complex element gives two.
   template <class T>
   [[nodiscard]] std::vector<T> scalars() const {
@@ -55,17 +73,15 @@ struct NpyArray {
   template <class T, class Stored, class Decode>
   [[nodiscard]] std::vector<T> convert(const Decode& decode) const {
     std::vector<T> values(data.size() / sizeof(Stored));
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      Stored stored{};
-      std::memcpy(&stored, &data[i * sizeof stored], sizeof stored);
-      values[i] = static_cast<T>(decode(stored));
-    }
+    // NOLINTNEXTLINE(bugprone-signed-char-misuse): an int8 is a number.
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] = static_cast<T>(decode(stored<Stored>(i)));
     return values;
   }
 };
 
 // A failure names the file and the cause. Memory is taken only for data that is really there.
 [[nodiscard]] NpyArray read_npy(const std::filesystem::path& path);
+[[nodiscard]] NpyArray read_npy(std::istream& file, const std::filesystem::path& path);
 
 // Writes version 1, in C order, atomically.
 void write_npy(const std::filesystem::path& path, NpyType type, const std::vector<std::size_t>& shape,
