@@ -13,7 +13,8 @@
 // Where a work-item's piece of four neighbours lies in a stage: (row of A or column of B, term).
 INLINE int2 NAMED(_place)(int piece, int width, bool along_k) {
   const int i = get_local_id(0) + piece * GROUP;
-  return along_k ? (int2)(i / 2 % width, i % 2 * 4 + i / (2 * width) * 8) : (int2)(i % (width / 4) * 4, i / (width / 4));
+  return along_k ? (int2)(i / 2 % width, i % 2 * 4 + i / (2 * width) * 8)
+                 : (int2)(i % (width / 4) * 4, i / (width / 4));
 }
 
 INLINE real4 NAMED(_fetch)(Strip strip, int2 place, int k, int depth, bool along_k, bool whole,

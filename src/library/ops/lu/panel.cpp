@@ -1,12 +1,12 @@
 #include "ops/lu/panel.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include "ops/lu/leaf_in_memory.cl.hpp"
 #include "ops/lu/leaf_in_registers.cl.hpp"
 #include "ops/lu/pivot.cl.hpp"
 #include "ops/lu/spread.cl.hpp"
+#include "ops/sizes.hpp"
 
 namespace clfft::ops {
 namespace {
@@ -14,22 +14,20 @@ namespace {
 constexpr Count warp = 32, most_threads = 1024;
 constexpr Count own_bytes = 128;  // half of a work-item's registers, in the largest group
 
-Count power_of_two_from(Count count) { return static_cast<Count>(std::bit_ceil(static_cast<std::uint64_t>(count))); }
-
 }  // namespace
 
 PanelFactoring::PanelFactoring(const DenseMapping& mapping, const Matrix& layout, Count batch, bool pivoting)
     : batch_(batch),
       row_stride_(layout.row_stride),
       threads_(mapping.serial ? 1
-                              : std::min({std::max(warp, power_of_two_from(layout.rows)), most_threads,
+                              : std::min({std::max(warp, ceil_power_of_two(layout.rows)), most_threads,
                                           mapping.device.max_group_size, mapping.device.local_bytes / 32})),
       spread_threads_(std::min(threads_, most_threads / 2)),  // so that a whole panel's groups run at once
       pivoting_(pivoting),
       warps_reduce_(mapping.device.has_ptx && threads_ % warp == 0) {
   const Count held = mapping.serial ? 0 : own_bytes / fft::scalar_bytes(mapping.precision);
   for (Count own_rows = 1; 2 * own_rows <= held; own_rows *= 2) {
-    const Count width = std::min(held / own_rows, power_of_two_from(layout.columns));
+    const Count width = std::min(held / own_rows, ceil_power_of_two(layout.columns));
     if (!leaves_.empty() && leaves_.back().width == width) leaves_.pop_back();
     leaves_.push_back({own_rows, width});
     if (own_rows * threads_ >= layout.rows) return;

@@ -46,7 +46,7 @@ __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void exchange_rows
     }
     const int partner = partner_of(partners, row, rows);
     if (partner == row) continue;
-    __global real *restrict p = x + row * a_row, *restrict q = x + partner * a_row;
+    __global real* restrict p = x + row * a_row, * restrict q = x + partner * a_row;
     for (int c = 0; c < (SPAN == 1 ? 1 : span); ++c) {
       const real held = p[c * a_column];
       p[c * a_column] = q[c * a_column];

@@ -56,8 +56,8 @@ INLINE void eliminate(__global real* x, __global const real* leaf, long column_s
 // Takes a factored leaf's exchanges to the panel's other columns, and its eliminations to those after it. A group has a
 // column to itself. The leaf begins `before` columns into the panel.
 __kernel __attribute__((reqd_work_group_size(SPREAD_THREADS, 1, 1))) void spread(VIEW(leaf), long rows, long width,
-                                                                               long first, VIEW(pivots), long before,
-                                                                               long others) {
+                                                                                 long first, VIEW(pivots), long before,
+                                                                                 long others) {
   __local real moved[2 * MOST_WIDTH], square[MOST_WIDTH * MOST_WIDTH];
   __local int partners[MOST_WIDTH];
   const long matrix = get_group_id(0) / (uint)others;

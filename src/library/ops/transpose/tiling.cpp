@@ -45,6 +45,17 @@ void shape_tile(TransposeTiling& tiling, const TransposeProblem& problem, Count 
   tiling.matrices = whole ? std::min(problem.batch, cells / (rows * columns)) : 1;
 }
 
+// Single bytes waste most of each access, so this takes over wherever its square tiles fit.
+bool tile_by_bytes(TransposeTiling& tiling, const TransposeProblem& problem, const Target& target) {
+  Count side = 128;
+  while (side * side * problem.element_bytes > gpu::threads * gpu::bytes_per_thread) side /= 2;
+  tiling.by_bytes = tiling.word_bytes == 1 && !problem.in_place && !has_callbacks(target) &&
+                    std::min(problem.a.rows, problem.a.columns) >= side && tiling.threads == gpu::threads &&
+                    target.device.info.local_bytes >= 2 * side * side * problem.element_bytes;
+  if (tiling.by_bytes) tiling.rows = tiling.columns = side;
+  return tiling.by_bytes;
+}
+
 void tile_for_gpu(TransposeTiling& tiling, const TransposeProblem& problem, const Target& target) {
   const runtime::DeviceInfo& device = target.device.info;
   const Count cell_words = tiling.words * tiling.pack;
@@ -56,6 +67,7 @@ void tile_for_gpu(TransposeTiling& tiling, const TransposeProblem& problem, cons
 
   tiling.band = gpu::band;
   tiling.threads = floor_power_of_two(std::min(gpu::threads, device.max_group_size));
+  if (tile_by_bytes(tiling, problem, target)) return;
   for (Count cells = floor_power_of_two(tiling.threads * words_per_thread / cell_words);; cells /= 2) {
     shape_tile(tiling, problem, cells);
     tiling.skew = may_skew && tiling.rows >= 4 * sector && tiling.rows < problem.a.rows ? sector : 1;

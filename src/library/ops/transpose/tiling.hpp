@@ -12,9 +12,10 @@ struct TransposeTiling {
   Count pack = 1;
   Count rows = 1, columns = 1, matrices = 1;  // of a tile
   Count threads = 1;
-  Count skew = 1;   // the rows of B are cut at multiples of this many words in memory
-  Count block = 1;  // the side of the squares that a CPU turns in its vectors
-  Count band = 1;   // tiles are taken down this many rows of tiles, and then across
+  Count skew = 1;         // the rows of B are cut at multiples of this many words in memory
+  Count block = 1;        // the side of the squares that a CPU turns in its vectors
+  bool by_bytes = false;  // lines move as runs of bytes, whatever the elements
+  Count band = 1;         // tiles are taken down this many rows of tiles, and then across
 
   Count down = 1, across = 1;  // the tiles of a matrix
   Count groups_per_matrix = 1;

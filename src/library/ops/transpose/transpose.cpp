@@ -6,6 +6,7 @@
 
 #include "ops/kernels.hpp"
 #include "ops/transpose/tiling.hpp"
+#include "ops/transpose/transpose_bytes.cl.hpp"
 #include "ops/transpose/transpose_cpu.cl.hpp"
 #include "ops/transpose/transpose_gpu.cl.hpp"
 #include "ops/transpose/transpose_tiles.cl.hpp"
@@ -33,7 +34,8 @@ void add_kernel(Source& source, const TransposeProblem& problem, const Transpose
   source.define("DOWN", tiling.down).define("ACROSS", tiling.across).define("BAND", tiling.band);
   source.define("GROUPS", tiling.groups_per_matrix).define("SKEW", tiling.skew).define("BLOCK", tiling.block);
   source.define("words", fmt::format("{}{}", word, tiling.block));
-  source.add(target.device.info.is_cpu ? cl_transpose_cpu : cl_transpose_gpu);
+  const char* const on_gpu = tiling.by_bytes ? cl_transpose_bytes : cl_transpose_gpu;
+  source.add(target.device.info.is_cpu ? cl_transpose_cpu : on_gpu);
 }
 
 class BakedTranspose : public Executable {
@@ -73,7 +75,7 @@ class BakedTranspose : public Executable {
         "tiles of {} x {} x {} for {} work-items, in words of {} bytes{}\n",
         problem_.batch, problem_.a.rows, problem_.a.columns, problem_.element_bytes,
         problem_.in_place ? ", in place" : "", tiling.matrices, tiling.rows * tiling.pack, tiling.columns * tiling.pack,
-        tiling.threads, tiling.word_bytes, tiling.skew > 1 ? ", skewed" : "");
+        tiling.threads, tiling.by_bytes ? 4 : tiling.word_bytes, tiling.skew > 1 ? ", skewed" : "");
   }
 
  private:
