@@ -85,9 +85,9 @@ void Executable::launch(runtime::Chain& chain, Kernel& kernel, const Pass& pass,
     const Array& array = target ? pass.target() : pass.source();
     // Calls to the driver are most of a small transform's time. A caller's buffer may be new under an old handle.
     const auto set = [&](const auto& value) { kernel.handle.setArg(i, value); };
-    const auto update = [&](auto number) {
-      if (const auto bits = bits_of(number); kernel.held[i] != bits) {
-        set(number);
+    const auto update = [&](auto scalar) {
+      if (const auto bits = bits_of(scalar); kernel.held[i] != bits) {
+        set(scalar);
         kernel.held[i] = bits;
       }
     };
