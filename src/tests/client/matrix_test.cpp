@@ -54,9 +54,7 @@ TEST_F(MatrixFile, RowsReadTheSameHoweverTheyAreSaved) {
   std::string utf16 = "\xff\xfe";
   for (const char letter : "1.5\t-2\r\n3000\t0.25\r\n"s) utf16 += {letter, '\0'};
   for (const std::string& content : std::vector<std::string>{
-           "1.5 -2\n3000 0.25\n", "1.5 -2\r3000 .25",
-           "\xef\xbb\xbf"
-           "1.5,-2\r\n3000,0.25\r\n\r\n",
+           "1.5 -2\n3000 0.25\n", "1.5 -2\r3000 .25", "\ufeff1.5,-2\r\n3000,0.25\r\n\r\n",
            "# made by hand\n\n  +1.5 \t -2.  # first\n% second\n\t3D3\t\t2.5E-1\n", "1.5, -2,\n,,\n3000, 0.25,\n",
            ",1.5,-2\n,3000,0.25\n", "\"1.5\",\"-2\"\n\"3,000\",\"0.25\"\n", "\"1,5\",-2\n3000,\"0,25\"\n",
            "sep=;\n1,5;-2\n3.000;0,25\n", "1,5\t-2\n3000\t0,25\n", "1.5 \u22122\n3000\u00a00.25\n",
