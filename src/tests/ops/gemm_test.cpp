@@ -113,6 +113,20 @@ TEST(GemmPlan, DoesNotReadTheFactorsWhereAlphaIsZero) {
   EXPECT_EQ(c.read()[0](0, 0), 6);
 }
 
+TEST(GemmPlan, ChecksThatCCanBeReadDespiteAPostCallback) {
+  const Stored one(Batch{{1, 1}}, {});
+  const Stored many(Batch{{50, 133}}, {});
+  auto gemm = sized<clfftGemm>();
+  gemm.m = gemm.n = gemm.k = 40;
+  const OwnedPlan plan(clfftCreateGemmPlan, gemm);
+  set_callbacks(plan, {});
+  const std::vector<clfftBuffer> buffers{many, many, one};
+  clfftArguments arguments = arguments_for(buffers);
+  arguments.beta = 1;
+  EXPECT_TRUE(refused(clfftEnqueueOperator(plan, machine().queue(), &arguments, 0, nullptr, nullptr),
+                      CLFFT_INVALID_BUFFER_SIZE, {"buffer of C"}));
+}
+
 TEST(GemmPlan, RefusesWhatCannotBeStored) {
   clfftPlanHandle plan = 0;
   auto gemm = sized<clfftGemm>();

@@ -45,6 +45,8 @@ class BakedGemm : public Executable {
   void enqueue(runtime::Chain& chain, const Operands& operands) override {
     const View a(operands.buffers[0], product_.a), b(operands.buffers[1], product_.b);
     const View c(operands.buffers[2], product_.c);
+    if (operands.beta != 0)  // C is read directly then, whatever a post-callback does with it
+      api::check_holds(operands.buffers[2], {c.span, fft::scalar_bytes(product_.precision)}, "the buffer of C");
     if (slices_ == 1) {
       multiplier_.enqueue(chain, operands.alpha, a, b, operands.beta, c, operands);
       return;
