@@ -78,9 +78,11 @@ TEST_P(TransposeTable, MovesEveryBitAndNothingElse) { check(GetParam()); }
 
 INSTANTIATE_TEST_SUITE_P(Cases, TransposeTable,
                          testing::ValuesIn(std::vector<TransposeCase>{
-                             {Pose::gpu, 4, 127, 65, 2, 2},            // skewed
-                             {Pose::gpu, 1, 132, 260},                 // packed, unless the offset is odd
-                             {Pose::gpu, 3, 193, 129, 2, 1},           // as runs of bytes
+                             {Pose::gpu, 4, 127, 65, 2, 2},   // skewed
+                             {Pose::gpu, 1, 132, 260},        // packed, unless the offset is odd
+                             {Pose::gpu, 3, 257, 321, 2, 1},  // as runs of bytes
+                             {Pose::gpu, 1, 515, 640},
+                             {Pose::gpu, 14, 130, 129},
                              {Pose::gpu, 12, 3, 5, 100, 1},            // many matrices in a tile
                              {Pose::cramped_gpu, 16, 300, 7},          // several bands
                              {Pose::gpu, 8, 127, 127, 2, 1, true},     // an even number of tiles

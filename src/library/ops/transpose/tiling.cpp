@@ -45,15 +45,21 @@ void shape_tile(TransposeTiling& tiling, const TransposeProblem& problem, Count 
   tiling.matrices = whole ? std::min(problem.batch, cells / (rows * columns)) : 1;
 }
 
-// Single bytes waste most of each access, so this takes over wherever its square tiles fit.
+// Small words waste most of each access, so this takes over wherever its square tiles fit. Two-byte elements are
+// quicker skewed.
 bool tile_by_bytes(TransposeTiling& tiling, const TransposeProblem& problem, const Target& target) {
+  const Count bytes = problem.element_bytes;
   Count side = 128;
-  while (side * side * problem.element_bytes > gpu::threads * gpu::bytes_per_thread) side /= 2;
-  tiling.by_bytes = tiling.word_bytes == 1 && !problem.in_place && !has_callbacks(target) &&
-                    std::min(problem.a.rows, problem.a.columns) >= side && tiling.threads == gpu::threads &&
-                    target.device.info.local_bytes >= 2 * side * side * problem.element_bytes;
-  if (tiling.by_bytes) tiling.rows = tiling.columns = side;
-  return tiling.by_bytes;
+  while (side * side * bytes > 3 * gpu::threads * gpu::bytes_per_thread / 2) side /= 2;
+  if (tiling.word_bytes >= gpu::packed_bytes || bytes == 2 || problem.in_place || has_callbacks(target) ||
+      std::min(problem.a.rows, problem.a.columns) < 4 * side || tiling.threads < gpu::threads ||
+      target.device.info.local_bytes < 3 * side * side * bytes / 2)
+    return false;
+  tiling.word_bytes = 1;
+  tiling.words = bytes;
+  tiling.rows = tiling.columns = side;
+  tiling.skew = ceil_div(gpu::sector_bytes - 1, bytes) + 1;
+  return tiling.by_bytes = true;
 }
 
 void tile_for_gpu(TransposeTiling& tiling, const TransposeProblem& problem, const Target& target) {
@@ -94,8 +100,11 @@ void tile_for_cpu(TransposeTiling& tiling, const TransposeProblem& problem, cons
 Count packing_of(const TransposeProblem& problem, const Target& target) {
   const bool whole_words = gpu::packed_bytes % problem.element_bytes == 0;
   if (target.device.info.is_cpu || has_callbacks(target) || !whole_words) return 1;
-  return std::min({std::gcd(gpu::packed_bytes / problem.element_bytes, std::gcd(problem.a.rows, problem.a.columns)),
-                   row_alignment(problem.a, problem.batch), row_alignment(problem.b, problem.batch)});
+  const Count pack = gpu::packed_bytes / problem.element_bytes;
+  const Count common =
+      std::gcd(std::gcd(problem.a.rows, problem.a.columns),
+               std::gcd(row_alignment(problem.a, problem.batch), row_alignment(problem.b, problem.batch)));
+  return common % pack == 0 ? pack : 1;
 }
 
 TransposeTiling tiling_of(const TransposeProblem& problem, const Target& target, Count pack) {
