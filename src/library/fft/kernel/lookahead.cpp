@@ -1,10 +1,29 @@
 #include "fft/kernel/lookahead.hpp"
 
+#include <algorithm>
+
 #include "fft/planner/steps.hpp"
 
 namespace clfft::fft {
 
 using codegen::Index;
+
+void fit_to_stages(Box& box, const View& view) {
+  for (const Stage& stage : view.stages) {
+    std::size_t axis = 0;
+    Count stored = 1;
+    if (const auto* remap = std::get_if<Remap>(&stage)) {
+      axis = remap->axis;
+      for (const auto& [first, end, step, shift, sign] : remap->pieces)
+        stored = std::max({stored, step * first + shift + 1, step * (end - 1) + shift + 1});
+    } else {
+      stored = std::get<Fold>(stage).length / 2 + 1;
+    }
+    const Form& form = view.coordinates[axis];
+    for (std::size_t dim = 0; dim < form.size(); ++dim)
+      if (form[dim] != 0 && box.extents[dim] > 1) box.extents[dim] = form[dim] == 1 ? stored : 1;
+  }
+}
 
 Lookahead::Lookahead(codegen::Block& block, const Terminal& side, const Box& box, Count work)
     : block_(block), port_(side.port), work_(work), last_(box.last), cursor_(block.fresh_name()) {

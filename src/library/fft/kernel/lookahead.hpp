@@ -16,6 +16,9 @@ struct Box {
   std::optional<codegen::Index> last;  // the array's last element, where no hint may point beyond it
 };
 
+// For a box that spans whole axes: where a stage rearranges one, the box becomes what the array stores of it.
+void fit_to_stages(Box& box, const View& view);
+
 // Asks the cache for the data of a later tile while this one is computed, so that memory is never idle.
 class Lookahead {
  public:

@@ -215,6 +215,7 @@ class KernelWriter {
       box.extents.push_back(by_tile || pass_.spreads(d) ? in_tile : whole);
       last.coordinates.push_back((d.per_item ? items_ : Index(1)) * whole - 1);
     }
+    if (!by_tile && pass_.sweeps.size() > 1) fit_to_stages(box, view);
     if (!device_.is_cpu) box.last = evaluate(view.strides(), last);
     lookaheads.emplace_back(block_, side, box, by_tile ? elements_handled(sweep) : elements_handled(pass_));
   }
