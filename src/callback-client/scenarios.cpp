@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <numbers>
@@ -168,6 +169,10 @@ template <class Real>
 Scenario<Real> user_snippets(const Problem& problem, const std::optional<Snippet>& pre,
                              const std::optional<Snippet>& post) {
   Scenario<Real> scenario{.problem = problem, .input = bytes_of(random_input<Real>(problem))};
+  // With the exponent's top bit clear in every pair of bytes, the input is finite even if it is read as halves.
+  for (std::size_t i = std::endian::native == std::endian::little ? 1 : 0; i < scenario.input.size(); i += 2) {
+    scenario.input[i] &= ~std::byte{0x40};
+  }
   const std::size_t count = 2 * problem.batch * problem.points();
   if (pre) scenario.pre = {*pre, noise<Real>(count, count)};
   if (post) scenario.post = {*post, noise<Real>(2 * count, count)};

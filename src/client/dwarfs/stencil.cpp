@@ -8,7 +8,7 @@
 namespace clfft::client::dwarfs {
 namespace {
 
-constexpr std::size_t largest_radius = std::size_t{1} << 30U;
+constexpr std::size_t largest_radius = (std::size_t{1} << 30U) - 1;
 
 clfftEdge edge_of(const Job& job) {
   const std::string name = lower_case(text_of(job.flags(), "edge"));

@@ -58,6 +58,43 @@ Table read_table(Lines lines) {
   return table;
 }
 
+// pandas and R leave the heading of their row labels empty.
+void refuse_row_labels(const Lines& heading, const Lines& first) {
+  const auto starts_empty = [](std::string_view line) { return trim(line, " \"").find_first_of(",;\t") == 0; };
+  if (!starts_empty(heading.text()) || starts_empty(first.text()) || first.text().starts_with(' ')) return;
+  heading.fail("the first column has no heading, so it seems to hold row labels; save the table without them");
+}
+
+// One column with decimal commas looks like two of integers, and only zeros that no integer has give it away.
+void refuse_decimal_commas(Lines lines) {
+  constexpr std::string_view digits = "0123456789";
+  std::optional<Lines> telling;
+  while (lines.next_content()) {
+    const std::string_view row = trim(lines.text());
+    const std::size_t comma = row.find_first_not_of(digits, row.starts_with('-') ? 1 : 0);
+    if (comma == std::string_view::npos) continue;
+    const std::string_view rest = row.substr(comma + 1);
+    if (row[comma] != ',' || rest.find_first_not_of(digits) != std::string_view::npos) return;
+    if (!telling && (row.starts_with("-0,") || (rest.size() > 1 && rest[0] == '0'))) telling = lines;
+  }
+  if (telling) {
+    telling->fail("{} is ambiguous: two integers, or one number with a decimal comma; save it with decimal points",
+                  excerpt(telling->text()));
+  }
+}
+
+// Between rows of numbers it may be a gap that the author left, or a row whose values are all missing.
+void note_empty_row(Lines lines, std::vector<std::string>& notes) {
+  while (lines.next()) {
+    const std::string_view row = trim(lines.text());
+    if (row.empty() || !trim(row, " \t,;\"").empty()) continue;
+    if (Lines later = lines; later.next_content()) {
+      notes.push_back(fmt::format("{}, line {}: rows of empty cells are skipped", lines.path(), lines.number()));
+    }
+    return;
+  }
+}
+
 // `first` stands at the first row.
 bool is_classic(const Table& table, const Lines& first, Purpose purpose) {
   const double order = table.values[0];
@@ -97,6 +134,9 @@ Matrix read_rows(Lines lines, Purpose purpose) {
         fmt::format("{}, line {}: {} is taken for a heading", first.path(), first.number(), excerpt(first.text())));
   }
 
+  if (!matrix.notes.empty()) refuse_row_labels(lines, first);
+  refuse_decimal_commas(lines);
+  note_empty_row(first, matrix.notes);
   Table table = read_table(lines);
   if (is_classic(table, first, purpose)) {
     const auto order = static_cast<std::size_t>(table.values[0]);

@@ -136,7 +136,7 @@ bool Lines::next_content() {
 
 double Lines::parse_number(std::string_view word) const {
   const auto value = to_number(word);
-  if (!value) fail("{} is not a number that double precision can hold", excerpt(word));
+  if (!value) fail("{} is not a number, or is outside the range of double precision", excerpt(word));
   return *value;
 }
 

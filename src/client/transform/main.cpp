@@ -1,5 +1,6 @@
 // clFFT-client: runs one transform, of random data or of a user's array, checks it against FFTW and times it.
 #include <algorithm>
+#include <cmath>
 #include <initializer_list>
 
 #include "common/error.hpp"
@@ -98,6 +99,14 @@ std::vector<Real> input_of(const Problem& problem, const NpyArray& array) {
   return pairs;
 }
 
+double largest_finite(const NpyArray& array) {
+  double largest = 0;
+  for (const double value : array.scalars<double>()) {
+    if (std::isfinite(value)) largest = std::max(largest, std::abs(value));
+  }
+  return largest;
+}
+
 bool run_array(const Flags& flags, const Device& device) {
   forbid(flags,
          {"lenX", "lenY", "lenZ", "batchSize", "inLayout", "outLayout", "isX", "isY", "isZ", "iD", "osX", "osY", "osZ",
@@ -106,6 +115,11 @@ bool run_array(const Flags& flags, const Device& device) {
   if (given(flags, "double")) forbid(flags, {"single"}, "does not go with --double");
   const NpyArray array = read_npy(text_of(flags, "input"));
   const Problem problem = array_problem(flags, array);
+  const double largest = largest_finite(array);
+  if (!problem.is_double && largest != 0 && !std::isnormal(static_cast<float>(largest))) {
+    throw Error("{}: its largest value, {}, is outside the range of single precision; use --double",
+                text_of(flags, "input"), largest);
+  }
   Job job = job_of(flags, problem, packed(problem));
   if (problem.inverse) job.scale = 1 / static_cast<double>(problem.points());
 
@@ -118,7 +132,11 @@ bool run_array(const Flags& flags, const Device& device) {
     };
     return run_and_report<Real>(flags, device, job, [&] { return input_of<Real>(problem, array); }, keep);
   });
-  if (!passed && given(flags, "output")) throw Error("the check failed, so {} was not written", path);
+  if (!passed && given(flags, "output")) {
+    const bool overflows =
+        !problem.is_double && std::isinf(static_cast<float>(largest) * static_cast<float>(problem.points()));
+    throw Error("the check failed, so {} was not written{}", path, overflows ? "; sums this large need --double" : "");
+  }
   return passed;
 }
 

@@ -123,6 +123,16 @@ void settle_in_place(Problem& problem) {
   }
 }
 
+// A full convolution is longer than its input, and so than the default strides and distance allow for.
+void check_room_for_result(const Problem& problem) {
+  const Count room = fft::span(problem, &Axis::out, problem.batch_axes.back().length);
+  Count left = room;
+  for (const Axis& axis : fft::all_axes(problem)) left /= axis.out.window.count;
+  if (left == 0)
+    throw Error(CLFFT_INVALID_PLAN, "the results overlap: the output's strides and distance span only {} elements",
+                room);
+}
+
 void transpose(Problem& problem) {
   // A 3D plan with an axis of length 1 counts as 2D.
   std::vector<Axis*> plane;
@@ -166,6 +176,7 @@ Problem problem_of(const FftSettings& settings) {
 
   if (problem.in_place) settle_in_place(problem);
   if (settings.transposed == CLFFT_TRANSPOSED) transpose(problem);
+  if (settings.filter && !problem.out.callback) check_room_for_result(problem);
   return problem;
 }
 

@@ -18,6 +18,7 @@ class Executable {
 
   void enqueue(runtime::Chain& chain, const Operands& operands);
 
+  [[nodiscard]] const Problem& problem() const { return problem_; }
   [[nodiscard]] const Schedule& schedule() const { return schedule_; }
   [[nodiscard]] Count scratch_bytes() const { return schedule_.scratch_bytes(problem_.batch_axes.back().length); }
   [[nodiscard]] Count constant_bytes() const { return constant_bytes_; }

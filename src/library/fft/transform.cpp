@@ -1,6 +1,7 @@
 #include "fft/transform.hpp"
 
 #include "fft/executable.hpp"
+#include "fft/planner/aliasing.hpp"
 #include "fft/planner/planner.hpp"
 #include "fft/tuning.hpp"
 #include "runtime/error.hpp"
@@ -24,6 +25,10 @@ void check_memory(const Schedule& schedule, const runtime::DeviceInfo& device) {
                          device.max_buffer_bytes);
 }
 
+bool coincide(const runtime::BufferAt& a, const runtime::BufferAt& b) {
+  return a.memory() != nullptr && a.memory() == b.memory() && a.offset == b.offset;
+}
+
 Executable baked(const Problem& problem, runtime::Device device, const BakeOptions& options) {
   check_callback_memory(problem, device.info);
   for (;;) {  // only a built kernel tells how many work-items it can have
@@ -43,6 +48,10 @@ Executable baked(const Problem& problem, runtime::Device device, const BakeOptio
 struct Transform::State {
   Executable executable;
   Count batch;
+  // A callback may address anything, so nothing is known to be wrong.
+  bool sides_may_coincide = executable.problem().in_place || executable.problem().in.callback ||
+                            executable.problem().out.callback ||
+                            sides_can_coincide(executable.problem(), executable.schedule());
 };
 
 Transform::Transform(const Problem& problem, const runtime::Device& device, const BakeOptions& options)
@@ -51,6 +60,12 @@ Transform::Transform(const Problem& problem, const runtime::Device& device, cons
 Transform::~Transform() = default;
 
 void Transform::enqueue(runtime::Chain& chain, const Operands& operands) {
+  for (const runtime::BufferAt& in : operands.in)
+    if (!state_->sides_may_coincide && (coincide(in, operands.out[0]) || coincide(in, operands.out[1])))
+      throw runtime::Error(CLFFT_INVALID_ARG_VALUE,
+                           "the input buffer is also the output, but the two sides lie differently in it");
+  if (!state_->executable.problem().out.callback && coincide(operands.out[0], operands.out[1]))
+    throw runtime::Error(CLFFT_INVALID_ARG_VALUE, "the result's real and imaginary planes are the same memory");
   state_->executable.enqueue(chain, operands);
 }
 

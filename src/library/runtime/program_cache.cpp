@@ -65,6 +65,15 @@ void dump(const std::string& source, const std::string& path) {
     throw Error(CLFFT_FILE_CREATE_FAILURE, "CLFFT_DUMP_PROGRAMS is set, but {} cannot be written", path);
 }
 
+// Then the source alone does not say what the program is.
+bool includes_files(std::string_view source) {
+  for (std::size_t at = 0; (at = source.find('#', at)) != std::string_view::npos;) {
+    at = std::min(source.find_first_not_of(" \t", at + 1), source.size());
+    if (source.substr(at).starts_with("include")) return true;
+  }
+  return false;
+}
+
 cl::Program stored_or_compiled(const Device& device, const std::string& source, const std::string& dump_path) {
   const std::string key = fmt::format("{}\n{}\n{}", identity(device.handle), build_options, source);
   if (std::optional<cl::Program> program = stored(device, key)) return *std::move(program);
@@ -126,6 +135,10 @@ class Cache {
 }  // namespace
 
 cl::Program built_program(const Device& device, const std::string& source, const std::string& dump_path) {
+  if (includes_files(source)) {
+    if (!dump_path.empty()) dump(source, dump_path);
+    return compiled(device, source);
+  }
   const std::shared_ptr<Entry> entry = immortal<Cache>().entry(device, source);
   const std::scoped_lock lock(entry->building);
   if (entry->program() == nullptr) entry->program = stored_or_compiled(device, source, dump_path);

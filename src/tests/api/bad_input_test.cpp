@@ -182,5 +182,32 @@ TEST(Messages, StatusesHaveTheirNames) {
   EXPECT_NE(clfftGetStatusName(static_cast<clfftStatus>(1234)), nullptr);
 }
 
+TEST(BadInput, OneBufferCannotBeTwoSidesThatLieDifferently) {
+  const TestPlan plan({64});
+  require(clfftSetPlanBatchSize(plan, 17));
+  require(clfftSetResultLocation(plan, CLFFT_OUTOFPLACE));
+  const cl::Buffer both = zeros(1 << 15);
+  EXPECT_EQ(enqueue(plan, both, both), CLFFT_SUCCESS);
+  require(clfftSetPlanDistance(plan, 64, 65));
+  EXPECT_TRUE(refused(enqueue(plan, both, both), CLFFT_INVALID_ARG_VALUE, {"also the output"}));
+  EXPECT_EQ(enqueue(plan, both, zeros(1 << 15)), CLFFT_SUCCESS);
+}
+
+TEST(BadInput, AFullConvolutionOutgrowsTheDefaultDistance) {
+  const TestPlan plan({100});
+  const cl::Buffer taps = zeros(1024);
+  const cl_ulong length = 21;
+  auto filter = sized<clfftFilter>();
+  filter.mode = CLFFT_LINEAR_FULL;
+  filter.layout = CLFFT_COMPLEX_INTERLEAVED;
+  filter.rank = 1;
+  filter.lengths = &length;
+  filter.values = {taps(), 0};
+  require(clfftSetPlanFilter(plan, &filter));
+  require(clfftSetPlanBatchSize(plan, 3));
+  require(clfftSetResultLocation(plan, CLFFT_OUTOFPLACE));
+  EXPECT_TRUE(refused(bake(plan), CLFFT_INVALID_PLAN, {"overlap", "320"}));
+}
+
 }  // namespace
 }  // namespace clfft::test

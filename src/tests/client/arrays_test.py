@@ -36,6 +36,13 @@ class Arrays(ClientTest):
         self.check(np.asfortranarray(array.astype(">c8")), np.fft.fftn(array), "c8", version=(2, 0))
         self.check(array.astype("c16"), np.fft.fftn(array), "c8", "--single", version=(3, 0))
 
+    def test_values_beyond_single_precision_are_refused(self):
+        for value, dtype in [(1e200, "c16"), (1e-200, "c16"), (3e38, "c8")]:
+            with self.subTest(value=value):
+                self.save(np.full((3, 5), value, dtype))
+                self.assertIn("--double", self.run_client(f"{FILES} --single", status=1).stderr)
+                self.assertFalse((self.folder / "b.npy").exists())
+
     def test_precision_follows_the_type(self):
         for stored, flags, dtype in [("f2", "", "c8"), ("f4", "", "c8"), ("f4", "--double", "c16"), (">f8", "", "c16"),
                                      (">i2", "", "c16"), ("u1", "--single", "c8"), ("?", "", "c16")]:

@@ -64,6 +64,11 @@ class Callbacks(ClientTest):
         self.assertEqual(output.count("*****PASS*****"), 2)
         self.assert_refused("-x 16 -b 3 --post sum.cl --post-name discard", "nothing to check")
 
+    def test_a_snippet_may_read_its_input_as_halves(self):
+        self.write("half.cl", "float2 pre(__global void* p, uint i, __global void* u) {\n"
+                              "  return vload_half2(i, (__global half*)p);\n}\n")
+        self.assertTrue(self.report("-x 64 -b 16 --pre half.cl")["fused"]["passed"])
+
     def test_a_snippet_that_differs_when_fused_fails(self):
         self.write("a.cl", "float2 f(__global void* in, uint i, __global void* u) { return get_global_id(0) + 1; }")
         report = self.report("-x 16 -b 3 --pre a.cl", status=1)

@@ -64,6 +64,17 @@ TEST_F(MatrixFile, RowsReadTheSameHoweverTheyAreSaved) {
   }
 }
 
+TEST_F(MatrixFile, DoesNotMistakeLabelsOrDecimalsForColumns) {
+  expect_refusals({{",a,b\n0,1.5,2.5\n1,3.5,4.5\n", "row labels"},
+                   {"\"\",\"V1\"\n\"1\",7\n\"2\",8\n", "row labels"},
+                   {"0,5\n-0,25\n", "line 2: \"-0,25\" is ambiguous"},
+                   {"4\n3,05\n", "decimal comma"}});
+  expect(",a,b\n,1,2\n", {1, 2}, {1, 2});
+  expect("0,5\n-1,0\n", {2, 2}, {0, 5, -1, 0});
+  EXPECT_THAT(read("1,2\n,\n3,4\n").notes, ElementsAre(HasSubstr("line 2: rows of empty cells")));
+  EXPECT_THAT(read(",\n1,2\n3,4\n,\n").notes, IsEmpty());
+}
+
 TEST_F(MatrixFile, TellsOfHeadings) {
   EXPECT_THAT(read("x,y\n1,2\n").notes, ElementsAre(HasSubstr("a, line 1: \"x,y\"")));
   EXPECT_THAT(read("nan,inf\n1,2\n").notes, IsEmpty());
@@ -86,7 +97,7 @@ TEST_F(MatrixFile, BadRowsAreRefusedWithLineAndCause) {
                    {"1 2\n\n3\n", "a, line 3: this row has 1 numbers, and that on line 1 has 2"},
                    {"1 2\r\n3 4x\r\n", "a, line 2: \"4x\" is not a number"},
                    {"x,2\n3,4\n", "line 1: \"x\" is not a number"},
-                   {"1 1e999\n", "\"1e999\" is not a number that double precision can hold"},
+                   {"1 1e999\n", "\"1e999\" is not a number, or is outside the range"},
                    {"1,2,3\n4,,6\n", "line 2: cell 2 is empty"},
                    {",0,1\n0,5,6\n", "line 1: cell 1 is empty"},
                    {"\t1\t2\n3\t\t4\n", "line 1: cell 1 is empty"},

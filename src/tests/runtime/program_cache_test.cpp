@@ -150,5 +150,15 @@ TEST_F(ProgramCache, ReplacesAnEntryThatIsDamagedOrThatTheDriverRefuses) {
   EXPECT_EQ(compiles(), 3);
 }
 
+TEST(IncludedFiles, AreReadAgainAtEveryBuild) {
+  const TemporaryStore store;
+  const runtime::Device device = runtime::device_of(machine().queue);
+  const std::string source = fmt::format("# include \"{}\"\n", std::filesystem::absolute("kernel.h").string());
+  for (const char* name : {"before", "after"}) {
+    std::ofstream("kernel.h") << "kernel void " << name << "() {}\n";
+    EXPECT_EQ(runtime::built_program(device, source).getInfo<CL_PROGRAM_KERNEL_NAMES>(), name);
+  }
+}
+
 }  // namespace
 }  // namespace clfft::test

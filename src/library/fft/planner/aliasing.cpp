@@ -1,0 +1,26 @@
+#include "fft/planner/aliasing.hpp"
+
+namespace clfft::fft {
+
+bool sides_can_coincide(const Problem& problem, const Schedule& schedule) {
+  std::vector<bool> inner(problem.axes.size() + problem.batch_axes.size(), true);
+  inner.back() = false;
+  if (problem.batch_axes.back().length > schedule.chunk_items && !blocks_overlay(problem, inner)) return false;
+
+  // Only the first pass reads the input.
+  const Pass& pass = schedule.passes.front();
+  if (pass.target().buffer != Buffer::output) return true;
+  const Sweep& sweep = pass.sweeps.front();
+  for (std::size_t axis = 0; axis < inner.size(); ++axis) {
+    bool held = false, spread = false;
+    for (std::size_t dim = 0; dim < sweep.dims.size(); ++dim) {
+      if (sweep.reader.coordinates[axis][dim] == 0) continue;
+      (sweep.transforms(dim) || !pass.spreads(sweep.dims[dim]) ? held : spread) = true;
+    }
+    if (held && spread) return false;
+    inner[axis] = held;
+  }
+  return blocks_overlay(problem, inner);
+}
+
+}  // namespace clfft::fft
