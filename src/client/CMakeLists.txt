@@ -7,6 +7,7 @@ find_package(nlohmann_json 3.9 REQUIRED)
 add_library(clFFT_client_base STATIC common/device.cpp common/fftw.cpp common/files.cpp common/layout.cpp
                                      common/noise.cpp common/npy.cpp common/npy_header.cpp common/problem.cpp
                                      common/sizes.cpp)
+target_sources(clFFT_client_base PRIVATE common/sequences.cpp)
 target_include_directories(clFFT_client_base PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/src/include")
 target_compile_definitions(clFFT_client_base PUBLIC CL_TARGET_OPENCL_VERSION=120)
 target_link_libraries(clFFT_client_base PUBLIC clFFT_warnings OpenCL::OpenCL Threads::Threads fmt::fmt-header-only
@@ -31,6 +32,10 @@ add_library(clFFT_client_formats STATIC formats/cells.cpp formats/checkpoint.cpp
                                         formats/pgm.cpp formats/rows.cpp formats/text.cpp)
 target_include_directories(clFFT_client_formats SYSTEM PRIVATE "${XXHASH_INCLUDE_DIR}")
 target_link_libraries(clFFT_client_formats PUBLIC clFFT_client_base PRIVATE Boost::headers)
+
+find_package(ZLIB REQUIRED)
+target_sources(clFFT_client_formats PRIVATE formats/fasta.cpp formats/substitutions.cpp)
+target_link_libraries(clFFT_client_formats PRIVATE ZLIB::ZLIB)
 
 find_path(CLFFT_OPENBLAS_INCLUDE_DIR openblas_config.h PATH_SUFFIXES openblas-pthread openblas)
 find_path(CLFFT_LAPACKE_INCLUDE_DIR lapacke.h PATH_SUFFIXES openblas)

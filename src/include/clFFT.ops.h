@@ -13,6 +13,7 @@
 #define CLFFT_OPS_H
 
 #include "clFFT.ext.h"
+#include "clFFT.swat.h"
 
 #ifdef __cplusplus
 extern "C" {

@@ -9,6 +9,7 @@
 #ifndef CLFFT_OPS_HPP
 #define CLFFT_OPS_HPP
 
+#include <string>
 #include <tuple>
 #include <vector>
 
@@ -194,6 +195,28 @@ class Inverse : public OperatorOf<Inverse, clfftInverse, clfftCreateInversePlan>
            cl_ulong count = 0) const {
     enqueue(queue, {{a, pivots, status}, 1, 0, {}, first_step, count});
   }
+};
+
+/** See clfftSwat. */
+class Swat : public OperatorOf<Swat, clfftSwat, clfftCreateSwatPlan> {
+ public:
+  using OperatorOf::OperatorOf;
+
+  void run(cl_command_queue queue, Buffer queries, Buffer scores) const { enqueue(queue, {{queries, scores}}); }
+};
+
+/** See clfftAlignPair(). */
+struct Alignment : clfftAlignment {
+  Alignment(const clfftScoring& scoring, const cl_uchar* query, std::size_t query_length, const cl_uchar* subject,
+            std::size_t subject_length)
+      : clfftAlignment{}, cigar(2 * (query_length + subject_length) + 1, '\0') {
+    const clfftSequencePair pair{sizeof pair, scoring, query, query_length, subject, subject_length};
+    check(clfftAlignPair(&pair, this, cigar.size(), cigar.data(), nullptr));
+    cigar.resize(cigar.find('\0'));
+    cigar.shrink_to_fit();
+  }
+
+  std::string cigar;
 };
 
 }  // namespace clfft

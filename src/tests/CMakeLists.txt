@@ -24,6 +24,9 @@ target_link_libraries(clFFT-tests PRIVATE clFFT_core clFFT_warnings GTest::gtest
                                           ${fftw_libraries} ${CMAKE_DL_LIBS})
 target_link_libraries(clFFT-tests PRIVATE "${CLFFT_TEST_LAPACKE}" "${CLFFT_TEST_OPENBLAS}")
 
+find_library(CLFFT_TEST_PARASAIL parasail REQUIRED)
+target_link_libraries(clFFT-tests PRIVATE "${CLFFT_TEST_PARASAIL}")
+
 # A process spends about a second on starting the OpenCL compiler, so CTest runs shards and not single tests.
 function(add_shards name count filter)
   math(EXPR last "${count} - 1")

@@ -16,6 +16,7 @@ add_library(clFFT_bench_probe STATIC workers/probe.cpp)
 target_link_libraries(clFFT_bench_probe PUBLIC clFFT_bench_channel)
 
 add_library(clFFT_bench_server STATIC workers/operator_slot.cpp workers/serve.cpp workers/slot.cpp)
+target_sources(clFFT_bench_server PRIVATE workers/swat_slot.cpp)
 target_link_libraries(clFFT_bench_server PUBLIC clFFT_bench_probe ${CMAKE_DL_LIBS})
 
 # add_worker(NAME [SOURCE...]) builds clFFT-bench-NAME from workers/NAME.cpp.
@@ -44,6 +45,14 @@ endif()
 if(TARGET clFFT_client_lapack)
   add_worker(openblas)
   target_link_libraries(clFFT-bench-openblas PRIVATE clFFT_client_lapack)
+endif()
+
+find_path(CLFFT_PARASAIL_INCLUDE_DIR parasail.h)
+find_library(CLFFT_PARASAIL_LIBRARY parasail)
+if(CLFFT_PARASAIL_INCLUDE_DIR AND CLFFT_PARASAIL_LIBRARY)
+  add_worker(parasail)
+  target_include_directories(clFFT-bench-parasail SYSTEM PRIVATE "${CLFFT_PARASAIL_INCLUDE_DIR}")
+  target_link_libraries(clFFT-bench-parasail PRIVATE "${CLFFT_PARASAIL_LIBRARY}")
 endif()
 
 # Static where possible, so that the benchmark can be copied to another machine.

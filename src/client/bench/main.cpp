@@ -87,10 +87,11 @@ std::vector<Library> chosen_libraries(const Flags& flags, const Device& device,
   add(floor_copy, "copy", false);
 
   Words wanted = list_of(flags, "peers");
-  const std::array<std::pair<std::string, bool>, 7> peers{{{"FFTW", cpu},
+  const std::array<std::pair<std::string, bool>, 8> peers{{{"FFTW", cpu},
                                                            {"cuFFT", !cpu},
                                                            {"VkFFT", !cpu},
                                                            {"OpenBLAS", cpu},
+                                                           {"parasail", cpu},
                                                            {"cuBLAS", !cpu},
                                                            {"cuSOLVER", !cpu},
                                                            {"CLBlast", !cpu}}};
@@ -118,7 +119,9 @@ std::vector<Library> chosen_libraries(const Flags& flags, const Device& device,
 }
 
 Rules chosen_rules(const Flags& flags, const Device& device, const std::vector<Library>& libraries) {
-  const auto on_host = [](const Library& library) { return library.name == "FFTW" || library.name == "OpenBLAS"; };
+  const auto on_host = [](const Library& library) {
+    return library.name == "FFTW" || library.name == "OpenBLAS" || library.name == "parasail";
+  };
   const bool host = device.is(CL_DEVICE_TYPE_CPU) || std::ranges::any_of(libraries, on_host);
   constexpr std::size_t most_jobs = 16;
   if (positive(flags, "jobs", 1) > most_jobs) throw Error("--jobs is at most {}", most_jobs);
@@ -221,7 +224,9 @@ bool run(const Flags& flags, const Device& device) {
   const std::size_t mebibytes = positive(flags, "mebibytes", device.is(CL_DEVICE_TYPE_CPU) ? 32 : 512);
   const std::size_t bytes = checked_product(mebibytes, mebibyte);
   const std::vector<Operation> operations =
-      chosen_operations(flags, {.order = device.is(CL_DEVICE_TYPE_CPU) ? 2048U : 8192U, .image_bytes = bytes});
+      chosen_operations(flags, {.order = device.is(CL_DEVICE_TYPE_CPU) ? 2048U : 8192U,
+                                .image_bytes = bytes,
+                                .proteins = device.is(CL_DEVICE_TYPE_CPU) ? 1000U : 500'000U});
   const std::size_t rounds = positive(flags, "rounds", 7);
   Record record{text_of(flags, "json"),
                 {{"format", json_format},
@@ -259,10 +264,12 @@ Program describe() {
   add("operators", po::value<Words>()->multitoken()->zero_tokens()->value_name("[LIST]"),
       "time gemm, transpose, stencil, box, lud, lud-column, inverse, or all (the default); each may go on with a "
       "precision, "
-      "a size and a radius, as in gemm:f64:4096 or box:f32:900x700:7");
+      "a size and a radius, as in gemm:f64:4096 or box:f32:900x700:7"
+      "; swat goes on with subjects and queries, as in swat:5000x8");
   add("device-limits", "measure the device's bandwidths and latencies");
   add("peers", po::value<Words>()->value_name("LIST"),
-      "fftw, openblas, cufft, vkfft, cublas, cusolver, clblast, or none (default: the first two on a CPU device, "
+      "fftw, openblas, parasail, cufft, vkfft, cublas, cusolver, clblast, or none (default: the first three on a CPU "
+      "device, "
       "otherwise the rest)");
   add("clfft", po::value<Words>()->value_name("PATH"), "another libclFFT as a peer; may be repeated");
   add("mebibytes", count_value(), "the input of each batch (default: 32 on a CPU device, otherwise 512)");

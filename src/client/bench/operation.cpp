@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "common/error.hpp"
+#include "common/sequences.hpp"
 #include "common/sizes.hpp"
 
 namespace clfft::client::bench {
@@ -14,8 +15,8 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-constexpr std::array<std::string_view, 7> operator_names{"gemm", "transpose",  "stencil", "box",
-                                                         "lud",  "lud-column", "inverse"};
+constexpr std::array<std::string_view, 8> operator_names{"gemm", "transpose",  "stencil", "box",
+                                                         "lud",  "lud-column", "inverse", "swat"};
 
 Words split(const std::string& text, char separator) {
   Words words;
@@ -63,7 +64,21 @@ std::vector<std::size_t> radii_of(const Operation& operation, const Words& field
   return operation.has_radius() ? std::vector<std::size_t>{1, 2} : std::vector<std::size_t>{0};
 }
 
+Operation swat_named(const Words& fields, const DefaultSizes& defaults) {
+  const Words sizes = split(fields.size() > 1 ? fields[1] : std::to_string(defaults.proteins), 'x');
+  if (fields.size() > 2 || sizes.size() > 2) throw Error("swat takes SUBJECTS or SUBJECTSxQUERIES, as in swat:5000x8");
+  return {.kind = Operator::swat,
+          .rows = number_in(sizes[0], 1, 10'000'000, "the number of subjects"),
+          .columns = sizes.size() > 1 ? number_in(sizes[1], 1, 100'000, "the number of queries") : 32};
+}
+
 }  // namespace
+
+double Operation::cells() const {
+  if (kind != Operator::swat) return 0;
+  return static_cast<double>(random_offsets(rows, subject_seed).back()) *
+         static_cast<double>(random_offsets(columns, query_seed).back());
+}
 
 std::size_t Operation::result_bytes() const { return checked_product(checked_product(rows, columns), scalar_bytes()); }
 
@@ -76,6 +91,7 @@ double Operation::flops() const {
 std::string Operation::operator_name() const { return std::string(operator_names.at(static_cast<std::size_t>(kind))); }
 
 std::string Operation::name() const {
+  if (kind == Operator::swat) return fmt::format("swat:{}x{}", rows, columns);
   std::string text = fmt::format("{}:{}:{}", operator_name(), is_double ? "f64" : "f32", rows);
   if (!eliminates()) text += fmt::format("x{}", columns);
   if (kind == Operator::gemm) text += fmt::format("x{}", depth);
@@ -92,6 +108,7 @@ std::vector<Operation> operations_named(const std::string& name, const DefaultSi
     }
     return operations;
   }
+  if (fields[0] == "swat") return {swat_named(fields, defaults)};
   const auto* const known = std::ranges::find(operator_names, fields[0]);
   if (known == operator_names.end()) {
     throw Error("there is no operator '{}'; the operators are {} and all", fields[0], fmt::join(operator_names, ", "));

@@ -7,7 +7,10 @@
 
 namespace clfft::client::bench {
 
-enum class Operator : std::uint8_t { gemm, transpose, stencil, box, lud, lud_column_major, inverse };
+enum class Operator : std::uint8_t { gemm, transpose, stencil, box, lud, lud_column_major, inverse, swat };
+
+// Swat aligns `columns` queries with `rows` subjects, which are random_proteins() of these seeds.
+inline constexpr std::uint64_t query_seed = 1, subject_seed = 2;
 
 // One run of an operator on packed matrices. A stencil or a box clamps at the edges.
 struct Operation {
@@ -27,6 +30,8 @@ struct Operation {
   [[nodiscard]] std::size_t result_bytes() const;
   // The customary count, or 0 for an operator that is bound by its traffic.
   [[nodiscard]] double flops() const;
+  // The cell updates of swat, or else 0.
+  [[nodiscard]] double cells() const;
 
   [[nodiscard]] std::string operator_name() const;
   // Such as "box:f32:4096x4096:7", which operations_named() reads back.
@@ -37,6 +42,7 @@ struct Operation {
 struct DefaultSizes {
   std::size_t order = 0;        // Of gemm, lud and inverse.
   std::size_t image_bytes = 0;  // At least so many, for the others.
+  std::size_t proteins = 0;     // In the database of swat.
 };
 
 // From "all", or from OPERATOR[:PRECISION[:SIZE[:RADIUS]]]. Without a radius there is one for each of the usual radii.

@@ -104,6 +104,7 @@ Json operation_json(const Contest& contest) {
   Json record = contest_json(contest);
   record.update(
       {{"flops", operation.flops()}, {"result_bytes", operation.result_bytes()}, {"speed_against", Json::object()}});
+  if (operation.kind == Operator::swat) record["cells"] = operation.cells();
   for (const Entry& other : std::span(contest.entries).subspan(1)) {
     const auto ratio = speed_ratio(contest, ours, other.label);
     record["speed_against"][other.label] = ratio ? Json(*ratio) : Json();

@@ -48,6 +48,7 @@ void print_plan(const Entry& entry) {
 }
 
 std::string rate_text(const Operation& operation, double seconds) {
+  if (operation.kind == Operator::swat) return fmt::format("{:.1f} GCUPS  ", operation.cells() / seconds / 1e9);
   if (operation.flops() > 0) return fmt::format("{:.1f} GFLOP/s", operation.flops() / seconds / 1e9);
   return fmt::format("{:.1f} GB/s   ", 2 * static_cast<double>(operation.result_bytes()) / seconds / 1e9);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <cstddef>
 #include <future>
 #include <thread>
@@ -21,6 +22,20 @@ void in_parallel(std::size_t count, const Work& work, std::size_t item_size = 1)
     others.push_back(std::async(std::launch::async, work, begin, std::min(count, begin + share)));
   }
   work(std::size_t{0}, std::min(count, share));
+  for (std::future<void>& other : others) other.get();
+}
+
+// Calls work(i) for each i below `count`. Threads take one at a time, which suits items of very different sizes.
+template <class Work>
+void for_each_in_parallel(std::size_t count, const Work& work, unsigned threads = host_threads()) {
+  std::atomic<std::size_t> next = 0;
+  const auto take = [&] {
+    for (std::size_t i = next++; i < count; i = next++) work(i);
+  };
+  std::vector<std::future<void>> others;
+  while (others.size() + 1 < std::min<std::size_t>(threads, count))
+    others.push_back(std::async(std::launch::async, take));
+  take();
   for (std::future<void>& other : others) other.get();
 }
 

@@ -110,13 +110,17 @@ void Job::profile(const Pipeline& pipeline, const Yardstick& yardstick) {
     return count == 0 ? first : sum / static_cast<double>(count);
   });
 
-  const bool by_flops = yardstick.flops > 0;
-  const double rate = (by_flops ? yardstick.flops : yardstick.bytes) / timing.on_device / 1e9;
+  const auto [work, rate_key, unit] = [&]() -> std::tuple<double, const char*, const char*> {
+    if (yardstick.cells > 0) return {yardstick.cells, "gcups", "GCUPS"};
+    if (yardstick.flops > 0) return {yardstick.flops, "gflops", "GFLOP/s"};
+    return {yardstick.bytes, "gigabytes_per_second", "GB/s"};
+  }();
+  const double rate = work / timing.on_device / 1e9;
   Json facts{{"runs", runs},
              {"host_to_device_seconds", timing.to_device},
              {"seconds", timing.on_device},
              {"device_to_host_seconds", timing.to_host},
-             {by_flops ? "gflops" : "gigabytes_per_second", rate},
+             {rate_key, rate},
              {"reference", yardstick.reference},
              {"reference_seconds", reference}};
   std::vector<std::string> lines{fmt::format("Mean of {} runs", runs), time_line("Host to device", timing.to_device)};
@@ -124,12 +128,11 @@ void Job::profile(const Pipeline& pipeline, const Yardstick& yardstick) {
     lines.push_back(time_line("  Kernel " + name, seconds));
     facts["kernels"].push_back({{"name", name}, {"seconds", seconds}});
   }
-  lines.insert(
-      lines.end(),
-      {fmt::format("{}, {:.4g} {}", time_line("On the device", timing.on_device), rate, by_flops ? "GFLOP/s" : "GB/s"),
-       time_line("Device to host", timing.to_host),
-       fmt::format("{}, by {}; the device is {:.3g} times as fast", time_line("Reference", reference),
-                   yardstick.reference, reference / timing.on_device)});
+  lines.insert(lines.end(),
+               {fmt::format("{}, {:.4g} {}", time_line("On the device", timing.on_device), rate, unit),
+                time_line("Device to host", timing.to_host),
+                fmt::format("{}, by {}; the device is {:.3g} times as fast", time_line("Reference", reference),
+                            yardstick.reference, reference / timing.on_device)});
   report_.say(fmt::format("{}", fmt::join(lines, "\n")), {{"timing", facts}});
 }
 

@@ -16,6 +16,7 @@ namespace clfft::client::dwarfs {
 struct Yardstick {
   double flops = 0;  // Of one run; 0 where only its bytes count.
   double bytes = 0;
+  double cells = 0;  // Of alignments, in place of both.
   std::string reference;
   std::function<double()> reference_seconds;
 };
@@ -64,6 +65,7 @@ struct Command {
 [[nodiscard]] Command gemm_command();
 [[nodiscard]] Command transpose_command();
 [[nodiscard]] Command stencil_command();
+[[nodiscard]] Command swat_command();
 [[nodiscard]] Command lud_command();
 [[nodiscard]] Command inverse_command();
 

@@ -9,7 +9,7 @@ namespace clfft::client::dwarfs {
 namespace {
 
 std::vector<Command> commands() {
-  return {gemm_command(), transpose_command(), stencil_command(), lud_command(), inverse_command()};
+  return {gemm_command(), transpose_command(), stencil_command(), lud_command(), inverse_command(), swat_command()};
 }
 
 Program program_of(const Command& command) {

@@ -8,6 +8,7 @@
 
 #include "bench/task.hpp"
 #include "common/error.hpp"
+#include "common/sequences.hpp"
 
 // What a library must offer to be timed. A worker program is serve.cpp and one file that defines open_backend().
 namespace clfft::client::bench {
@@ -52,6 +53,7 @@ struct Operands {
   std::shared_ptr<Memory> b;
   std::shared_ptr<Memory> result;
   std::shared_ptr<Memory> pivots;
+  std::shared_ptr<const Sequences> queries{}, subjects{};  // Of swat, whose a holds the queries in rows.
 };
 
 // An operation, ready to launch.

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "bench/workers/probe.hpp"
+#include "bench/workers/swat_slot.hpp"
 #include "common/timing.hpp"
 
 namespace clfft::client::bench {
@@ -104,6 +105,7 @@ class OperatorSlot : public Slot {
 }  // namespace
 
 std::unique_ptr<Slot> make_operator_slot(Backend& backend, const Operation& operation, bool explain) {
+  if (operation.kind == Operator::swat) return make_swat_slot(backend, operation);
   if (operation.is_double) return std::make_unique<OperatorSlot<double>>(backend, operation, explain);
   return std::make_unique<OperatorSlot<float>>(backend, operation, explain);
 }

@@ -23,6 +23,11 @@ class OwnRoutine : public Routine {
     if (operation.eliminates()) {
       plan_elimination(session, operation,
                        {shared(operands.result), shared(operands.pivots), session.allocate(sizeof(cl_int))});
+    } else if (operation.kind == Operator::swat) {
+      const Scheme scheme = blosum62();
+      plan_.emplace(session, clfftCreateSwatPlan,
+                    search_of(scheme, *operands.subjects, operands.queries->longest(), operands.queries->size()),
+                    Buffers{shared(operands.a), shared(operands.result)});
     } else if (operation.kind == Operator::gemm) {
       plan_gemm(session, operation, {shared(operands.a), shared(operands.b), shared(operands.result)});
     } else {

@@ -1,0 +1,55 @@
+#include "ops/swat/database.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "api/arguments.hpp"
+#include "ops/matrix.hpp"
+
+namespace clfft::ops::swat {
+
+using runtime::Error;
+
+Database::Database(const clfftSwat& given, const Scoring& scoring) : starts{0} {
+  const auto count = static_cast<std::size_t>(size_of(given.subjectCount, "the number of subjects"));
+  const auto offsets = api::array_at(given.offsets, count + 1, "the offsets");
+  for (std::size_t i = 0; i < count; ++i) {
+    if (offsets[i + 1] < offsets[i] || offsets[i + 1] - offsets[i] > most_residues)
+      throw Error(CLFFT_INVALID_ARG_VALUE, "subject {} runs from offset {} to {}, and must have 0 to {} residues", i,
+                  offsets[i], offsets[i + 1], most_residues);
+    starts.push_back(static_cast<Count>(offsets[i + 1] - offsets[0]));
+    longest = std::max(longest, length(size() - 1));
+  }
+  if (longest == 0) return;
+
+  const Residues all = api::array_at(given.residues, offsets.back(), "the residues").subspan(offsets[0]);
+  if (const Count stray = scoring.first_stray(all); stray < std::ssize(all)) {
+    const Count subject = std::ranges::upper_bound(starts, stray) - starts.begin() - 1;
+    throw Error(CLFFT_INVALID_ARG_VALUE, "residue {} of subject {} is {}, and the scoring has {} letters",
+                stray - starts[subject], subject, all[stray], scoring.letters);
+  }
+  residues.assign(all.begin(), all.end());
+}
+
+Bundles::Bundles(const Database& database, Count width, cl_uchar padding) {
+  std::vector<cl_int> order(database.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater(), [&](cl_int subject) { return database.length(subject); });
+  for (Count first = 0; first < database.size(); first += width)
+    first_steps.push_back(first_steps.back() +
+                          std::max<Count>(1, fft::ceil_div(database.length(order[first]), step_residues)));
+
+  residues.assign(first_steps.back() * width * step_residues, padding);
+  members.assign(size() * width, {{-1, 0}});
+  for (Count place = 0; place < database.size(); ++place) {
+    const Count bundle = place / width, columns = steps(bundle) * step_residues;
+    const Count lead = columns - database.length(order[place]);
+    members[place] = {{order[place], static_cast<cl_int>(lead)}};
+    const cl_uchar* from = database.residues.data() + database.starts[order[place]];
+    cl_uchar* const to = &residues[(first_steps[bundle] * width + place % width) * step_residues];
+    for (Count column = lead; column < columns; ++column)
+      to[column / step_residues * width * step_residues + column % step_residues] = *from++;
+  }
+}
+
+}  // namespace clfft::ops::swat

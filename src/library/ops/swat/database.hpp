@@ -1,0 +1,37 @@
+#pragma once
+
+#include <vector>
+
+#include "ops/swat/scoring.hpp"
+
+namespace clfft::ops::swat {
+
+// The checked subjects of a clfftSwat.
+struct Database {
+  Database(const clfftSwat& given, const Scoring& scoring);
+
+  [[nodiscard]] Count size() const { return std::ssize(starts) - 1; }
+  [[nodiscard]] Count length(Count subject) const { return starts[subject + 1] - starts[subject]; }
+
+  std::vector<Count> starts;
+  std::vector<cl_uchar> residues;
+  Count longest = 0;
+};
+
+// The database as kernels read it: longest subjects first, in bundles of `width` that are aligned side by side. A
+// bundle is a run of steps, and a step holds four residues of each of its subjects. Padding comes first, so all end
+// together.
+struct Bundles {
+  static constexpr Count step_residues = 4;
+
+  Bundles(const Database& database, Count width, cl_uchar padding);
+
+  [[nodiscard]] Count size() const { return std::ssize(first_steps) - 1; }
+  [[nodiscard]] Count steps(Count bundle) const { return first_steps[bundle + 1] - first_steps[bundle]; }
+
+  std::vector<Count> first_steps{0};
+  std::vector<cl_int2> members;  // each one's number in the database, or -1 for none, and the length of its padding
+  std::vector<cl_uchar> residues;
+};
+
+}  // namespace clfft::ops::swat

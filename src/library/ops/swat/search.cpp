@@ -1,0 +1,142 @@
+#include "ops/swat/search.hpp"
+
+#include <algorithm>
+
+#include "ops/kernels.hpp"
+#include "ops/swat/swat_cells.cl.hpp"
+#include "ops/swat/swat_cpu.cl.hpp"
+#include "ops/swat/swat_gpu.cl.hpp"
+#include "ops/swat/swat_sweep.cl.hpp"
+#include "runtime/error.hpp"
+
+namespace clfft::ops::swat {
+namespace {
+
+// How a worker is laid out.
+struct Mapping {
+  Mapping(const Search& search, const runtime::DeviceInfo& device) : serial(device.is_cpu) {
+    if (serial) return;
+    lanes = std::min(lanes, device.max_group_size);
+    width = std::min({width, device.max_group_size / lanes, search.database.size()});
+    // The profile, the rows that lanes pass on, and each one's best score.
+    const auto local_bytes = [&] { return 4 * (search.scoring.letters + 1) * lanes * rows + 68 * threads() + 16; };
+    while (local_bytes() > device.local_bytes && rows > 4) rows /= 2;
+    while (local_bytes() > device.local_bytes && threads() > 1) (lanes > 1 ? lanes : width) /= 2;
+  }
+
+  [[nodiscard]] Count threads() const { return serial ? 1 : width * lanes; }
+  // No more than run at once, or the long jobs that the rest start with would be left to the end.
+  [[nodiscard]] Count workers_per_unit() const { return serial ? 1 : 4; }
+
+  bool serial;
+  Count width = 16;  // subjects of a bundle
+  Count lanes = 8;   // of a GPU's team, whose reads of 16 bytes each cover all the banks once
+  Count rows = 16;   // of each lane
+};
+
+std::vector<cl_int> padded_matrix(const Scoring& scoring) {
+  const Count side = scoring.letters + 1;
+  std::vector<cl_int> padded(side * side);
+  for (Count row = 0; row < scoring.letters; ++row)
+    for (Count column = 0; column < scoring.letters; ++column)
+      padded[row * side + column] = scoring.row(row)[column] + scoring.open;
+  padded.back() = scoring.open;
+  return padded;
+}
+
+// Where each worker's part of the scratch starts, and where the last ends. Very long sequences get fewer workers.
+std::vector<Count> areas_of(const Search& search, const Mapping& mapping, const Bundles& bundles,
+                            const runtime::DeviceInfo& device) {
+  const Count budget = std::min(device.max_buffer_bytes, Count{1} << 31);
+  const Count workers =
+      std::min(bundles.size() * search.query_count, device.compute_units * mapping.workers_per_unit());
+  constexpr Count line = 128;
+  std::vector<Count> areas{fft::ceil_div(4 * (1 + search.query_count), line) * line};
+  for (Count worker = 0; worker < workers; ++worker) {
+    // A cell and a gap for each subject: of each row, with one to spare for alignment, or of each column.
+    const Count places =
+        mapping.serial ? search.query_length + 1 : bundles.steps(worker / search.query_count) * Bundles::step_residues;
+    const Count end = areas.back() + 8 * mapping.width * places;
+    if (worker > 0 && end > budget) break;
+    areas.push_back(end);
+  }
+  return areas;
+}
+
+cl::Program program_of(const Scoring& scoring, const Mapping& mapping, const Target& target) {
+  Source source(target, Precision::f32);
+  source.define("LETTERS", scoring.letters).define("GLOBAL", scoring.global).define("WIDTH", mapping.width);
+  source.add(cl_swat_cells);
+  if (!mapping.serial)
+    return source.define("LANES", mapping.lanes).define("ROWS", mapping.rows).add(cl_swat_gpu).build();
+  for (const std::string type : {"short", "int"}) {
+    source.define("SCORE", type).define("VECTOR", type + "16").define("CONVERT", "convert_" + type + "16");
+    source.define("SWEEP", "sweep_" + type).add(cl_swat_sweep);
+  }
+  return source.add(cl_swat_cpu).build();
+}
+
+template <class T>
+runtime::BufferAt resident(const runtime::Device& device, std::vector<T> values) {
+  const std::size_t bytes = values.size() * sizeof(T);
+  if (std::cmp_greater(bytes, device.info.max_buffer_bytes))
+    throw runtime::Error(CLFFT_MEM_OBJECT_ALLOCATION_FAILURE,
+                         "the database takes {} bytes, and the device's largest buffer holds {}", bytes,
+                         device.info.max_buffer_bytes);
+  return {cl::Buffer(device.context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, bytes, values.data())};
+}
+
+class BakedSearch : public Executable {
+ public:
+  BakedSearch(const Search& search, const Target& target) : search_(search), mapping_(search, target.device.info) {
+    const cl::Program program = program_of(search.scoring, mapping_, target);
+    measure_ = Kernel(program, "measure_queries", mapping_.threads(), 0);
+    align_ = Kernel(program, "search", mapping_.threads(), 1);
+
+    Bundles bundles(search.database, mapping_.width, static_cast<cl_uchar>(search.scoring.letters));
+    std::vector<Count> areas = areas_of(search, mapping_, bundles, target.device.info);
+    jobs_ = bundles.size() * search.query_count;
+    workers_ = std::ssize(areas) - 1;
+    scratch_bytes_ = areas.back();
+    areas_ = resident(target.device, std::move(areas));
+    matrix_ = resident(target.device, padded_matrix(search.scoring));
+    residues_ = resident(target.device, std::move(bundles.residues));
+    first_steps_ = resident(target.device, std::move(bundles.first_steps));
+    members_ = resident(target.device, std::move(bundles.members));
+  }
+
+  [[nodiscard]] bool fits(const runtime::Device& device) const { return measure_.fits(device) && align_.fits(device); }
+
+  void enqueue(runtime::Chain& chain, const Operands& operands) override {
+    const Scoring& scoring = search_.scoring;
+    measure_.launch(chain, fft::ceil_div(search_.query_count, mapping_.threads()), operands.buffers[0],
+                    search_.query_count, search_.query_length, operands.scratch, workers_);
+    align_.launch(chain, workers_, operands.buffers[0], search_.query_count, search_.query_length, operands.buffers[1],
+                  search_.database.size(), matrix_, Count{scoring.open}, Count{scoring.extend}, scoring.amplitude,
+                  residues_, first_steps_, members_, jobs_, operands.scratch, areas_);
+  }
+
+  [[nodiscard]] Count scratch_bytes() const override { return scratch_bytes_; }
+  [[nodiscard]] std::vector<std::string> pass_names() const override { return {"measure queries", "align"}; }
+
+  [[nodiscard]] std::string description() const override {
+    return fmt::format("align: {} jobs of {} subjects for {} workers, {}\n", jobs_, mapping_.width, workers_,
+                       mapping_.serial ? "a subject in each lane of a vector"
+                                       : fmt::format("{} lanes of {} rows for each", mapping_.lanes, mapping_.rows));
+  }
+
+ private:
+  const Search& search_;  // the operator's, which outlives its kernels
+  Mapping mapping_;
+  Count jobs_ = 0, workers_ = 0, scratch_bytes_ = 0;
+  runtime::BufferAt areas_, matrix_, residues_, first_steps_, members_;
+  Kernel measure_, align_;
+};
+
+}  // namespace
+
+std::unique_ptr<Executable> bake(const Search& search, const Target& target) {
+  return baked_to_fit<BakedSearch>(search, target);
+}
+
+}  // namespace clfft::ops::swat
