@@ -34,7 +34,7 @@ Database::Database(const clfftSwat& given, const Scoring& scoring) : starts{0} {
 Bundles::Bundles(const Database& database, Count width, cl_uchar padding) {
   std::vector<cl_int> order(database.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater(), [&](cl_int subject) { return database.length(subject); });
+  std::ranges::sort(order, {}, [&](cl_int subject) { return std::pair(-database.length(subject), subject); });
   for (Count first = 0; first < database.size(); first += width)
     first_steps.push_back(first_steps.back() +
                           std::max<Count>(1, fft::ceil_div(database.length(order[first]), step_residues)));

@@ -61,7 +61,7 @@ class Walker {
       const cl_int f = std::max(above[j].f - extend, above[j].h - open);
       e = std::max(e - extend, left - open);
       // To open a deletion after a deletion never pays, so the next cell need not wait for this one's E.
-      left = std::max(std::max(diagonal + scores[subject_[j - 1]], floor), f);
+      left = std::max({diagonal + scores[subject_[j - 1]], floor, f});
       best = std::max(best, left);
       diagonal = above[j].h;
       row[j] = {std::max(left, e), e, f};
