@@ -32,7 +32,9 @@ std::string printable(std::string_view name) {
 }
 
 // Nor is it taken for a formula, or for the start of a quoted field.
-std::string field(std::string_view name) { return (name.find_first_of("=+-@\"") == 0 ? "'" : "") + printable(name); }
+std::string field(std::string_view name) {
+  return fmt::format("{}{}", name.find_first_of("=+-@\"") == 0 ? "'" : "", printable(name));
+}
 
 }  // namespace
 
@@ -121,7 +123,7 @@ std::string Search::picture(const Hit& hit) const {
   i = hit.place.queryBegin;
   j = hit.place.subjectBegin;
   for (std::size_t at = 0; at < marks.size(); at += width) {
-    text += '\n' + line("Query", upper.substr(at, width), i);
+    text += fmt::format("\n{}", line("Query", upper.substr(at, width), i));
     text += fmt::format("{:19}{}\n", "", marks.substr(at, width)) + line("Subject", lower.substr(at, width), j);
   }
   return text;

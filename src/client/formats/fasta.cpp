@@ -50,7 +50,7 @@ class Collector {
   }
 
   [[nodiscard]] static std::string complaint(char letter) {
-    return fmt::format("{:?} is {}", letter,
+    return fmt::format("{} is {}", excerpt({&letter, 1}),
                        is_residue(static_cast<unsigned char>(letter))
                            ? "not in the scoring matrix, which has no X to stand for it"
                            : "not a residue; a FASTA record starts with a line such as >name");

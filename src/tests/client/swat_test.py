@@ -78,11 +78,11 @@ class Swat(ClientTest):
         self.write("a.fa", ">a\nAA\n")
         self.write("c.fa", ">c\nCC\n")
         self.assertEqual(self.hits("a.fa c.fa --matrix m.csv")[0][2], "5")
-        self.assert_refused("swat q.fa c.fa --matrix m.csv", "q.fa, line 2: 'W' is not in the scoring matrix")
+        self.assert_refused("swat q.fa c.fa --matrix m.csv", 'q.fa, line 2: "W" is not in the scoring matrix')
 
     def test_refusals(self):
         for content, flags, cause in (
-            (">a\nAC\nA?C\n", "q.fa bad", "bad, line 3: '?' is not a residue"),
+            (">a\nAC\nA?C\n", "q.fa bad", 'bad, line 3: "?" is not a residue'),
             ("Title\n>a\nAC\n", "q.fa bad", "bad, line 2: this is the first header"),
             ("", "q.fa bad", "no residues"),
             (gzip.compress(DATABASE.encode())[:-6], "q.fa bad", "unexpected end of file"),
