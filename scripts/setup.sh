@@ -38,7 +38,7 @@ set_up_tests() {
   set_up_clients
   install_packages libgtest-dev libgmock-dev librapidcheck-dev pkg-config python3-numpy python3-matplotlib \
     python3-parameterized libparasail-dev
-  install_packages clfft-client python3-gpyfft libvkfft-dev libclblast-dev ||
+  install_packages clfft-client python3-gpyfft libvkfft-dev libclblast-dev libeigen3-dev ||
     echo "The peers could not be installed; the tests that need them will be skipped." >&2
 }
 

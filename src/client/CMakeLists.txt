@@ -21,6 +21,9 @@ foreach(name fftw3f_threads fftw3_threads fftw3l_threads fftw3f fftw3 fftw3l)
   target_link_libraries(clFFT_client_base PUBLIC "${CLFFT_${name}_LIBRARY}")
 endforeach()
 
+add_library(clFFT_client_sparse STATIC common/boost_search.cpp common/sparse.cpp common/sparse_checks.cpp)
+target_link_libraries(clFFT_client_sparse PUBLIC clFFT_client_base PRIVATE Boost::headers)
+
 add_library(clFFT_client_common STATIC common/operator_plan.cpp common/plan.cpp common/profiling.cpp common/program.cpp)
 target_link_libraries(clFFT_client_common PUBLIC clFFT_client_base clFFT Boost::program_options)
 
@@ -32,6 +35,8 @@ add_library(clFFT_client_formats STATIC formats/cells.cpp formats/checkpoint.cpp
                                         formats/pgm.cpp formats/rows.cpp formats/text.cpp)
 target_include_directories(clFFT_client_formats SYSTEM PRIVATE "${XXHASH_INCLUDE_DIR}")
 target_link_libraries(clFFT_client_formats PUBLIC clFFT_client_base PRIVATE Boost::headers)
+target_sources(clFFT_client_formats PRIVATE formats/graph.cpp formats/sparse_matrix.cpp)
+target_link_libraries(clFFT_client_formats PUBLIC clFFT_client_sparse)
 
 find_package(ZLIB REQUIRED)
 target_sources(clFFT_client_formats PRIVATE formats/fasta.cpp formats/substitutions.cpp)

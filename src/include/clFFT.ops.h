@@ -7,7 +7,7 @@
  * clfftDestroyPlan() and, where the operator takes callbacks, clfftSetPlanCallback() and clfftSetPlanCallbackEx().
  *
  * A descriptor begins with its own size: zero it, set `size` to its `sizeof`, then fill it in. Zero is the default of
- * every field that has one. Indices start at 0. No operator in this file waits for the device.
+ * every field that has one. Indices start at 0. An operator waits for the device only if it says so.
  */
 #ifndef CLFFT_OPS_H
 #define CLFFT_OPS_H
@@ -147,6 +147,49 @@ typedef struct clfftStencil_ {
 
 /** Creates the plan, unbaked. */
 CLFFTAPI clfftStatus clfftCreateStencilPlan(clfftPlanHandle* plan, cl_context context, const clfftStencil* stencil);
+
+/** @}
+ * @name Sparse product
+ * @{ */
+
+/** y = alpha A x + beta y, with A in compressed sparse rows. With a beta of 0, y is not read. The creating call checks
+ * and copies the pattern, in which a row's columns may come in any order, and may repeat.
+ * Buffers: the values of A, one for each index; x; y. A post-callback stores the elements of y, each once.
+ */
+typedef struct clfftSpmv_ {
+  size_t size;              /**< `sizeof(clfftSpmv)` */
+  clfftPrecision precision; /**< CLFFT_SINGLE by default. */
+  cl_ulong rows;            /**< Of A, and the length of y. */
+  cl_ulong columns;         /**< Of A, and the length of x. */
+  const cl_ulong* offsets;  /**< `rows` + 1 of them, from 0: row i has the entries from offset i up to the next. */
+  const cl_uint* indices;   /**< The column of each entry. */
+} clfftSpmv;
+
+/** Creates the plan, unbaked. */
+CLFFTAPI clfftStatus clfftCreateSpmvPlan(clfftPlanHandle* plan, cl_context context, const clfftSpmv* spmv);
+
+/** @}
+ * @name Breadth-first search
+ * @{ */
+
+/** Searches a directed graph, which the creating call checks and copies. Buffers:
+ *  - the source: one `cl_uint`;
+ *  - levels: a `cl_int` for each vertex, the least number of arcs from the source, or -1 if it cannot be reached;
+ *  - optionally, parents: a `cl_int` for each vertex, one a level up with an arc to it. The source is its own parent,
+ *    and a vertex that cannot be reached has -1.
+ *
+ * clfftEnqueueOperator() waits for the device: first for the wait list, to check the source, and then once for each
+ * batch of levels, to learn whether the search is over.
+ */
+typedef struct clfftBfs_ {
+  size_t size;             /**< `sizeof(clfftBfs)` */
+  cl_ulong vertices;       /**< Numbered from 0. */
+  const cl_ulong* offsets; /**< `vertices` + 1 of them, from 0: vertex i has the arcs from offset i up to the next. */
+  const cl_uint* targets;  /**< Where each arc leads. */
+} clfftBfs;
+
+/** Creates the plan, unbaked. */
+CLFFTAPI clfftStatus clfftCreateBfsPlan(clfftPlanHandle* plan, cl_context context, const clfftBfs* bfs);
 
 /** @}
  * @name LU decomposition

@@ -31,7 +31,7 @@ struct Arguments {
 
 // NOLINTEND(readability-redundant-member-init)
 
-/** Any plan of clFFT.ops.h. Nothing but profile() waits. */
+/** Any plan of clFFT.ops.h. Only profile() waits, and the operators that say so. */
 class Operator : public Plan {
  public:
   void enqueue(cl_command_queue queue, const Arguments& arguments, const std::vector<cl_event>& wait_list = {},
@@ -148,6 +148,31 @@ class Stencil : public OperatorOf<Stencil, clfftStencil, clfftCreateStencilPlan>
 
   /** For a box. */
   void run(cl_command_queue queue, Buffer in, Buffer out) const { enqueue(queue, {{in, out}}); }
+};
+
+/** See clfftSpmv. */
+class Spmv : public OperatorOf<Spmv, clfftSpmv, clfftCreateSpmvPlan> {
+ public:
+  using OperatorOf::OperatorOf;
+  Spmv(cl_context context, cl_ulong rows, cl_ulong columns, const cl_ulong* offsets, const cl_uint* indices,
+       clfftPrecision precision = CLFFT_SINGLE)
+      : Spmv(context, {sizeof(clfftSpmv), precision, rows, columns, offsets, indices}) {}
+
+  void run(cl_command_queue queue, Buffer values, Buffer x, Buffer y, double alpha = 1, double beta = 0) const {
+    enqueue(queue, {{values, x, y}, alpha, beta});
+  }
+};
+
+/** See clfftBfs. A run waits for the device. */
+class Bfs : public OperatorOf<Bfs, clfftBfs, clfftCreateBfsPlan> {
+ public:
+  using OperatorOf::OperatorOf;
+  Bfs(cl_context context, cl_ulong vertices, const cl_ulong* offsets, const cl_uint* targets)
+      : Bfs(context, {sizeof(clfftBfs), vertices, offsets, targets}) {}
+
+  void run(cl_command_queue queue, Buffer source, Buffer levels, Buffer parents = {}) const {
+    enqueue(queue, {{source, levels, parents}});
+  }
 };
 
 /** See clfftLu. */

@@ -1,3 +1,4 @@
+find_package(Boost CONFIG REQUIRED)
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
@@ -21,7 +22,7 @@ add_executable(clFFT-tests ${support} ${tests})
 target_include_directories(clFFT-tests PRIVATE .)
 target_include_directories(clFFT-tests SYSTEM PRIVATE "${CLFFT_TEST_FFTW_INCLUDE_DIR}")
 target_link_libraries(clFFT-tests PRIVATE clFFT_core clFFT_warnings GTest::gtest GTest::gmock rapidcheck
-                                          ${fftw_libraries} ${CMAKE_DL_LIBS})
+                                          Boost::headers ${fftw_libraries} ${CMAKE_DL_LIBS})
 target_link_libraries(clFFT-tests PRIVATE "${CLFFT_TEST_LAPACKE}" "${CLFFT_TEST_OPENBLAS}")
 
 find_library(CLFFT_TEST_PARASAIL parasail REQUIRED)

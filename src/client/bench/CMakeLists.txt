@@ -3,7 +3,7 @@ set(workers_dir "${CMAKE_INSTALL_LIBEXECDIR}/clFFT")
 file(RELATIVE_PATH bin_to_workers "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBEXECDIR}/clFFT")
 file(RELATIVE_PATH workers_to_lib "${CMAKE_INSTALL_FULL_LIBEXECDIR}/clFFT" "${CMAKE_INSTALL_FULL_LIBDIR}")
 
-add_library(clFFT_bench_channel STATIC channel.cpp operation.cpp)
+add_library(clFFT_bench_channel STATIC channel.cpp operation.cpp sparse_operation.cpp)
 target_link_libraries(clFFT_bench_channel PUBLIC clFFT_client_base PRIVATE Boost::headers)
 
 add_executable(clFFT-bench contest.cpp device_limits.cpp expected.cpp lineup.cpp main.cpp shapes.cpp summary.cpp
@@ -18,6 +18,8 @@ target_link_libraries(clFFT_bench_probe PUBLIC clFFT_bench_channel)
 add_library(clFFT_bench_server STATIC workers/operator_slot.cpp workers/serve.cpp workers/slot.cpp)
 target_sources(clFFT_bench_server PRIVATE workers/swat_slot.cpp)
 target_link_libraries(clFFT_bench_server PUBLIC clFFT_bench_probe ${CMAKE_DL_LIBS})
+target_sources(clFFT_bench_server PRIVATE workers/sparse_slot.cpp)
+target_link_libraries(clFFT_bench_server PUBLIC clFFT_client_sparse)
 
 # add_worker(NAME [SOURCE...]) builds clFFT-bench-NAME from workers/NAME.cpp.
 function(add_worker name)
@@ -30,6 +32,7 @@ endfunction()
 
 add_worker(own workers/own_operators.cpp)
 target_link_libraries(clFFT-bench-own PRIVATE clFFT_client_common)
+add_worker(boost)
 add_worker(copy)
 add_worker(fftw)
 add_worker(other)
@@ -55,6 +58,13 @@ if(CLFFT_PARASAIL_INCLUDE_DIR AND CLFFT_PARASAIL_LIBRARY)
   target_link_libraries(clFFT-bench-parasail PRIVATE "${CLFFT_PARASAIL_LIBRARY}")
 endif()
 
+find_package(Eigen3 3.4 CONFIG QUIET)
+find_package(OpenMP QUIET COMPONENTS CXX)
+if(TARGET Eigen3::Eigen AND TARGET OpenMP::OpenMP_CXX)
+  add_worker(eigen)
+  target_link_libraries(clFFT-bench-eigen PRIVATE Eigen3::Eigen OpenMP::OpenMP_CXX)
+endif()
+
 # Static where possible, so that the benchmark can be copied to another machine.
 find_path(CLFFT_CLBLAST_INCLUDE_DIR clblast.h)
 find_library(CLFFT_CLBLAST_LIBRARY NAMES libclblast.a clblast)
@@ -65,7 +75,11 @@ if(CLFFT_CLBLAST_INCLUDE_DIR AND CLFFT_CLBLAST_LIBRARY)
 endif()
 
 find_package(CUDAToolkit 11.5 QUIET)
-foreach(name cublas cusolver)
+set(cuda_peers cublas cusolver)
+if(CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.4) # for cusparseSpMV_preprocess
+  list(APPEND cuda_peers cusparse)
+endif()
+foreach(name ${cuda_peers})
   if(TARGET CUDA::${name} AND TARGET CUDA::cudart_static)
     add_worker(${name})
     target_link_libraries(clFFT-bench-${name} PRIVATE CUDA::${name} CUDA::cudart_static)

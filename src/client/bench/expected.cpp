@@ -59,7 +59,7 @@ double error_found_by_worker(Worker& worker, const Task& /*task*/) {
 // In single precision it is below what TF32 gives, so a peer that trades precision for speed is found out. A box adds
 // the same border pixel again and again, so the roundings along each of its sides may all fall the same way.
 double operation_wrong_above(const Operation& operation) {
-  if (operation.kind == Operator::transpose) return 0;
+  if (operation.kind == Operator::transpose || operation.kind == Operator::bfs) return 0;
   const double side = operation.kind == Operator::box ? 2 * static_cast<double>(operation.radius) + 1 : 0;
   return operation.is_double ? 1e-12 + side * 0x1p-52 : 1e-4 + side * 0x1p-23;
 }

@@ -41,6 +41,8 @@ Contest shape_contest(const Shape& shape, std::size_t bytes, const std::vector<s
 
 bool offers(const std::string& peer, const Operation& operation) {
   if (operation.kind == Operator::swat) return peer == "parasail";
+  if (operation.kind == Operator::spmv) return peer == "Eigen" || peer == "cuSPARSE";
+  if (operation.kind == Operator::bfs) return peer == "Boost";
   if (operation.kind == Operator::gemm) return peer == "OpenBLAS" || peer == "cuBLAS" || peer == "CLBlast";
   return operation.eliminates() && (peer == "OpenBLAS" || peer == "cuSOLVER");
 }
@@ -48,8 +50,9 @@ bool offers(const std::string& peer, const Operation& operation) {
 Contest operation_contest(const Operation& operation, const std::vector<std::string>& peers) {
   const Task task{{}, Variant::operation, operation};
   Contest contest{operation.name(), operation.operator_name(), {{ours, ours, task}}};
-  if (operation.flops() == 0 && operation.kind != Operator::swat)
+  if (operation.flops() == 0 && !operation.is_sparse() && operation.kind != Operator::swat) {
     contest.entries.push_back({floor_copy, floor_copy, copy_task(operation.result_bytes())});
+  }
   for (const std::string& peer : peers) {
     if (offers(peer, operation)) contest.entries.push_back({peer, peer, task});
   }

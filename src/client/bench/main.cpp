@@ -87,14 +87,17 @@ std::vector<Library> chosen_libraries(const Flags& flags, const Device& device,
   add(floor_copy, "copy", false);
 
   Words wanted = list_of(flags, "peers");
-  const std::array<std::pair<std::string, bool>, 8> peers{{{"FFTW", cpu},
-                                                           {"cuFFT", !cpu},
-                                                           {"VkFFT", !cpu},
-                                                           {"OpenBLAS", cpu},
-                                                           {"parasail", cpu},
-                                                           {"cuBLAS", !cpu},
-                                                           {"cuSOLVER", !cpu},
-                                                           {"CLBlast", !cpu}}};
+  const std::array<std::pair<std::string, bool>, 11> peers{{{"FFTW", cpu},
+                                                            {"cuFFT", !cpu},
+                                                            {"VkFFT", !cpu},
+                                                            {"OpenBLAS", cpu},
+                                                            {"cuBLAS", !cpu},
+                                                            {"cuSOLVER", !cpu},
+                                                            {"cuSPARSE", !cpu},
+                                                            {"parasail", cpu},
+                                                            {"Eigen", cpu},
+                                                            {"Boost", true},
+                                                            {"CLBlast", !cpu}}};
   Words known;
   for (const auto& peer : peers) {
     const std::string& name = peer.first;
@@ -120,7 +123,7 @@ std::vector<Library> chosen_libraries(const Flags& flags, const Device& device,
 
 Rules chosen_rules(const Flags& flags, const Device& device, const std::vector<Library>& libraries) {
   const auto on_host = [](const Library& library) {
-    return library.name == "FFTW" || library.name == "OpenBLAS" || library.name == "parasail";
+    return std::ranges::count(std::array{"FFTW", "OpenBLAS", "parasail", "Eigen", "Boost"}, library.name) != 0;
   };
   const bool host = device.is(CL_DEVICE_TYPE_CPU) || std::ranges::any_of(libraries, on_host);
   constexpr std::size_t most_jobs = 16;
@@ -264,13 +267,14 @@ Program describe() {
   add("operators", po::value<Words>()->multitoken()->zero_tokens()->value_name("[LIST]"),
       "time gemm, transpose, stencil, box, lud, lud-column, inverse, or all (the default); each may go on with a "
       "precision, "
-      "a size and a radius, as in gemm:f64:4096 or box:f32:900x700:7"
-      "; swat goes on with subjects and queries, as in swat:5000x8");
+      "a size and a radius, as in gemm:f64:4096 or box:f32:900x700:7. Also swat, spmv and bfs, as in swat:5000x8, "
+      "spmv:f64:laplacian:200 "
+      "or bfs:rmat:22");
   add("device-limits", "measure the device's bandwidths and latencies");
   add("peers", po::value<Words>()->value_name("LIST"),
-      "fftw, openblas, parasail, cufft, vkfft, cublas, cusolver, clblast, or none (default: the first three on a CPU "
-      "device, "
-      "otherwise the rest)");
+      "fftw, openblas, parasail, eigen (the default on a CPU device), cufft, vkfft, cublas, cusolver, cusparse, "
+      "clblast (on any "
+      "other), boost (on both), or none");
   add("clfft", po::value<Words>()->value_name("PATH"), "another libclFFT as a peer; may be repeated");
   add("mebibytes", count_value(), "the input of each batch (default: 32 on a CPU device, otherwise 512)");
   add("rounds", count_value(), "timed rounds, of which the median counts (default: 7)");

@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "bench/sparse_operation.hpp"
 #include "common/error.hpp"
 #include "common/sequences.hpp"
 #include "common/sizes.hpp"
@@ -15,21 +16,12 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-constexpr std::array<std::string_view, 8> operator_names{"gemm", "transpose",  "stencil", "box",
-                                                         "lud",  "lud-column", "inverse", "swat"};
+constexpr std::array<std::string_view, 10> operator_names{"gemm",       "transpose", "stencil", "box",  "lud",
+                                                          "lud-column", "inverse",   "swat",    "spmv", "bfs"};
 
 Words split(const std::string& text, char separator) {
   Words words;
   return boost::split(words, text, [&](char letter) { return letter == separator; });
-}
-
-std::size_t number_in(std::string_view word, std::size_t least, std::size_t most, const char* meaning) {
-  std::size_t value = 0;
-  const auto [end, status] = std::from_chars(word.begin(), word.end(), value);
-  if (status != std::errc{} || end != word.end() || value < least || value > most) {
-    throw Error("{} is from {} to {}, not '{}'", meaning, least, most, word);
-  }
-  return value;
 }
 
 // One number stands for all the sides.
@@ -80,6 +72,15 @@ double Operation::cells() const {
          static_cast<double>(random_offsets(columns, query_seed).back());
 }
 
+std::size_t number_in(std::string_view word, std::size_t least, std::size_t most, const char* meaning) {
+  std::size_t value = 0;
+  const auto [end, status] = std::from_chars(word.begin(), word.end(), value);
+  if (status != std::errc{} || end != word.end() || value < least || value > most) {
+    throw Error("{} is from {} to {}, not '{}'", meaning, least, most, word);
+  }
+  return value;
+}
+
 std::size_t Operation::result_bytes() const { return checked_product(checked_product(rows, columns), scalar_bytes()); }
 
 double Operation::flops() const {
@@ -92,6 +93,7 @@ std::string Operation::operator_name() const { return std::string(operator_names
 
 std::string Operation::name() const {
   if (kind == Operator::swat) return fmt::format("swat:{}x{}", rows, columns);
+  if (is_sparse()) return sparse_name(*this);
   std::string text = fmt::format("{}:{}:{}", operator_name(), is_double ? "f64" : "f32", rows);
   if (!eliminates()) text += fmt::format("x{}", columns);
   if (kind == Operator::gemm) text += fmt::format("x{}", depth);
@@ -115,6 +117,7 @@ std::vector<Operation> operations_named(const std::string& name, const DefaultSi
   }
   Operation operation{.kind = static_cast<Operator>(known - operator_names.begin()),
                       .is_double = fields.size() > 1 && fields[1] == "f64"};
+  if (operation.is_sparse()) return sparse_operations(operation.kind, fields, defaults);
   if (fields.size() > (operation.has_radius() ? 4 : 3) ||
       (fields.size() > 1 && !operation.is_double && fields[1] != "f32")) {
     throw Error("'{}' is not operator:precision:size, as in gemm:f32:4096, or with a radius box:f64:900x700:7", name);

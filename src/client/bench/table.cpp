@@ -47,7 +47,11 @@ void print_plan(const Entry& entry) {
     fmt::print("  {:>10.1f} us in {}\n", times[pass], names[pass]);
 }
 
-std::string rate_text(const Operation& operation, double seconds) {
+std::string rate_text(const Operation& operation, const Result& result) {
+  const double seconds = result.seconds;
+  const double entry_rate = result.facts.value("entries", 0.0) / seconds / 1e9;
+  if (operation.kind == Operator::spmv) return fmt::format("{:.2f} GFLOP/s", 2 * entry_rate);
+  if (operation.kind == Operator::bfs) return fmt::format("{:.2f} Garcs/s", entry_rate);
   if (operation.kind == Operator::swat) return fmt::format("{:.1f} GCUPS  ", operation.cells() / seconds / 1e9);
   if (operation.flops() > 0) return fmt::format("{:.1f} GFLOP/s", operation.flops() / seconds / 1e9);
   return fmt::format("{:.1f} GB/s   ", 2 * static_cast<double>(operation.result_bytes()) / seconds / 1e9);
@@ -138,8 +142,8 @@ void Table::print_operation(const Contest& contest) const {
     const Result& result = entry.result;
     fmt::print("  {:<9}{:>10}", entry.label, time_text(result));
     if (result.ok()) {
-      fmt::print(" us {:>16}, bake {:>5.0f} ms, error {:.1e}",
-                 rate_text(contest.entries[0].task.operation, result.seconds), result.bake_seconds * 1e3, result.error);
+      fmt::print(" us {:>16}, bake {:>5.0f} ms, error {:.1e}", rate_text(contest.entries[0].task.operation, result),
+                 result.bake_seconds * 1e3, result.error);
     }
     const auto ratio = speed_ratio(contest, ours, entry.label);
     fmt::print("{}\n", ratio && entry.label != ours ? fmt::format("; our speed is {:.2f} of it", *ratio) : "");

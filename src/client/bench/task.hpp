@@ -38,7 +38,7 @@ enum class Variant : std::uint8_t {
 inline constexpr double pre_callback_gain = 2;
 inline constexpr double post_callback_gain = 0.25;
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Operation, kind, is_double, rows, columns, depth, radius)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Operation, kind, is_double, rows, columns, depth, radius, structure)
 
 struct Task {
   Problem problem;

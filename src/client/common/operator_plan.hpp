@@ -34,6 +34,7 @@ class OperatorPlan : public PlanOwner {
   }
 
   void set_alpha(double alpha) { arguments_.alpha = alpha; }
+  void set_beta(double beta) { arguments_.beta = beta; }
 
   // A count of 0 takes all the steps that remain.
   void enqueue(std::size_t first_step = 0, std::size_t step_count = 0) const;

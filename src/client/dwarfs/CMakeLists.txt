@@ -6,4 +6,5 @@ add_executable(clFFT-dwarfs gemm.cpp inverse.cpp job.cpp lud.cpp main.cpp number
                             progress.cpp report.cpp resumable.cpp stencil.cpp transpose.cpp)
 target_link_libraries(clFFT-dwarfs PRIVATE clFFT_client_common clFFT_client_formats clFFT_dwarfs_checks)
 target_sources(clFFT-dwarfs PRIVATE hits.cpp swat.cpp)
+target_sources(clFFT-dwarfs PRIVATE bfs.cpp spmv.cpp)
 install(TARGETS clFFT-dwarfs)

@@ -40,15 +40,20 @@ void Job::require_distinct(const std::string& flag, const std::string& other) co
     throw Error("--{} and --{} name the same file", flag, other);
 }
 
-std::vector<Matrix> Job::inputs(const std::vector<std::string>& names, Purpose purpose,
-                                const std::function<Matrix(std::size_t, std::size_t)>& generate) {
-  const auto paths = has("file") ? flags()["file"].as<std::vector<std::string>>() : std::vector<std::string>{};
+std::vector<std::string> Job::files(const std::vector<std::string>& names) const {
+  auto paths = has("file") ? flags()["file"].as<std::vector<std::string>>() : std::vector<std::string>{};
   if (has("size") && !paths.empty()) throw Error("--size generates a problem, and does not go with {}", paths[0]);
   if (!has("size") && paths.size() != names.size()) {
     throw Error("give the file{} {}, or --size N for a generated problem; {} given", names.size() > 1 ? "s" : "",
                 fmt::join(names, " and "),
                 paths.size() == 1 ? "1 file was" : fmt::format("{} files were", paths.size()));
   }
+  return paths;
+}
+
+std::vector<Matrix> Job::inputs(const std::vector<std::string>& names, Purpose purpose,
+                                const std::function<Matrix(std::size_t, std::size_t)>& generate) {
+  const std::vector<std::string> paths = files(names);
   std::vector<Matrix> matrices;
   for (std::size_t i = 0; i < names.size(); ++i) {
     if (has("size")) {

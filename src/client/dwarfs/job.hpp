@@ -34,7 +34,9 @@ class Job {
   // Of two flags that name files to write.
   void require_distinct(const std::string& flag, const std::string& other) const;
 
-  // The command's files, one for each name. With --size there are none, and `generate` makes each of that order.
+  // The command's files, one for each name. With --size there are none.
+  [[nodiscard]] std::vector<std::string> files(const std::vector<std::string>& names) const;
+  // Their matrices, or with --size what `generate` makes of that order.
   [[nodiscard]] std::vector<Matrix> inputs(const std::vector<std::string>& names, Purpose purpose,
                                            const std::function<Matrix(std::size_t order, std::size_t index)>& generate);
   [[nodiscard]] Matrix read(const std::string& path, Purpose purpose);
@@ -66,6 +68,8 @@ struct Command {
 [[nodiscard]] Command transpose_command();
 [[nodiscard]] Command stencil_command();
 [[nodiscard]] Command swat_command();
+[[nodiscard]] Command spmv_command();
+[[nodiscard]] Command bfs_command();
 [[nodiscard]] Command lud_command();
 [[nodiscard]] Command inverse_command();
 

@@ -15,7 +15,7 @@ std::string position(const Matrix& matrix, std::size_t index) {
 }
 
 // Small entries beside large ones may vanish, as they do in any rounding. The largest may not.
-void require_single_range(const Matrix& matrix) {
+void require_single_range(const Matrix& matrix, const Position& position_of) {
   double largest = 0;
   std::size_t place = 0;
   for (std::size_t i = 0; i < matrix.array.data.size() / sizeof(double); ++i) {
@@ -26,33 +26,31 @@ void require_single_range(const Matrix& matrix) {
   }
   if (largest == 0 || std::isnormal(static_cast<float>(largest))) return;
   throw Error("{}: its largest value, {} in {}, is outside the range of single precision; use --double", matrix.name,
-              largest, position(matrix, place));
+              largest, position_of(place));
 }
 
 }  // namespace
 
 bool needs_double(const Job& job, std::span<const Matrix> matrices) {
   if (job.has("single") || job.has("double")) return job.has("double");
-  return std::ranges::any_of(matrices, [](const Matrix& matrix) {
-    const NpyType type = matrix.array.type;
-    return !matrix.from_text && type.bytes > (type.kind == 'f' ? sizeof(float) : sizeof(std::int16_t));
-  });
+  return std::ranges::any_of(matrices, &Matrix::wants_double);
 }
 
 template <class Real>
-std::vector<Real> values_of(const Matrix& matrix, const char* finite_for) {
+std::vector<Real> values_of(const Matrix& matrix, const char* finite_for, Position position_of) {
+  if (!position_of) position_of = [&](std::size_t index) { return position(matrix, index); };
   if (matrix.array.type.is_complex()) throw Error("{}: it is complex, and real numbers are needed", matrix.name);
-  if (std::is_same_v<Real, float> && matrix.array.type == real_type<double>) require_single_range(matrix);
+  if (std::is_same_v<Real, float> && matrix.array.type == real_type<double>) require_single_range(matrix, position_of);
   std::vector<Real> values = matrix.array.scalars<Real>();
   if (finite_for == nullptr) return values;
   const auto odd = std::ranges::find_if(values, [](Real value) { return !std::isfinite(value); });
   if (odd == values.end()) return values;
   throw Error("{}: {} needs finite numbers, and there is {} in {}", matrix.name, finite_for, *odd,
-              position(matrix, static_cast<std::size_t>(odd - values.begin())));
+              position_of(static_cast<std::size_t>(odd - values.begin())));
 }
 
-template std::vector<float> values_of(const Matrix&, const char*);
-template std::vector<double> values_of(const Matrix&, const char*);
+template std::vector<float> values_of(const Matrix&, const char*, Position);
+template std::vector<double> values_of(const Matrix&, const char*, Position);
 
 double worst_of(std::size_t count, const std::function<double(std::size_t)>& ratio) {
   Progress progress("Checking", count > 1 ? count : 0);

@@ -26,10 +26,14 @@ void in_precision(const Job& job, std::span<const Matrix> matrices, const Action
   return action(float{});
 }
 
+// Words for where an element lies. By default they are its row and column.
+using Position = std::function<std::string(std::size_t index)>;
+
 // Refuses complex numbers, and values that Real cannot hold. If `finite_for` names a purpose, it also refuses NaNs and
 // infinities.
 template <class Real>
-[[nodiscard]] std::vector<Real> values_of(const Matrix& matrix, const char* finite_for = nullptr);
+[[nodiscard]] std::vector<Real> values_of(const Matrix& matrix, const char* finite_for = nullptr,
+                                          Position position_of = {});
 
 template <class Real>
 void warn_of_overflow(Job& job, const std::vector<Real>& result,

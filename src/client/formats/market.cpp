@@ -59,13 +59,17 @@ std::vector<std::string_view> words_of(const Lines& lines, std::size_t count, st
   return words;
 }
 
-Header read_header(Lines& lines) {
+Header read_header(Lines& lines, bool sparse) {
   Header header = read_banner(lines);
   if (!lines.next_content()) lines.fail("the file ends before the matrix's size");
   const std::vector<std::string_view> words = words_of(lines, header.coordinates ? 3 : 2, "the size");
   const std::size_t rows = header.rows = lines.parse_count(words[0], "the number of rows");
   header.columns = lines.parse_count(words[1], "the number of columns");
-  lines.require_dense_size(rows, header.columns);
+  if (!sparse || !header.coordinates || rows == 0 || header.columns == 0)
+    lines.require_dense_size(rows, header.columns);
+  if (sparse && std::max(rows, header.columns) > most_sparse_side) {
+    lines.fail("{} x {} is past the limit of {} for a side", rows, header.columns, most_sparse_side);
+  }
   if (header.mirror != 0 && rows != header.columns) lines.fail("a matrix with a symmetry must be square");
   if (header.coordinates) {
     header.entries = lines.parse_count(words[2], "the number of entries");
@@ -126,10 +130,10 @@ std::vector<Entry> read_entries(Lines& lines, const Header& header) {
 
 }  // namespace
 
-bool has_market_banner(Lines lines) { return find_banner(lines); }
+bool is_market(Lines lines) { return lower_case(lines.path()).ends_with(".mtx") || find_banner(lines); }
 
 Matrix read_market(Lines lines) {
-  const Header header = read_header(lines);
+  const Header header = read_header(lines, false);
   const std::vector<Entry> entries = read_entries(lines, header);
   // A small file may stand for gigabytes, so the entries go straight to their places.
   NpyArray array{{'f', sizeof(double)},
@@ -145,6 +149,22 @@ Matrix read_market(Lines lines) {
     if (header.mirror != 0 && row != column) add(column, row, header.mirror * value);
   }
   return {.array = std::move(array), .from_text = true};
+}
+
+Sparse read_sparse_market(Lines lines) {
+  const Header header = read_header(lines, true);
+  std::vector<Arc> places;
+  std::vector<double> values;
+  const auto add = [&](std::size_t row, std::size_t column, double value) {
+    places.push_back({static_cast<std::uint32_t>(row), static_cast<std::uint32_t>(column)});
+    values.push_back(value);
+  };
+  for (const auto& [row, column, value] : read_entries(lines, header)) {
+    if (!header.coordinates && value == 0) continue;
+    add(row, column, value);
+    if (header.mirror != 0 && row != column) add(column, row, header.mirror * value);
+  }
+  return compressed(header.rows, header.columns, places, values);
 }
 
 }  // namespace clfft::client

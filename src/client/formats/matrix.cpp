@@ -25,8 +25,7 @@ Matrix read_any(const std::string& path, Purpose purpose) {
   if (!is_netpbm(bytes)) bytes = decode_text(std::move(bytes), path);
   if (is_netpbm(bytes) || extension_of(path) == ".pgm") return read_pgm(bytes, path);
   const Lines lines(bytes, path);
-  // Without its banner, a list of entries would pass for a matrix of three columns.
-  if (has_market_banner(lines) || extension_of(path) == ".mtx") return read_market(lines);
+  if (is_market(lines)) return read_market(lines);
   return read_rows(lines, purpose);
 }
 

@@ -27,6 +27,10 @@ struct Matrix {
   [[nodiscard]] std::vector<std::size_t> batch_axes() const {
     return {array.shape.begin(), array.shape.end() - (is_vector() ? 1 : 2)};
   }
+  // Whether it is from a binary file, of a type that a float cannot hold.
+  [[nodiscard]] bool wants_double() const {
+    return !from_text && array.type.bytes > (array.type.kind == 'f' ? sizeof(float) : sizeof(std::int16_t));
+  }
   // Such as "3 x 4".
   [[nodiscard]] std::string dimensions() const;
 };

@@ -15,6 +15,8 @@ namespace clfft::client {
 inline constexpr std::size_t most_file_bytes = std::size_t{1} << 31U;
 // Of a dense matrix that a header announces. A sparse file of a few bytes can announce any size.
 inline constexpr std::size_t most_elements = std::size_t{1} << 30U;
+// Of the rows, columns or vertices of a sparse file, each of which costs memory whether it has entries or not.
+inline constexpr std::size_t most_sparse_side = std::size_t{1} << 28U;
 
 inline constexpr std::string_view blanks = " \t";
 

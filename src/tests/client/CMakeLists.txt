@@ -1,4 +1,5 @@
 add_executable(clFFT-client-tests checkpoint_test.cpp data_test.cpp matrix_test.cpp npy_test.cpp)
+target_sources(clFFT-client-tests PRIVATE sparse_test.cpp)
 target_compile_options(clFFT-client-tests PRIVATE -O0)
 target_include_directories(clFFT-client-tests PRIVATE ..)
 target_link_libraries(clFFT-client-tests PRIVATE clFFT_client_formats GTest::gtest_main GTest::gmock)
@@ -19,7 +20,7 @@ find_program(CLFFT_TEST_PYTHON python3 HINTS /usr/bin DOC "An interpreter that h
 set(environment
     "CLFFT_PROGRAMS=$<TARGET_FILE_DIR:clFFT-client>" "CLFFT_LIBRARY=$<TARGET_FILE:clFFT>"
     "CLFFT_FAULTY_PEER=$<TARGET_FILE:clFFT-faulty-peer>" "CLFFT_CHART=${PROJECT_SOURCE_DIR}/scripts/chart.py")
-foreach(name arrays bench callbacks dwarfs flags swat)
+foreach(name arrays bench callbacks dwarfs flags sparse swat)
   add_test(NAME client.${name} COMMAND "${CLFFT_TEST_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py" -v)
   set_tests_properties(client.${name} PROPERTIES ENVIRONMENT "${environment}" LABELS client TIMEOUT 900)
 endforeach()

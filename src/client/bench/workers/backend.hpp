@@ -9,6 +9,7 @@
 #include "bench/task.hpp"
 #include "common/error.hpp"
 #include "common/sequences.hpp"
+#include "common/sparse.hpp"
 
 // What a library must offer to be timed. A worker program is serve.cpp and one file that defines open_backend().
 namespace clfft::client::bench {
@@ -54,6 +55,8 @@ struct Operands {
   std::shared_ptr<Memory> result;
   std::shared_ptr<Memory> pivots;
   std::shared_ptr<const Sequences> queries{}, subjects{};  // Of swat, whose a holds the queries in rows.
+  // For spmv, a and b are its values and x. For bfs, a is the source, and the parents stand in place of the pivots.
+  const Sparse* pattern = nullptr;
 };
 
 // An operation, ready to launch.

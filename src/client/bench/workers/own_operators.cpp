@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "common/operator_plan.hpp"
+#include "common/sparse_plans.hpp"
 
 namespace clfft::client::bench {
 namespace {
@@ -28,6 +29,13 @@ class OwnRoutine : public Routine {
       plan_.emplace(session, clfftCreateSwatPlan,
                     search_of(scheme, *operands.subjects, operands.queries->longest(), operands.queries->size()),
                     Buffers{shared(operands.a), shared(operands.result)});
+    } else if (operation.kind == Operator::spmv) {
+      plan_.emplace(session, clfftCreateSpmvPlan,
+                    spmv_of(*operands.pattern, operation.is_double ? CLFFT_DOUBLE : CLFFT_SINGLE),
+                    Buffers{shared(operands.a), shared(operands.b), shared(operands.result)});
+    } else if (operation.kind == Operator::bfs) {
+      plan_.emplace(session, clfftCreateBfsPlan, bfs_of(*operands.pattern),
+                    Buffers{shared(operands.a), shared(operands.result), shared(operands.pivots)});
     } else if (operation.kind == Operator::gemm) {
       plan_gemm(session, operation, {shared(operands.a), shared(operands.b), shared(operands.result)});
     } else {

@@ -128,7 +128,7 @@ double factors_error(const std::vector<Real>& a, const OperationResult<Real>& re
 
 template <class Real>
 OperationInput<Real>::OperationInput(const Operation& operation) {
-  const auto& [kind, is_double, rows, columns, depth, radius] = operation;
+  const auto& [kind, is_double, rows, columns, depth, radius, structure] = operation;
   if (operation.eliminates()) {
     a = regular_matrix<Real>(rows, true);
     return;

@@ -5,6 +5,7 @@
 
 #include "bench/channel.hpp"
 #include "bench/workers/operator_slot.hpp"
+#include "bench/workers/sparse_slot.hpp"
 #include "common/error.hpp"
 #include "common/opencl.hpp"
 
@@ -55,10 +56,14 @@ class Server {
     return Json::object();
   }
 
+  std::unique_ptr<Slot> slot_for(const Task& task) {
+    if (task.variant != Variant::operation) return std::make_unique<TransformSlot>(*backend_, task);
+    if (task.operation.is_sparse()) return make_sparse_slot(*backend_, task.operation);
+    return make_operator_slot(*backend_, task.operation, settings_.explain);
+  }
+
   Json prepare(std::size_t number, const Task& task) {
-    slots_[number] = task.variant == Variant::operation
-                         ? make_operator_slot(*backend_, task.operation, settings_.explain)
-                         : std::make_unique<TransformSlot>(*backend_, task);
+    slots_[number] = slot_for(task);
     Slot& slot = *slots_[number];
     double seconds = 0;
     try {

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <vector>
+
+#include "ops/pattern.hpp"
+
+namespace clfft::ops {
+
+// A pattern cut into shares of about equal work. spmv.cl has the same structures.
+struct RowTiles {
+  // Some whole rows, or else one piece of a row that is too long for any tile.
+  struct Tile {
+    cl_ulong first_entry;
+    cl_uint first_result;  // a row, or for a piece its place among all pieces
+    cl_ushort entries;
+    cl_ushort rows;  // 0 for a piece
+  };
+
+  struct LongRow {
+    cl_uint row, first_piece, pieces;
+  };
+
+  // No tile has more than `capacity` entries or rows, which is below 2^16.
+  RowTiles(const Pattern& pattern, Count capacity);
+
+  std::vector<Tile> tiles;
+  std::vector<cl_ushort> ends;  // of each row, counted from the start of its tile
+  std::vector<LongRow> long_rows;
+  cl_uint pieces = 0;
+};
+
+}  // namespace clfft::ops
