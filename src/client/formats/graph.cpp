@@ -82,7 +82,8 @@ SparseFile read_edge_list(Lines lines) {
     constexpr std::size_t most_headings = 16;
     if (arcs.empty() && file.notes.size() < most_headings && is_heading(lines.text())) {
       file.notes.push_back(
-          fmt::format("{}, line {}: {} is taken for a heading", lines.path(), lines.number(), excerpt(lines.text())));
+          fmt::format("{}, line {}: {} is taken for a heading; arcs lead from the first column to the second",
+                      lines.path(), lines.number(), excerpt(lines.text())));
       continue;
     }
     const std::vector<std::string_view> cells = cells_of(lines);
