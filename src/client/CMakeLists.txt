@@ -8,6 +8,7 @@ add_library(clFFT_client_base STATIC common/device.cpp common/fftw.cpp common/fi
                                      common/noise.cpp common/npy.cpp common/npy_header.cpp common/problem.cpp
                                      common/sizes.cpp)
 target_sources(clFFT_client_base PRIVATE common/sequences.cpp)
+target_sources(clFFT_client_base PRIVATE common/euler.cpp common/mesh.cpp common/queens.cpp)
 target_include_directories(clFFT_client_base PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/src/include")
 target_compile_definitions(clFFT_client_base PUBLIC CL_TARGET_OPENCL_VERSION=120)
 target_link_libraries(clFFT_client_base PUBLIC clFFT_warnings OpenCL::OpenCL Threads::Threads fmt::fmt-header-only
@@ -33,6 +34,7 @@ install(TARGETS clFFT-client)
 
 add_library(clFFT_client_formats STATIC formats/cells.cpp formats/checkpoint.cpp formats/market.cpp formats/matrix.cpp
                                         formats/pgm.cpp formats/rows.cpp formats/text.cpp)
+target_sources(clFFT_client_formats PRIVATE formats/meshes.cpp formats/su2.cpp)
 target_include_directories(clFFT_client_formats SYSTEM PRIVATE "${XXHASH_INCLUDE_DIR}")
 target_link_libraries(clFFT_client_formats PUBLIC clFFT_client_base PRIVATE Boost::headers)
 target_sources(clFFT_client_formats PRIVATE formats/graph.cpp formats/sparse_matrix.cpp)

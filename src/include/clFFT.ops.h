@@ -12,6 +12,7 @@
 #ifndef CLFFT_OPS_H
 #define CLFFT_OPS_H
 
+#include "clFFT.euler.h"
 #include "clFFT.ext.h"
 #include "clFFT.swat.h"
 
@@ -260,6 +261,28 @@ typedef struct clfftInverse_ {
 
 /** Creates the plan, unbaked. */
 CLFFTAPI clfftStatus clfftCreateInversePlan(clfftPlanHandle* plan, cl_context context, const clfftInverse* inverse);
+
+/** @}
+ * @name N-Queens
+ * @{ */
+
+/** Counts the ways to place `order` queens on a square board of that side so that none attacks another.
+ * Its one buffer holds three `cl_ulong`: the solutions; their classes under the square's eight symmetries; and the
+ * pairs of a solution and a rotation, other than by 0, that leaves it in place.
+ *
+ * It is resumable: step 0 clears the buffer, which is the whole state, and the counts are right after the last step.
+ * The steps depend on the order alone, so a state can be taken up by another plan or device.
+ */
+typedef struct clfftQueens_ {
+  size_t size;    /**< `sizeof(clfftQueens)` */
+  cl_ulong order; /**< From 1 to CLFFT_QUEENS_MAX_ORDER. */
+} clfftQueens;
+
+/** The side of the largest board. */
+#define CLFFT_QUEENS_MAX_ORDER 27
+
+/** Creates the plan, unbaked. */
+CLFFTAPI clfftStatus clfftCreateQueensPlan(clfftPlanHandle* plan, cl_context context, const clfftQueens* queens);
 
 /** @} */
 

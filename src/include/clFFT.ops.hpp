@@ -244,6 +244,30 @@ struct Alignment : clfftAlignment {
   std::string cigar;
 };
 
+/** See clfftQueens. */
+class Queens : public OperatorOf<Queens, clfftQueens, clfftCreateQueensPlan> {
+ public:
+  using OperatorOf::OperatorOf;
+  Queens(cl_context context, cl_ulong order) : Queens(context, filled([&](clfftQueens& d) { d.order = order; })) {}
+
+  /** A count of 0 takes all the steps that remain. */
+  void run(cl_command_queue queue, Buffer counts, cl_ulong first_step = 0, cl_ulong count = 0) const {
+    enqueue(queue, {{counts}, 1, 0, {}, first_step, count});
+  }
+};
+
+/** See clfftEuler. */
+class Euler : public OperatorOf<Euler, clfftEuler, clfftCreateEulerPlan> {
+ public:
+  using OperatorOf::OperatorOf;
+
+  /** A count of 0 takes all the iterations that remain. */
+  void run(cl_command_queue queue, Buffer state, Buffer status, Buffer history = {}, cl_ulong first_step = 0,
+           cl_ulong count = 0) const {
+    enqueue(queue, {{state, status, history}, 1, 0, {}, first_step, count});
+  }
+};
+
 }  // namespace clfft
 
 #endif

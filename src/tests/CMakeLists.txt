@@ -28,6 +28,10 @@ target_link_libraries(clFFT-tests PRIVATE "${CLFFT_TEST_LAPACKE}" "${CLFFT_TEST_
 find_library(CLFFT_TEST_PARASAIL parasail REQUIRED)
 target_link_libraries(clFFT-tests PRIVATE "${CLFFT_TEST_PARASAIL}")
 
+# The references that the clients check against too.
+target_sources(clFFT-tests PRIVATE ../client/common/euler.cpp ../client/common/mesh.cpp ../client/common/queens.cpp)
+target_include_directories(clFFT-tests PRIVATE ../client)
+
 # A process spends about a second on starting the OpenCL compiler, so CTest runs shards and not single tests.
 function(add_shards name count filter)
   math(EXPR last "${count} - 1")

@@ -20,6 +20,7 @@ target_sources(clFFT_bench_server PRIVATE workers/swat_slot.cpp)
 target_link_libraries(clFFT_bench_server PUBLIC clFFT_bench_probe ${CMAKE_DL_LIBS})
 target_sources(clFFT_bench_server PRIVATE workers/sparse_slot.cpp)
 target_link_libraries(clFFT_bench_server PUBLIC clFFT_client_sparse)
+target_sources(clFFT_bench_server PRIVATE workers/solver_slot.cpp)
 
 # add_worker(NAME [SOURCE...]) builds clFFT-bench-NAME from workers/NAME.cpp.
 function(add_worker name)
@@ -35,6 +36,7 @@ target_link_libraries(clFFT-bench-own PRIVATE clFFT_client_common)
 add_worker(boost)
 add_worker(copy)
 add_worker(fftw)
+add_worker(loops)
 add_worker(other)
 
 find_path(CLFFT_VKFFT_INCLUDE_DIR vkFFT.h)

@@ -44,13 +44,15 @@ bool offers(const std::string& peer, const Operation& operation) {
   if (operation.kind == Operator::spmv) return peer == "Eigen" || peer == "cuSPARSE";
   if (operation.kind == Operator::bfs) return peer == "Boost";
   if (operation.kind == Operator::gemm) return peer == "OpenBLAS" || peer == "cuBLAS" || peer == "CLBlast";
+  if (operation.is_solver()) return peer == "loops";
   return operation.eliminates() && (peer == "OpenBLAS" || peer == "cuSOLVER");
 }
 
 Contest operation_contest(const Operation& operation, const std::vector<std::string>& peers) {
   const Task task{{}, Variant::operation, operation};
   Contest contest{operation.name(), operation.operator_name(), {{ours, ours, task}}};
-  if (operation.flops() == 0 && !operation.is_sparse() && operation.kind != Operator::swat) {
+  if (operation.flops() == 0 && !operation.is_sparse() && operation.kind != Operator::swat &&
+      operation.kind != Operator::nqueens) {
     contest.entries.push_back({floor_copy, floor_copy, copy_task(operation.result_bytes())});
   }
   for (const std::string& peer : peers) {

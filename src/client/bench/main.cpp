@@ -87,7 +87,7 @@ std::vector<Library> chosen_libraries(const Flags& flags, const Device& device,
   add(floor_copy, "copy", false);
 
   Words wanted = list_of(flags, "peers");
-  const std::array<std::pair<std::string, bool>, 11> peers{{{"FFTW", cpu},
+  const std::array<std::pair<std::string, bool>, 12> peers{{{"FFTW", cpu},
                                                             {"cuFFT", !cpu},
                                                             {"VkFFT", !cpu},
                                                             {"OpenBLAS", cpu},
@@ -96,6 +96,7 @@ std::vector<Library> chosen_libraries(const Flags& flags, const Device& device,
                                                             {"cuSPARSE", !cpu},
                                                             {"parasail", cpu},
                                                             {"Eigen", cpu},
+                                                            {"loops", cpu},
                                                             {"Boost", true},
                                                             {"CLBlast", !cpu}}};
   Words known;
@@ -123,7 +124,7 @@ std::vector<Library> chosen_libraries(const Flags& flags, const Device& device,
 
 Rules chosen_rules(const Flags& flags, const Device& device, const std::vector<Library>& libraries) {
   const auto on_host = [](const Library& library) {
-    return std::ranges::count(std::array{"FFTW", "OpenBLAS", "parasail", "Eigen", "Boost"}, library.name) != 0;
+    return std::ranges::count(std::array{"FFTW", "OpenBLAS", "parasail", "Eigen", "Boost", "loops"}, library.name) != 0;
   };
   const bool host = device.is(CL_DEVICE_TYPE_CPU) || std::ranges::any_of(libraries, on_host);
   constexpr std::size_t most_jobs = 16;
@@ -229,7 +230,8 @@ bool run(const Flags& flags, const Device& device) {
   const std::vector<Operation> operations =
       chosen_operations(flags, {.order = device.is(CL_DEVICE_TYPE_CPU) ? 2048U : 8192U,
                                 .image_bytes = bytes,
-                                .proteins = device.is(CL_DEVICE_TYPE_CPU) ? 1000U : 500'000U});
+                                .proteins = device.is(CL_DEVICE_TYPE_CPU) ? 1000U : 500'000U,
+                                .queens = device.is(CL_DEVICE_TYPE_CPU) ? 15U : 19U});
   const std::size_t rounds = positive(flags, "rounds", 7);
   Record record{text_of(flags, "json"),
                 {{"format", json_format},
@@ -267,14 +269,12 @@ Program describe() {
   add("operators", po::value<Words>()->multitoken()->zero_tokens()->value_name("[LIST]"),
       "time gemm, transpose, stencil, box, lud, lud-column, inverse, or all (the default); each may go on with a "
       "precision, "
-      "a size and a radius, as in gemm:f64:4096 or box:f32:900x700:7. Also swat, spmv and bfs, as in swat:5000x8, "
-      "spmv:f64:laplacian:200 "
-      "or bfs:rmat:22");
+      "a size and a radius, as in gemm:f64:4096 or box:f32:900x700:7. The others are as in swat:5000x8, "
+      "spmv:f64:laplacian:200, bfs:rmat:22, nqueens:16 and cfd:f32:40");
   add("device-limits", "measure the device's bandwidths and latencies");
   add("peers", po::value<Words>()->value_name("LIST"),
-      "fftw, openblas, parasail, eigen (the default on a CPU device), cufft, vkfft, cublas, cusolver, cusparse, "
-      "clblast (on any "
-      "other), boost (on both), or none");
+      "fftw, openblas, parasail, eigen, loops (the default on a CPU device), cufft, vkfft, cublas, cusolver, cusparse, "
+      "clblast (on any other), boost (on both), or none");
   add("clfft", po::value<Words>()->value_name("PATH"), "another libclFFT as a peer; may be repeated");
   add("mebibytes", count_value(), "the input of each batch (default: 32 on a CPU device, otherwise 512)");
   add("rounds", count_value(), "timed rounds, of which the median counts (default: 7)");

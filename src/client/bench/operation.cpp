@@ -8,6 +8,7 @@
 
 #include "bench/sparse_operation.hpp"
 #include "common/error.hpp"
+#include "common/mesh.hpp"
 #include "common/sequences.hpp"
 #include "common/sizes.hpp"
 
@@ -16,8 +17,8 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-constexpr std::array<std::string_view, 10> operator_names{"gemm",       "transpose", "stencil", "box",  "lud",
-                                                          "lud-column", "inverse",   "swat",    "spmv", "bfs"};
+constexpr std::array<std::string_view, 12> operator_names{
+    "gemm", "transpose", "stencil", "box", "lud", "lud-column", "inverse", "swat", "spmv", "bfs", "nqueens", "cfd"};
 
 Words split(const std::string& text, char separator) {
   Words words;
@@ -46,6 +47,22 @@ std::size_t default_side(const Operation& operation, const DefaultSizes& default
   const double side =
       std::sqrt(static_cast<double>(defaults.image_bytes) / static_cast<double>(operation.scalar_bytes()));
   return static_cast<std::size_t>(std::ceil(side / grain)) * grain;
+}
+
+// What the least stage of cfd reads and writes for a cell.
+constexpr std::size_t stage_reals = 32;
+
+Operation queens_named(const Words& fields, const DefaultSizes& defaults) {
+  if (fields.size() > 2) throw Error("nqueens takes only the side of the board, as in nqueens:16");
+  return {.kind = Operator::nqueens,
+          .rows = fields.size() > 1 ? number_in(fields[1], 1, CLFFT_QUEENS_MAX_ORDER, "the side") : defaults.queens};
+}
+
+std::size_t mesh_side(const Words& fields, const DefaultSizes& defaults) {
+  if (fields.size() > 2) return number_in(fields[2], 1, longest_bump_side, "the side");
+  std::size_t side = 1;
+  while (side < longest_bump_side && bump_cells(side) * stage_reals * sizeof(float) < defaults.image_bytes) ++side;
+  return side;
 }
 
 std::vector<std::size_t> radii_of(const Operation& operation, const Words& fields) {
@@ -81,7 +98,11 @@ std::size_t number_in(std::string_view word, std::size_t least, std::size_t most
   return value;
 }
 
-std::size_t Operation::result_bytes() const { return checked_product(checked_product(rows, columns), scalar_bytes()); }
+std::size_t Operation::result_bytes() const {
+  if (kind == Operator::nqueens) return 3 * sizeof(cl_ulong);
+  if (kind == Operator::cfd) return bump_cells(rows) * stage_reals / 2 * scalar_bytes();  // A copy moves each twice.
+  return checked_product(checked_product(rows, columns), scalar_bytes());
+}
 
 double Operation::flops() const {
   const double square = static_cast<double>(rows) * static_cast<double>(columns);
@@ -94,8 +115,9 @@ std::string Operation::operator_name() const { return std::string(operator_names
 std::string Operation::name() const {
   if (kind == Operator::swat) return fmt::format("swat:{}x{}", rows, columns);
   if (is_sparse()) return sparse_name(*this);
+  if (kind == Operator::nqueens) return fmt::format("nqueens:{}", rows);
   std::string text = fmt::format("{}:{}:{}", operator_name(), is_double ? "f64" : "f32", rows);
-  if (!eliminates()) text += fmt::format("x{}", columns);
+  if (!eliminates() && !is_solver()) text += fmt::format("x{}", columns);
   if (kind == Operator::gemm) text += fmt::format("x{}", depth);
   return has_radius() ? fmt::format("{}:{}", text, radius) : text;
 }
@@ -115,12 +137,17 @@ std::vector<Operation> operations_named(const std::string& name, const DefaultSi
   if (known == operator_names.end()) {
     throw Error("there is no operator '{}'; the operators are {} and all", fields[0], fmt::join(operator_names, ", "));
   }
+  if (*known == "nqueens") return {queens_named(fields, defaults)};
   Operation operation{.kind = static_cast<Operator>(known - operator_names.begin()),
                       .is_double = fields.size() > 1 && fields[1] == "f64"};
   if (operation.is_sparse()) return sparse_operations(operation.kind, fields, defaults);
   if (fields.size() > (operation.has_radius() ? 4 : 3) ||
       (fields.size() > 1 && !operation.is_double && fields[1] != "f32")) {
     throw Error("'{}' is not operator:precision:size, as in gemm:f32:4096, or with a radius box:f64:900x700:7", name);
+  }
+  if (operation.kind == Operator::cfd) {
+    operation.rows = mesh_side(fields, defaults);
+    return {operation};
   }
   set_size(operation, fields.size() > 2 ? fields[2] : std::to_string(default_side(operation, defaults)));
   for (const std::size_t radius : radii_of(operation, fields)) operations.emplace_back(operation).radius = radius;

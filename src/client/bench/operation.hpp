@@ -8,7 +8,20 @@
 
 namespace clfft::client::bench {
 
-enum class Operator : std::uint8_t { gemm, transpose, stencil, box, lud, lud_column_major, inverse, swat, spmv, bfs };
+enum class Operator : std::uint8_t {
+  gemm,
+  transpose,
+  stencil,
+  box,
+  lud,
+  lud_column_major,
+  inverse,
+  swat,
+  spmv,
+  bfs,
+  nqueens,
+  cfd
+};
 
 // Swat aligns `columns` queries with `rows` subjects, which are random_proteins() of these seeds.
 inline constexpr std::uint64_t query_seed = 1, subject_seed = 2;
@@ -32,6 +45,8 @@ struct Operation {
   [[nodiscard]] bool eliminates() const { return is_lud() || kind == Operator::inverse; }
   [[nodiscard]] bool is_sparse() const { return kind == Operator::spmv || kind == Operator::bfs; }
   [[nodiscard]] bool has_radius() const { return kind == Operator::stencil || kind == Operator::box; }
+  // Its rows are the side of the board or of the mesh.
+  [[nodiscard]] bool is_solver() const { return kind == Operator::nqueens || kind == Operator::cfd; }
   [[nodiscard]] std::size_t scalar_bytes() const { return is_double ? sizeof(double) : sizeof(float); }
   [[nodiscard]] std::size_t result_bytes() const;
   // The customary count, or 0 for an operator that is bound by its traffic.
@@ -49,6 +64,7 @@ struct DefaultSizes {
   std::size_t order = 0;        // Of gemm, lud and inverse.
   std::size_t image_bytes = 0;  // At least so many, for the others.
   std::size_t proteins = 0;     // In the database of swat.
+  std::size_t queens = 0;
 };
 
 // A field of a name. `meaning` is for the message.

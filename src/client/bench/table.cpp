@@ -54,6 +54,7 @@ std::string rate_text(const Operation& operation, const Result& result) {
   if (operation.kind == Operator::bfs) return fmt::format("{:.2f} Garcs/s", entry_rate);
   if (operation.kind == Operator::swat) return fmt::format("{:.1f} GCUPS  ", operation.cells() / seconds / 1e9);
   if (operation.flops() > 0) return fmt::format("{:.1f} GFLOP/s", operation.flops() / seconds / 1e9);
+  if (operation.kind == Operator::nqueens) return "";
   return fmt::format("{:.1f} GB/s   ", 2 * static_cast<double>(operation.result_bytes()) / seconds / 1e9);
 }
 

@@ -125,16 +125,16 @@ void Job::profile(const Pipeline& pipeline, const Yardstick& yardstick) {
              {"host_to_device_seconds", timing.to_device},
              {"seconds", timing.on_device},
              {"device_to_host_seconds", timing.to_host},
-             {rate_key, rate},
              {"reference", yardstick.reference},
              {"reference_seconds", reference}};
+  if (work > 0) facts[rate_key] = rate;
   std::vector<std::string> lines{fmt::format("Mean of {} runs", runs), time_line("Host to device", timing.to_device)};
   for (const auto& [name, seconds] : timing.kernels) {
     lines.push_back(time_line("  Kernel " + name, seconds));
     facts["kernels"].push_back({{"name", name}, {"seconds", seconds}});
   }
   lines.insert(lines.end(),
-               {fmt::format("{}, {:.4g} {}", time_line("On the device", timing.on_device), rate, unit),
+               {time_line("On the device", timing.on_device) + (work > 0 ? fmt::format(", {:.4g} {}", rate, unit) : ""),
                 time_line("Device to host", timing.to_host),
                 fmt::format("{}, by {}; the device is {:.3g} times as fast", time_line("Reference", reference),
                             yardstick.reference, reference / timing.on_device)});

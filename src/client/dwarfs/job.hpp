@@ -72,6 +72,8 @@ struct Command {
 [[nodiscard]] Command bfs_command();
 [[nodiscard]] Command lud_command();
 [[nodiscard]] Command inverse_command();
+[[nodiscard]] Command nqueens_command();
+[[nodiscard]] Command cfd_command();
 
 [[nodiscard]] inline po::typed_value<std::string>* text_value(const char* name) {
   return po::value<std::string>()->value_name(name);

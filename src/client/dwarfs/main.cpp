@@ -9,8 +9,8 @@ namespace clfft::client::dwarfs {
 namespace {
 
 std::vector<Command> commands() {
-  return {gemm_command(),    transpose_command(), stencil_command(), lud_command(),
-          inverse_command(), swat_command(),      spmv_command(),    bfs_command()};
+  return {gemm_command(), transpose_command(), stencil_command(), lud_command(),     inverse_command(),
+          swat_command(), spmv_command(),      bfs_command(),     nqueens_command(), cfd_command()};
 }
 
 Program program_of(const Command& command) {

@@ -54,11 +54,33 @@ Resumable::Seconds Resumable::interval(Seconds elapsed, Seconds last_save) const
 
 void Resumable::run(const std::string& activity, const std::function<bool(std::size_t)>& take,
                     const std::function<void()>& fetch) {
+  repeat(activity, [&] { return take(done_++); }, fetch);
+}
+
+void Resumable::run_in_strides(const std::string& activity, const Stride& take, const std::function<void()>& fetch) {
+  constexpr double most_growth = 8;
+  const double aim = job_->has("checkpoint-every") ? std::min(1.0, interval({}, {}).count()) : 1.0;
+  std::size_t stride = 1;
+  const auto advance = [&] {
+    const std::size_t count = std::min(stride, steps_ - done_);
+    const Clock::time_point start = Clock::now();
+    const bool more = take(done_, count);
+    job_->session().queue.finish();
+    const double growth = std::min(most_growth, aim / Seconds(Clock::now() - start).count());
+    stride = std::max<std::size_t>(1, static_cast<std::size_t>(growth * static_cast<double>(count)));
+    done_ += count;
+    return more;
+  };
+  repeat(activity, advance, fetch);
+}
+
+void Resumable::repeat(const std::string& activity, const std::function<bool()>& advance,
+                       const std::function<void()>& fetch) {
   Progress progress(activity, steps_, done_);
   const Clock::time_point start = Clock::now();
   Seconds due{};
   while (done_ < steps_) {
-    if (!take(done_++)) return;
+    if (!advance()) return;
     // The host's clock and the bar are true only of steps that the device has finished.
     if (checkpoint_ || progress.visible()) job_->session().queue.finish();
     progress.advance_to(done_);

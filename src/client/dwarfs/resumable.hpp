@@ -26,6 +26,10 @@ class Resumable {
   void run(const std::string& activity, const std::function<bool(std::size_t step)>& take,
            const std::function<void()>& fetch);
 
+  // The same for steps too short to wait for each: `take` is given as many at a time as last about a second.
+  using Stride = std::function<bool(std::size_t first, std::size_t count)>;
+  void run_in_strides(const std::string& activity, const Stride& take, const std::function<void()>& fetch);
+
   // Once the result is safe, or known not to exist.
   void forget() const;
 
@@ -33,6 +37,8 @@ class Resumable {
   using Clock = std::chrono::steady_clock;
   using Seconds = std::chrono::duration<double>;
 
+  // `advance` takes at least one step, and counts them in done_.
+  void repeat(const std::string& activity, const std::function<bool()>& advance, const std::function<void()>& fetch);
   void restore();
   void save() const;
   [[nodiscard]] Seconds interval(Seconds elapsed, Seconds last_save) const;

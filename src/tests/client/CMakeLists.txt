@@ -20,7 +20,7 @@ find_program(CLFFT_TEST_PYTHON python3 HINTS /usr/bin DOC "An interpreter that h
 set(environment
     "CLFFT_PROGRAMS=$<TARGET_FILE_DIR:clFFT-client>" "CLFFT_LIBRARY=$<TARGET_FILE:clFFT>"
     "CLFFT_FAULTY_PEER=$<TARGET_FILE:clFFT-faulty-peer>" "CLFFT_CHART=${PROJECT_SOURCE_DIR}/scripts/chart.py")
-foreach(name arrays bench callbacks dwarfs flags sparse swat)
+foreach(name arrays bench callbacks dwarfs flags sparse swat nqueens cfd)
   add_test(NAME client.${name} COMMAND "${CLFFT_TEST_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py" -v)
   set_tests_properties(client.${name} PROPERTIES ENVIRONMENT "${environment}" LABELS client TIMEOUT 900)
 endforeach()

@@ -103,6 +103,15 @@ class Bench(ClientTest):
             self.assertRegex(output, r"OpenBLAS [\d.]+, \w+ kernels, \d+ threads")
             self.assertIn("OpenBLAS", report["operators"][2]["speed_against"])
 
+    def test_solvers(self):
+        report, _ = self.bench("--operators nqueens:8,cfd:f32:1 --peers loops")
+        queens, flow = report["operators"]
+        self.assertEqual((queens["shape"], set(queens["speed_against"])), ("nqueens:8", {"loops"}))
+        self.assertEqual((flow["shape"], set(flow["speed_against"])), ("cfd:f32:1", {"copy", "loops"}))
+        for result in (*queens["results"].values(), *flow["results"].values()):
+            self.assertEqual(result["status"], "ok")
+        self.assertTrue(0 < flow["results"]["clFFT"]["error"] < 1e-5)
+
     def test_bad_flags(self):
         (self.folder / "notes.txt").write_text("mine")
         for flags, cause in [

@@ -8,6 +8,7 @@
 
 #include "bench/task.hpp"
 #include "common/error.hpp"
+#include "common/mesh.hpp"
 #include "common/sequences.hpp"
 #include "common/sparse.hpp"
 
@@ -57,6 +58,7 @@ struct Operands {
   std::shared_ptr<const Sequences> queries{}, subjects{};  // Of swat, whose a holds the queries in rows.
   // For spmv, a and b are its values and x. For bfs, a is the source, and the parents stand in place of the pivots.
   const Sparse* pattern = nullptr;
+  std::shared_ptr<const Mesh> mesh{};  // Of cfd.
 };
 
 // An operation, ready to launch.

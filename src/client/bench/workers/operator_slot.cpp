@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "bench/workers/probe.hpp"
+#include "bench/workers/solver_slot.hpp"
 #include "bench/workers/swat_slot.hpp"
 #include "common/timing.hpp"
 
@@ -106,6 +107,7 @@ class OperatorSlot : public Slot {
 
 std::unique_ptr<Slot> make_operator_slot(Backend& backend, const Operation& operation, bool explain) {
   if (operation.kind == Operator::swat) return make_swat_slot(backend, operation);
+  if (operation.is_solver()) return make_solver_slot(backend, operation);
   if (operation.is_double) return std::make_unique<OperatorSlot<double>>(backend, operation, explain);
   return std::make_unique<OperatorSlot<float>>(backend, operation, explain);
 }

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "bench/workers/solver_slot.hpp"
 #include "common/operator_plan.hpp"
 #include "common/sparse_plans.hpp"
 
@@ -38,6 +39,8 @@ class OwnRoutine : public Routine {
                     Buffers{shared(operands.a), shared(operands.result), shared(operands.pivots)});
     } else if (operation.kind == Operator::gemm) {
       plan_gemm(session, operation, {shared(operands.a), shared(operands.b), shared(operands.result)});
+    } else if (operation.is_solver()) {
+      plan_solver(session, operation, operands);
     } else {
       Buffers buffers{shared(operands.a), shared(operands.result)};
       if (operands.b) buffers.push_back(shared(operands.b));
@@ -97,6 +100,19 @@ class OwnRoutine : public Routine {
     lu.major = column_major_ ? CLFFT_COLUMN_MAJOR : CLFFT_ROW_MAJOR;
     lu.rows = lu.columns = operation.rows;
     plan_.emplace(session, clfftCreateLuPlan, lu, buffers);
+  }
+
+  void plan_solver(const Session& session, const Operation& operation, const Operands& operands) {
+    if (operation.kind == Operator::nqueens) {
+      auto queens = blank<clfftQueens>();
+      queens.order = operation.rows;
+      plan_.emplace(session, clfftCreateQueensPlan, queens, Buffers{shared(operands.result)});
+      return;
+    }
+    clfftEuler euler = benchmark_flow(*operands.mesh);
+    euler.precision = operation.is_double ? CLFFT_DOUBLE : CLFFT_SINGLE;
+    plan_.emplace(session, clfftCreateEulerPlan, euler,
+                  Buffers{shared(operands.result), session.allocate(2 * sizeof(cl_int))});
   }
 
   bool column_major_;

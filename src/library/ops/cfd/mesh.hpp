@@ -1,0 +1,28 @@
+#pragma once
+
+#include <clFFT.ops.h>
+
+#include <array>
+#include <vector>
+
+#include "ops/operator.hpp"
+
+namespace clfft::ops::cfd {
+
+inline constexpr int faces = 4;
+
+struct Cell {
+  double volume;
+  std::array<cl_int, faces> neighbours;
+  std::array<std::array<double, 3>, faces> normals;
+};
+
+using Mesh = std::vector<Cell>;
+
+// Refuses, with the cell and the face, whatever a kernel could not rely on.
+[[nodiscard]] Mesh mesh_of(const clfftEuler& euler, Precision precision);
+
+// The cells in an order that keeps neighbours close.
+[[nodiscard]] std::vector<cl_int> local_order(const Mesh& mesh);
+
+}  // namespace clfft::ops::cfd

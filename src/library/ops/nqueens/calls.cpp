@@ -1,0 +1,113 @@
+#include <algorithm>
+
+#include "api/arguments.hpp"
+#include "api/operator_plan.hpp"
+#include "ops/kernels.hpp"
+#include "ops/nqueens/frames.hpp"
+#include "ops/nqueens/queens_cpu.cl.hpp"
+#include "ops/nqueens/queens_gpu.cl.hpp"
+#include "ops/nqueens/queens_nodes.cl.hpp"
+#include "ops/nqueens/queens_turned.cl.hpp"
+#include "ops/sizes.hpp"
+
+namespace clfft::ops::nqueens {
+namespace {
+
+constexpr Count step_candidates = 256;
+
+// On a GPU, a work-item keeps a node and a row's word in local memory for each row that it searches.
+Count threads_for(const Division& division, const runtime::DeviceInfo& device) {
+  const Count bytes = division.searched_rows * Count{sizeof(cl_uint4) + sizeof(cl_uint)};
+  const Count most = std::min({Count{128}, device.max_group_size, device.local_bytes / bytes});
+  return device.is_cpu ? 1 : floor_power_of_two(std::max<Count>(most, 1));
+}
+
+class BakedQueens : public Executable {
+ public:
+  BakedQueens(const Division& division, const Target& target)
+      : candidates_(division.candidates()),
+        threads_(threads_for(division, target.device.info)),
+        groups_(target.device.info.compute_units * (target.device.info.is_cpu ? 1 : 8)),
+        // A launch is long beside its slowest candidate, but does not hold a GPU for many seconds.
+        launch_candidates_(std::min(target.device.info.compute_units << 17, Count{1} << 30)),
+        frames_{cl::Buffer(target.device.context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
+                           division.frames.size() * sizeof(cl_uint), const_cast<cl_uint*>(division.frames.data()))},
+        description_(fmt::format("search: {} frames, {} candidates of {} rows, {} groups of {}\n",
+                                 division.frame_count(), candidates_, division.searched_rows, groups_, threads_)) {
+    const int given_rows = std::min(division.order / 2, 4);
+    for (int row = 0; row < given_rows; ++row) turned_items_ *= division.order;
+
+    Source source(target, Precision::f32);
+    source.define("ORDER", division.order).define("THREADS", threads_).define("GIVEN_ROWS", given_rows);
+    source.define("OPEN_ROWS", division.open_rows).define("SEARCHED_ROWS", division.searched_rows);
+    source.define("FRAMES", division.frame_count()).define("FRAME_WORDS", division.frame_words());
+    source.define("FIRST_SQUARE_BIT", first_square_bit);
+    source.add(cl_queens_nodes).add(target.device.info.is_cpu ? cl_queens_cpu : cl_queens_gpu).add(cl_queens_turned);
+    const cl::Program program = source.build();
+    search_ = Kernel(program, "search", threads_, 0);
+    search_turned_ = Kernel(program, "search_turned", threads_, 1);
+    tally_ = Kernel(program, "tally", 1, 2);
+  }
+
+  [[nodiscard]] bool fits(const runtime::Device& device) const {
+    return search_.fits(device) && search_turned_.fits(device);
+  }
+
+  void enqueue(runtime::Chain& chain, const Operands& operands) override {
+    const runtime::BufferAt& counts = operands.buffers[0];
+    const Count end = std::min(operands.end_step * step_candidates, candidates_);
+    for (Count first = operands.first_step * step_candidates; first < end; first += launch_candidates_) {
+      const Count count = std::min(launch_candidates_, end - first);
+      tally_.launch(chain, 1, counts, operands.scratch, Count{first == 0 ? 1 : 0});
+      search_.launch(chain, std::min(groups_, fft::ceil_div(count, threads_)), frames_, counts, operands.scratch, first,
+                     count);
+    }
+    if (end == candidates_) search_turned_.launch(chain, fft::ceil_div(turned_items_, threads_), counts);
+    tally_.launch(chain, 1, counts, operands.scratch, Count{0});
+  }
+
+  [[nodiscard]] Count scratch_bytes() const override { return sizeof(cl_uint); }
+  [[nodiscard]] std::vector<std::string> pass_names() const override { return {"search", "search turned", "tally"}; }
+  [[nodiscard]] std::string description() const override { return description_; }
+
+ private:
+  Count candidates_, threads_, groups_, launch_candidates_;
+  Count turned_items_ = 1;
+  runtime::BufferAt frames_;
+  std::string description_;
+  Kernel search_, search_turned_, tally_;
+};
+
+int order_of(const clfftQueens& queens) {
+  if (queens.order < 1 || queens.order > CLFFT_QUEENS_MAX_ORDER)
+    throw runtime::Error(CLFFT_INVALID_ARG_VALUE, "the order of the board is {}, and must be from 1 to {}",
+                         queens.order, CLFFT_QUEENS_MAX_ORDER);
+  return static_cast<int>(queens.order);
+}
+
+class Queens : public Operator {
+ public:
+  explicit Queens(const clfftQueens& queens) : division_(order_of(queens)) {}
+
+  [[nodiscard]] const char* name() const override { return "nqueens"; }
+  [[nodiscard]] bool needs_double() const override { return false; }
+  [[nodiscard]] std::vector<Need> needs() const override { return {{"the buffer of counts", 3, sizeof(cl_ulong)}}; }
+  [[nodiscard]] Count step_count() const override { return fft::ceil_div(division_.candidates(), step_candidates); }
+
+  [[nodiscard]] std::unique_ptr<Executable> bake(const Target& target) const override {
+    return baked_to_fit<BakedQueens>(division_, target);
+  }
+
+ private:
+  Division division_;
+};
+
+}  // namespace
+}  // namespace clfft::ops::nqueens
+
+clfftStatus clfftCreateQueensPlan(clfftPlanHandle* plan, cl_context context, const clfftQueens* queens) {
+  using namespace clfft;
+  return api::create_operator_plan(plan, context, [&] {
+    return std::make_shared<ops::nqueens::Queens>(api::descriptor_at(queens, "the clfftQueens"));
+  });
+}
