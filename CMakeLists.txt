@@ -54,3 +54,6 @@ endif()
 if(CLFFT_BUILD_TESTS)
   add_subdirectory(src/tests)
 endif()
+
+include(cmake/Folders.cmake)
+compile_by_folder("${PROJECT_SOURCE_DIR}")

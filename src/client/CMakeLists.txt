@@ -4,11 +4,10 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
 
 # What the clients share and that does not call libclFFT, so that a peer's process can do without it.
-add_library(clFFT_client_base STATIC common/device.cpp common/fftw.cpp common/files.cpp common/layout.cpp
-                                     common/noise.cpp common/npy.cpp common/npy_header.cpp common/problem.cpp
+add_library(clFFT_client_base STATIC common/device.cpp common/euler.cpp common/fftw.cpp common/files.cpp
+                                     common/layout.cpp common/mesh.cpp common/noise.cpp common/npy.cpp
+                                     common/npy_header.cpp common/problem.cpp common/queens.cpp common/sequences.cpp
                                      common/sizes.cpp)
-target_sources(clFFT_client_base PRIVATE common/sequences.cpp)
-target_sources(clFFT_client_base PRIVATE common/euler.cpp common/mesh.cpp common/queens.cpp)
 target_include_directories(clFFT_client_base PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/src/include")
 target_compile_definitions(clFFT_client_base PUBLIC CL_TARGET_OPENCL_VERSION=120)
 target_link_libraries(clFFT_client_base PUBLIC clFFT_warnings OpenCL::OpenCL Threads::Threads fmt::fmt-header-only
@@ -32,17 +31,11 @@ add_executable(clFFT-client transform/job.cpp transform/main.cpp transform/repor
 target_link_libraries(clFFT-client PRIVATE clFFT_client_common)
 install(TARGETS clFFT-client)
 
-add_library(clFFT_client_formats STATIC formats/cells.cpp formats/checkpoint.cpp formats/market.cpp formats/matrix.cpp
-                                        formats/pgm.cpp formats/rows.cpp formats/text.cpp)
-target_sources(clFFT_client_formats PRIVATE formats/meshes.cpp formats/su2.cpp)
-target_include_directories(clFFT_client_formats SYSTEM PRIVATE "${XXHASH_INCLUDE_DIR}")
-target_link_libraries(clFFT_client_formats PUBLIC clFFT_client_base PRIVATE Boost::headers)
-target_sources(clFFT_client_formats PRIVATE formats/graph.cpp formats/sparse_matrix.cpp)
-target_link_libraries(clFFT_client_formats PUBLIC clFFT_client_sparse)
-
 find_package(ZLIB REQUIRED)
-target_sources(clFFT_client_formats PRIVATE formats/fasta.cpp formats/substitutions.cpp)
-target_link_libraries(clFFT_client_formats PRIVATE ZLIB::ZLIB)
+file(GLOB formats CONFIGURE_DEPENDS formats/*.cpp)
+add_library(clFFT_client_formats STATIC ${formats})
+target_include_directories(clFFT_client_formats SYSTEM PRIVATE "${XXHASH_INCLUDE_DIR}")
+target_link_libraries(clFFT_client_formats PUBLIC clFFT_client_sparse PRIVATE Boost::headers ZLIB::ZLIB)
 
 find_path(CLFFT_OPENBLAS_INCLUDE_DIR openblas_config.h PATH_SUFFIXES openblas-pthread openblas)
 find_path(CLFFT_LAPACKE_INCLUDE_DIR lapacke.h PATH_SUFFIXES openblas)

@@ -11,26 +11,25 @@ endforeach()
 
 find_library(CLFFT_TEST_OPENBLAS openblas REQUIRED)
 find_library(CLFFT_TEST_LAPACKE lapacke REQUIRED)
+find_library(CLFFT_TEST_PARASAIL parasail REQUIRED)
 
+# With the references that the clients check against too.
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+add_library(clFFT_test_support OBJECT ${support} ../client/common/euler.cpp ../client/common/mesh.cpp
+                                      ../client/common/queens.cpp)
+target_include_directories(clFFT_test_support PUBLIC . ../client)
+target_include_directories(clFFT_test_support SYSTEM PUBLIC "${CLFFT_TEST_FFTW_INCLUDE_DIR}")
+target_link_libraries(
+  clFFT_test_support
+  PUBLIC clFFT_core clFFT_warnings GTest::gtest GTest::gmock rapidcheck Boost::headers ${fftw_libraries}
+         "${CLFFT_TEST_LAPACKE}" "${CLFFT_TEST_OPENBLAS}" "${CLFFT_TEST_PARASAIL}" ${CMAKE_DL_LIBS})
+
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *_test.cpp)
 list(FILTER tests EXCLUDE REGEX "^client/")
+add_executable(clFFT-tests ${tests})
+target_link_libraries(clFFT-tests PRIVATE clFFT_test_support clFFT_core)
 # The tests proper compile in half the time without optimisation; the arithmetic is all in support/.
-set_source_files_properties(${tests} PROPERTIES COMPILE_OPTIONS -O0)
-
-add_executable(clFFT-tests ${support} ${tests})
-target_include_directories(clFFT-tests PRIVATE .)
-target_include_directories(clFFT-tests SYSTEM PRIVATE "${CLFFT_TEST_FFTW_INCLUDE_DIR}")
-target_link_libraries(clFFT-tests PRIVATE clFFT_core clFFT_warnings GTest::gtest GTest::gmock rapidcheck
-                                          Boost::headers ${fftw_libraries} ${CMAKE_DL_LIBS})
-target_link_libraries(clFFT-tests PRIVATE "${CLFFT_TEST_LAPACKE}" "${CLFFT_TEST_OPENBLAS}")
-
-find_library(CLFFT_TEST_PARASAIL parasail REQUIRED)
-target_link_libraries(clFFT-tests PRIVATE "${CLFFT_TEST_PARASAIL}")
-
-# The references that the clients check against too.
-target_sources(clFFT-tests PRIVATE ../client/common/euler.cpp ../client/common/mesh.cpp ../client/common/queens.cpp)
-target_include_directories(clFFT-tests PRIVATE ../client)
+target_compile_options(clFFT-tests PRIVATE -O0)
 
 # A process spends about a second on starting the OpenCL compiler, so CTest runs shards and not single tests.
 function(add_shards name count filter)

@@ -15,12 +15,9 @@ install(TARGETS clFFT-bench)
 add_library(clFFT_bench_probe STATIC workers/probe.cpp)
 target_link_libraries(clFFT_bench_probe PUBLIC clFFT_bench_channel)
 
-add_library(clFFT_bench_server STATIC workers/operator_slot.cpp workers/serve.cpp workers/slot.cpp)
-target_sources(clFFT_bench_server PRIVATE workers/swat_slot.cpp)
-target_link_libraries(clFFT_bench_server PUBLIC clFFT_bench_probe ${CMAKE_DL_LIBS})
-target_sources(clFFT_bench_server PRIVATE workers/sparse_slot.cpp)
-target_link_libraries(clFFT_bench_server PUBLIC clFFT_client_sparse)
-target_sources(clFFT_bench_server PRIVATE workers/solver_slot.cpp)
+add_library(clFFT_bench_server STATIC workers/operator_slot.cpp workers/serve.cpp workers/slot.cpp
+                                      workers/solver_slot.cpp workers/sparse_slot.cpp workers/swat_slot.cpp)
+target_link_libraries(clFFT_bench_server PUBLIC clFFT_bench_probe clFFT_client_sparse ${CMAKE_DL_LIBS})
 
 # add_worker(NAME [SOURCE...]) builds clFFT-bench-NAME from workers/NAME.cpp.
 function(add_worker name)

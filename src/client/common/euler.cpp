@@ -12,11 +12,11 @@ namespace clfft::client {
 namespace {
 
 template <class Real>
-class Scheme {
+class FiniteVolumes {
  public:
   using State = std::array<Real, euler_variables>;
 
-  explicit Scheme(const clfftEuler& euler) : euler_(&euler) {
+  explicit FiniteVolumes(const clfftEuler& euler) : euler_(&euler) {
     const double angle = euler.angle / 180 * std::numbers::pi, momentum = 1.4 * euler.mach;
     const std::array far{1.4, momentum * std::cos(angle), momentum * std::sin(angle), 0.0,
                          2.5 + momentum * euler.mach / 2};
@@ -82,7 +82,7 @@ class Scheme {
 
 template <class Real>
 std::vector<Real> relax_on_host(const clfftEuler& euler, unsigned threads) {
-  const Scheme<Real> scheme(euler);
+  const FiniteVolumes<Real> scheme(euler);
   std::vector fields(3, std::vector(euler.cells, scheme.far()));
   std::barrier all_done(threads);
   const auto work = [&](std::size_t thread) {

@@ -46,7 +46,7 @@ std::size_t summarise(Job& job, const Sparse& graph, const Vertices& levels) {
   return arcs;
 }
 
-void run(Job& job) {
+void run_bfs(Job& job) {
   job.require_distinct("output", "parents");
   const SparseFile input = input_of(job);
   const Sparse& graph = input.content;
@@ -100,7 +100,7 @@ Command bfs_command() {
                 add("undirected", "follow each arc both ways");
                 add("parents", text_value("FILE"), "also write the vertex from which each was reached");
               },
-          .run = run};
+          .run = run_bfs};
 }
 
 }  // namespace clfft::client::dwarfs

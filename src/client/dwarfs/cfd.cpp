@@ -148,7 +148,7 @@ class Relaxation {
   Pipeline pipeline_;
 };
 
-void run(Job& job) {
+void run_cfd(Job& job) {
   Mesh mesh = input_mesh(job);
   in_precision(job, {}, [&]<class Real>(Real) { Relaxation<Real>(job, mesh).run(); });
 }
@@ -174,7 +174,7 @@ Command cfd_command() {
                 add("classic", text_value("FOLDER"), "write density.txt, momentum.txt and density_energy.txt there");
                 Resumable::add_options(add);
               },
-          .run = run};
+          .run = run_cfd};
 }
 
 }  // namespace clfft::client::dwarfs

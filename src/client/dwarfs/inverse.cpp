@@ -126,7 +126,7 @@ class Inversion {
   Pipeline pipeline_;
 };
 
-void run(Job& job) {
+void run_inverse(Job& job) {
   const std::vector<Matrix> inputs = input_or_regular_matrix(job, true);
   require_square(inputs[0], "an inverse");
   in_precision(job, inputs, [&]<class Real>(Real) { Inversion<Real>(job, inputs[0]).run(); });
@@ -143,7 +143,7 @@ Command inverse_command() {
                 add("repeat", count_value(1)->value_name("K"), "invert K times, each result being the next input");
                 Resumable::add_options(add);
               },
-          .run = run};
+          .run = run_inverse};
 }
 
 }  // namespace clfft::client::dwarfs

@@ -152,7 +152,7 @@ class Decomposition {
   Pipeline pipeline_;
 };
 
-void run(Job& job) {
+void run_lud(Job& job) {
   job.require_distinct("pivots", "output");
   std::vector<Matrix> inputs = input_or_regular_matrix(job, !job.has("no-pivot"));
   if (job.has("solve")) inputs.push_back(job.read(text_of(job.flags(), "solve"), Purpose::right_hand_side));
@@ -171,7 +171,7 @@ Command lud_command() {
                 add("no-pivot", "exchange no rows");
                 add("pivots", text_value("FILE"), "write the row that each step exchanged with");
               },
-          .run = run};
+          .run = run_lud};
 }
 
 }  // namespace clfft::client::dwarfs

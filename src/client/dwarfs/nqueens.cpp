@@ -20,7 +20,7 @@ std::size_t order_of(const Job& job) {
   return order;
 }
 
-void run(Job& job) {
+void run_nqueens(Job& job) {
   auto queens = blank<clfftQueens>();
   queens.order = order_of(job);
   std::vector<cl_ulong> counts;
@@ -58,7 +58,7 @@ Command nqueens_command() {
           .arguments = "N [--checkpoint FILE]",
           .summary = "Counts the ways to place N queens, and can resume",
           .add_options = Resumable::add_options,
-          .run = run};
+          .run = run_nqueens};
 }
 
 }  // namespace clfft::client::dwarfs

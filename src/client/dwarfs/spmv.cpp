@@ -96,7 +96,7 @@ void multiply(Job& job, const Inputs& inputs) {
                          .reference_seconds = [&] { return seconds_of([&] { product.compute(result); }); }});
 }
 
-void run(Job& job) {
+void run_spmv(Job& job) {
   if (job.has("beta") && !job.has("add")) throw Error("--beta scales the vector of --add, which is not given");
   if (job.has("matrix") && job.has("size")) throw Error("--matrix chooses from a file, and does not go with --size");
   const Inputs inputs = inputs_of(job);
@@ -119,7 +119,7 @@ Command spmv_command() {
                 add("beta", po::value<double>()->value_name("X"), "scale the vector that is added");
                 add("matrix", count_value(), "which matrix of a classic file, from 0");
               },
-          .run = run};
+          .run = run_spmv};
 }
 
 }  // namespace clfft::client::dwarfs

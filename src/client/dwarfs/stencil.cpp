@@ -77,7 +77,7 @@ void filter(Job& job, clfftStencil stencil, std::span<const Matrix> inputs) {
        .reference_seconds = [&] { return seconds_of([&] { (void)apply_stencil(stencil, pixels, weights); }); }});
 }
 
-void run(Job& job) {
+void run_stencil(Job& job) {
   clfftStencil stencil = stencil_of(job);
   std::vector<Matrix> inputs = inputs_or_noise(job, {"IMAGE"});
   if (job.has("weights")) {
@@ -104,7 +104,7 @@ Command stencil_command() {
                 add("edge", text_value("EDGE")->default_value("clamp"), "what lies outside: clamp, zero or wrap");
                 add("steps", count_value(1), "apply the stencil this many times");
               },
-          .run = run};
+          .run = run_stencil};
 }
 
 }  // namespace clfft::client::dwarfs

@@ -137,7 +137,7 @@ void present(Job& job, const Search& search, const std::vector<Hit>& hits) {
   }
 }
 
-void run(Job& job) {
+void run_swat(Job& job) {
   if (job.has("single") || job.has("double")) throw Error("scores are exact, so swat takes no precision");
   if (job.has("show") && job.has("scores-only")) throw Error("--show does not go with --scores-only");
   job.require_distinct("output", "matrix");
@@ -179,7 +179,7 @@ Command swat_command() {
           .arguments = "QUERY DB -o HITS.tsv",
           .summary = "Aligns the sequences of one FASTA file with those of another (Smith-Waterman)",
           .add_options = add_options,
-          .run = run};
+          .run = run_swat};
 }
 
 }  // namespace clfft::client::dwarfs

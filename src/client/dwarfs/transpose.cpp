@@ -19,7 +19,7 @@ void transpose_on_host(const Matrix& matrix, std::vector<std::byte>& result) {
                      {reinterpret_cast<Element*>(result.data()), count}, matrix.rows(), matrix.columns());
 }
 
-void run(Job& job) {
+void run_transpose(Job& job) {
   Matrix matrix = std::move(inputs_or_noise(job, {"A"})[0]);
   if (job.has("single") || job.has("double")) {
     in_precision(job, {},
@@ -62,7 +62,7 @@ Command transpose_command() {
           .arguments = "A -o B.npy",
           .summary = "Transposes a matrix or an image, and keeps its type",
           .add_options = [](po::options_description_easy_init& /*add*/) {},
-          .run = run};
+          .run = run_transpose};
 }
 
 }  // namespace clfft::client::dwarfs

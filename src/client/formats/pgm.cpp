@@ -15,9 +15,9 @@ constexpr unsigned word_white = 65535;
 constexpr std::string_view whitespace = " \t\r\n\v\f";
 
 // The words of a file, across its lines.
-class Words {
+class PgmWords {
  public:
-  Words(std::string_view bytes, const std::string& path) : lines_(bytes, path) {}
+  PgmWords(std::string_view bytes, const std::string& path) : lines_(bytes, path) {}
 
   // Empty at the end of the file.
   std::string_view next() {
@@ -46,7 +46,7 @@ class Words {
 
 using Pixels = std::vector<std::uint16_t>;
 
-Pixels text_pixels(Words& words, std::size_t count, std::size_t white) {
+Pixels text_pixels(PgmWords& words, std::size_t count, std::size_t white) {
   Pixels pixels(count);
   for (std::uint16_t& pixel : pixels) {
     const std::size_t value = words.count("a pixel");
@@ -82,13 +82,13 @@ Pixels binary_pixels(std::string_view rest, std::size_t count, std::size_t white
 // The second word tells an image from a table whose columns are called P1, P2 and so on.
 bool is_netpbm(std::string_view bytes) {
   const std::string nameless;
-  Words words(bytes, nameless);
+  PgmWords words(bytes, nameless);
   const std::string_view magic = words.next();
   return magic.size() == 2 && magic[0] == 'P' && magic[1] >= '1' && magic[1] <= '6' && to_count(words.next());
 }
 
 Matrix read_pgm(std::string_view bytes, const std::string& path) {
-  Words words(bytes, path);
+  PgmWords words(bytes, path);
   const Lines& place = words.place();
   const std::string_view magic = words.next();
   if (magic != "P2" && magic != "P5") place.fail("a grey image (PGM) starts with P2 or P5, not {}", excerpt(magic));

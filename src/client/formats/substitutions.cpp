@@ -11,7 +11,7 @@
 namespace clfft::client {
 namespace {
 
-std::vector<std::string_view> cells_of(const Lines& lines) { return split_words(lines.text(), " \t,;\""); }
+std::vector<std::string_view> table_cells(const Lines& lines) { return split_words(lines.text(), " \t,;\""); }
 
 char letter_of(std::string_view cell, const Lines& lines) {
   if (cell.size() != 1 || std::isgraph(static_cast<unsigned char>(cell[0])) == 0)
@@ -35,7 +35,7 @@ Substitutions read_substitutions(const std::string& path) {
   Lines lines(text, path);
   if (!lines.next_content()) lines.fail("there is no scoring matrix");
   Substitutions matrix;
-  for (const std::string_view cell : cells_of(lines)) {
+  for (const std::string_view cell : table_cells(lines)) {
     const char letter = letter_of(cell, lines);
     if (matrix.alphabet.find(letter) != std::string::npos) lines.fail("there are two columns for {}", letter);
     matrix.alphabet += letter;
@@ -45,7 +45,7 @@ Substitutions read_substitutions(const std::string& path) {
   matrix.scores.resize(size * size);
   std::string missing = matrix.alphabet;
   while (lines.next_content()) {
-    const std::vector<std::string_view> cells = cells_of(lines);
+    const std::vector<std::string_view> cells = table_cells(lines);
     if (cells.size() != size + 1)
       lines.fail("a row is a letter and {} scores, and this has {} fields", size, cells.size());
     const char letter = letter_of(cells[0], lines);

@@ -17,7 +17,7 @@ static_assert(!std::is_copy_constructible_v<Fft> && std::is_nothrow_move_constru
 cl_context context() { return machine().context(); }
 cl_command_queue queue() { return machine().queue(); }
 
-bool is_alive(clfftPlanHandle plan) { return clfftSetPlanBatchSize(plan, 1) == CLFFT_SUCCESS; }
+bool takes_settings(clfftPlanHandle plan) { return clfftSetPlanBatchSize(plan, 1) == CLFFT_SUCCESS; }
 
 auto throws(clfftStatus status, const std::string& words) {
   return testing::Throws<Error>(testing::AllOf(testing::Property(&Error::status, status),
@@ -40,11 +40,11 @@ TEST(CppInterface, APlanHasOneOwner) {
     const clfftPlanHandle replaced = second.handle();
     second = Fft(std::move(first));
     EXPECT_EQ(second.handle(), kept);
-    EXPECT_FALSE(is_alive(replaced));
+    EXPECT_FALSE(takes_settings(replaced));
     EXPECT_NE(second.copy(context()).handle(), kept);
-    EXPECT_TRUE(is_alive(kept));
+    EXPECT_TRUE(takes_settings(kept));
   }
-  EXPECT_FALSE(is_alive(kept));
+  EXPECT_FALSE(takes_settings(kept));
 }
 
 TEST(CppInterface, APlanMayOutliveTheLibrary) {

@@ -1,5 +1,4 @@
-add_executable(clFFT-client-tests checkpoint_test.cpp data_test.cpp matrix_test.cpp npy_test.cpp)
-target_sources(clFFT-client-tests PRIVATE sparse_test.cpp)
+add_executable(clFFT-client-tests checkpoint_test.cpp data_test.cpp matrix_test.cpp npy_test.cpp sparse_test.cpp)
 target_compile_options(clFFT-client-tests PRIVATE -O0)
 target_include_directories(clFFT-client-tests PRIVATE ..)
 target_link_libraries(clFFT-client-tests PRIVATE clFFT_client_formats GTest::gtest_main GTest::gmock)

@@ -104,10 +104,10 @@ TEST(Planner, KeepsScratchWithinItsBounds) {
     for (const Count least : random_lengths(15, 24)) {
       const Count smooth = smooth_numbers_from(least).front();
       for (const Kind kind : {Kind::complex, Kind::real_forward}) {
-        EXPECT_LE(plan(packed({smooth}, 3, kind), device).scratch_bytes(3), 3 * 8 * smooth) << smooth;
-        EXPECT_LE(plan(packed({least}, 3, kind), device).scratch_bytes(3), 4 * 3 * 8 * least) << least;
+        EXPECT_LE(plan(packed({smooth}, 3, kind), device).scratch_bytes(3), smooth * 3 * 8) << smooth;
+        EXPECT_LE(plan(packed({least}, 3, kind), device).scratch_bytes(3), least * 4 * 3 * 8) << least;
       }
-      EXPECT_LE(plan(packed({30, smooth}, 1, Kind::real_forward), device).scratch_bytes(1), 30 * 8 * smooth) << smooth;
+      EXPECT_LE(plan(packed({30, smooth}, 1, Kind::real_forward), device).scratch_bytes(1), smooth * 30 * 8) << smooth;
     }
   }
 }

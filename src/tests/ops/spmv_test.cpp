@@ -15,27 +15,27 @@ namespace {
 using testing::ElementsAre;
 using Floats = std::vector<float>;
 
-constexpr Count columns = 777;
+constexpr Count x_length = 777;
 
 SparseRows short_rows(Dice& dice) {
   SparseRows pattern;
-  for (int row = 0; row < 3000; ++row) pattern.add_random_row(dice, dice.between(0, 32), columns);
+  for (int row = 0; row < 3000; ++row) pattern.add_random_row(dice, dice.between(0, 32), x_length);
   return pattern;
 }
 
 // Every order of magnitude, each length at which a tile is just full, and more empty rows than a tile holds.
 SparseRows ragged_rows(Dice& dice) {
   SparseRows pattern;
-  for (int row = 0; row < 400; ++row) pattern.add_random_row(dice, dice.size(12) - 1, columns);
+  for (int row = 0; row < 400; ++row) pattern.add_random_row(dice, dice.size(12) - 1, x_length);
   for (const Count full : {64, 128, 1024, 2048, 16384})
-    for (const Count length : {full - 1, full, full + 1}) pattern.add_random_row(dice, length, columns);
+    for (const Count length : {full - 1, full, full + 1}) pattern.add_random_row(dice, length, x_length);
   for (int row = 0; row < 17000; ++row) pattern.end_row();
-  pattern.add_random_row(dice, 70000, columns);
+  pattern.add_random_row(dice, 70000, x_length);
   return pattern;
 }
 
 clfftSpmv descriptor_of(const SparseRows& pattern, clfftPrecision precision = CLFFT_SINGLE) {
-  return {sizeof(clfftSpmv), precision, pattern.rows(), columns, pattern.offsets.data(), pattern.indices.data()};
+  return {sizeof(clfftSpmv), precision, pattern.rows(), x_length, pattern.offsets.data(), pattern.indices.data()};
 }
 
 // Sums of small whole numbers are exact, so that not one term of a long row can go missing within a tolerance.
@@ -48,7 +48,7 @@ void check(const SparseRows& pattern, Pose pose, bool whole, double beta, Dice& 
       number = whole ? static_cast<Real>(dice.between(-3, 3)) : static_cast<Real>(dice.between(-999, 999)) / 997;
     return numbers;
   };
-  const std::vector<Real> values = random(pattern.indices.size()), x = random(columns);
+  const std::vector<Real> values = random(pattern.indices.size()), x = random(x_length);
   std::vector<Real> y = random(pattern.rows() + 1);
   if (beta == 0) std::fill(y.begin() + gap, y.end() - 1, NAN);
   const cl::Buffer values_buffer = upload(values), x_buffer = upload(x), y_buffer = upload(y);
@@ -103,7 +103,7 @@ TEST(Spmv, KeepsANanToTheRowsThatMeetIt) {
     for (int i = 0; i < length; ++i) pattern.add(length == 1 ? 0 : 1);
     pattern.end_row();
   }
-  Floats x(columns, 1);
+  Floats x(x_length, 1);
   x[0] = NAN;
   const cl::Buffer values = upload(Floats(201, 1)), x_buffer = upload(x), y = upload(Floats(3));
   Spmv plan(machine().context(), descriptor_of(pattern));
@@ -117,8 +117,8 @@ TEST(Spmv, KeepsANanToTheRowsThatMeetIt) {
 TEST(Spmv, CallsItsPostCallbackOnceForEachRow) {
   SparseRows pattern;
   Dice dice(1);
-  for (const Count length : {2, 0, 40000}) pattern.add_random_row(dice, length, columns);
-  const cl::Buffer values = upload(Floats(40002, 1)), x = upload(Floats(columns, 2)), y = upload(Floats(3, 1));
+  for (const Count length : {2, 0, 40000}) pattern.add_random_row(dice, length, x_length);
+  const cl::Buffer values = upload(Floats(40002, 1)), x = upload(Floats(x_length, 2)), y = upload(Floats(3, 1));
   Spmv plan(machine().context(), descriptor_of(pattern));
   plan.set_callback(POSTCALLBACK, {"add", R"(void add(__global void* y, uint row, __global void* data, float value) {
                                                ((__global float*)y)[2 - row] += value; })"});
@@ -159,7 +159,7 @@ TEST(Spmv, RefusesAMalformedPatternWithItsPosition) {
   expect_refusal({{1, 2}, {0, 0}}, {"offsets[0] is 1"});
   expect_refusal({{0, 2, 1}, {0, 0}}, {"offsets[2] is 1", "the 2 before"});
   expect_refusal({{0, ~cl_ulong{0}}, {0}}, {"offsets[1]", "at most"});
-  expect_refusal({{0, 1, 1, 3}, {0, columns, 5}}, {"indices[1], of row 2, is 777"});
+  expect_refusal({{0, 1, 1, 3}, {0, x_length, 5}}, {"indices[1], of row 2, is 777"});
   expect_refusal({{0, 1}}, {"indices is NULL"}, CLFFT_INVALID_HOST_PTR);
   EXPECT_EQ(plan, 0U);
 }

@@ -12,9 +12,9 @@ namespace {
 constexpr double most_points = 30'000;
 
 // Eleven slots share no factor with ten devices, so every pair comes up.
-constexpr std::array kinds{Kind::c2c, Kind::r2c,         Kind::c2r, Kind::trig, Kind::complex_filter,
-                           Kind::c2c, Kind::real_filter, Kind::r2c, Kind::trig, Kind::c2r,
-                           Kind::c2c};
+constexpr std::array drawn_kinds{Kind::c2c, Kind::r2c,         Kind::c2r, Kind::trig, Kind::complex_filter,
+                                 Kind::c2c, Kind::real_filter, Kind::r2c, Kind::trig, Kind::c2r,
+                                 Kind::c2c};
 
 Count between(Count least, Count most) { return *rc::gen::inRange(least, most + 1); }
 bool one_in(Count chances) { return between(1, chances) == 1; }
@@ -147,7 +147,7 @@ Problem draw(Kind kind, Pose pose) {
 }  // namespace
 
 Problem random_problem(std::uint64_t seed) {
-  const Kind kind = kinds.at(seed % kinds.size());
+  const Kind kind = drawn_kinds.at(seed % drawn_kinds.size());
   const Pose pose = capable_poses.at(seed % capable_poses.size());
   // Only the first value is taken: shrinking would compile a kernel at every step.
   return rc::gen::exec([=] { return draw(kind, pose); })(rc::Random(seed), rc::kNominalSize).value();

@@ -9,14 +9,14 @@
 namespace clfft::fft {
 namespace {
 
-constexpr Count warp = 32, sector = 32, line = 128;
+constexpr Count sector = 32, line = 128;
 
 // Clocks that reading or writing loses, for each of these.
 struct Penalties {
   double run, short_run, unaligned_run;  // of the tile
   double partial_sector, partial_line;   // of what a warp touches in a row
 };
-constexpr Penalties reading{1.1, 0.37, 0.56, 0, 0.27}, writing{0, 0.37, 2.5, 0.57, 0.4};
+constexpr Penalties read_penalties{1.1, 0.37, 0.56, 0, 0.27}, write_penalties{0, 0.37, 2.5, 0.57, 0.4};
 
 // Bytes that neighbouring work-items of a step touch in a row.
 Count coalesced_bytes(const Step& step, const View& view, const Mapping& mapping) {
@@ -80,8 +80,8 @@ double gpu_tile_cost(const Sweep& sweep, const Mapping& mapping) {
 
   Clocks clocks;
   Count most_rounds = 1;
-  add_traffic(clocks, sweep, sweep.steps.front(), sweep.reader, reading, mapping);
-  add_traffic(clocks, sweep, sweep.steps.back(), sweep.writer, writing, mapping);
+  add_traffic(clocks, sweep, sweep.steps.front(), sweep.reader, read_penalties, mapping);
+  add_traffic(clocks, sweep, sweep.steps.back(), sweep.writer, write_penalties, mapping);
   for (const Step& step : sweep.steps) {
     const bool first = &step == &sweep.steps.front(), last = &step == &sweep.steps.back();
     const bool permutes = std::ranges::count(step.loops, Order::rader, &Loop::order) > 0;

@@ -7,6 +7,8 @@
 
 namespace clfft::fft {
 
+inline constexpr Count warp = 32;  // the work-items of a GPU that run in step
+
 // How tiles are laid on a device. On a GPU a tile is shared by many work-items, each holding scalars. On a CPU it
 // belongs to one work-item, and every value is a vector that runs across columns.
 struct Mapping {

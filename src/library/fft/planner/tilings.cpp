@@ -12,7 +12,6 @@ namespace {
 
 using Radices = std::vector<std::vector<Count>>;
 
-constexpr Count warp = 32;
 constexpr Count lockstep_group = 64;  // what callbacks written for clFFT 2.12.2 expect
 
 template <class T>
