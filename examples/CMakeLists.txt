@@ -1,5 +1,5 @@
 # Each example checks its own result, and is a test. The C++ ones show that clFFT.hpp needs no more than C++17.
-foreach(source transform.c round_trip.cpp spectrogram.cpp blur.cpp periodogram.cpp)
+foreach(source transform.c round_trip.cpp spectrogram.cpp blur.cpp periodogram.cpp several_devices.cpp)
   cmake_path(GET source STEM name)
   add_executable(example-${name} ${source})
   set_target_properties(example-${name} PROPERTIES CXX_STANDARD 17)

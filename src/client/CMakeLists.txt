@@ -24,10 +24,12 @@ endforeach()
 add_library(clFFT_client_sparse STATIC common/boost_search.cpp common/sparse.cpp common/sparse_checks.cpp)
 target_link_libraries(clFFT_client_sparse PUBLIC clFFT_client_base PRIVATE Boost::headers)
 
-add_library(clFFT_client_common STATIC common/operator_plan.cpp common/plan.cpp common/profiling.cpp common/program.cpp)
+add_library(clFFT_client_common STATIC common/operator_plan.cpp common/plan.cpp common/profiling.cpp common/program.cpp
+                                       common/progress.cpp)
 target_link_libraries(clFFT_client_common PUBLIC clFFT_client_base clFFT Boost::program_options)
 
-add_executable(clFFT-client transform/job.cpp transform/main.cpp transform/report.cpp)
+add_executable(clFFT-client transform/arrays.cpp transform/job.cpp transform/main.cpp transform/report.cpp
+                            transform/streamer.cpp)
 target_link_libraries(clFFT-client PRIVATE clFFT_client_common)
 install(TARGETS clFFT-client)
 

@@ -4,7 +4,8 @@
  *     clfft::Fft plan(context, {1024});
  *     plan.forward(queue, buffer);
  *
- * OpenCL objects are passed as plain handles, and stay the caller's. The other operators are in clFFT.ops.hpp.
+ * OpenCL objects are passed as plain handles, and stay the caller's. The other operators are in clFFT.ops.hpp, and
+ * the job queue in clFFT.jobs.hpp.
  */
 #ifndef CLFFT_HPP
 #define CLFFT_HPP
@@ -13,6 +14,7 @@
 #include <utility>
 #include <vector>
 
+#include "clFFT.jobs.hpp"
 #include "clFFT.ops.hpp"
 #include "clFFT.plan.hpp"
 

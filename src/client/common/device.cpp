@@ -1,6 +1,9 @@
 #include "common/device.hpp"
 
 #include <algorithm>
+#include <functional>
+#include <iterator>
+#include <sstream>
 #include <tuple>
 
 #include "common/error.hpp"
@@ -84,6 +87,31 @@ Device choose_device(const DeviceRequest& request) {
                 request.platform ? fmt::format(" on platform {}", *request.platform) : "");
   }
   return request.device ? candidates[*request.device] : *std::ranges::max_element(candidates, {}, merit);
+}
+
+std::vector<Device> choose_devices(const std::string& list) {
+  std::vector<Device> devices;
+  if (list == "all") {
+    const std::vector<cl::Platform> all = platforms();
+    for (std::size_t number = 0; number < all.size(); ++number)
+      std::ranges::copy(devices_of(all[number], number), std::back_inserter(devices));
+    std::ranges::sort(devices, std::greater(), [](const Device& device) {
+      return std::pair(merit(device), ~device.index);  // among equals, the first
+    });
+    return devices;
+  }
+  std::istringstream text(list + ',');
+  do {
+    std::size_t platform = 0, index = 0;
+    char colon = 0, comma = 0;
+    if (!(text >> platform >> colon >> index >> comma) || colon != ':' || comma != ',' || list.find('-') < list.size())
+      throw Error("--devices takes all, or pairs PLATFORM:DEVICE such as 1:0,0:0, and not {:?}", list);
+    const Device device = choose_device({.platform = platform, .device = index});
+    if (std::ranges::any_of(devices, [&](const Device& earlier) { return earlier.handle() == device.handle(); }))
+      throw Error("--devices names {}:{} twice", platform, index);
+    devices.push_back(device);
+  } while (!(text >> std::ws).eof());
+  return devices;
 }
 
 std::string describe_platforms() {

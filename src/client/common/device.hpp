@@ -32,6 +32,9 @@ struct DeviceRequest {
 // clock rate. An index without a platform counts within the first platform that has a device of the type.
 [[nodiscard]] Device choose_device(const DeviceRequest& request);
 
+// "all", with the best first, or a list such as "1:0,0:0" of platforms and their devices.
+[[nodiscard]] std::vector<Device> choose_devices(const std::string& list);
+
 // Every platform with its devices, for people.
 [[nodiscard]] std::string describe_platforms();
 

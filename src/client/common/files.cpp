@@ -5,8 +5,8 @@
 #include <cerrno>
 #include <cstdio>
 #include <iterator>
-#include <memory>
 #include <system_error>
+#include <utility>
 
 #include "common/error.hpp"
 
@@ -15,37 +15,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-using Pieces = std::vector<std::string_view>;
-
 std::error_code last_error() { return {errno, std::generic_category()}; }
-
-std::error_code write(const fs::path& path, const Pieces& pieces) {
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "wb"), std::fclose);
-  if (!file) return last_error();
-  for (const std::string_view piece : pieces) {
-    if (!piece.empty() && std::fwrite(piece.data(), piece.size(), 1, file.get()) != 1) return last_error();
-  }
-  // A pipe has nothing to synchronise, and says so with EINVAL.
-  if (std::fflush(file.get()) != 0 || (fsync(fileno(file.get())) != 0 && errno != EINVAL)) return last_error();
-  return {};
-}
-
-// Renaming replaces a name, so a link is followed first and the old file's permissions are carried over.
-std::error_code replace(const fs::path& path, const Pieces& pieces, const std::string& draft_name) {
-  std::error_code failure;
-  std::error_code ignored;
-  const fs::path target = fs::weakly_canonical(path, failure);
-  if (failure) return failure;
-  const fs::path draft =
-      target.parent_path() / (draft_name.empty() ? fmt::format(".clfft-{}.tmp", getpid()) : draft_name);
-  failure = write(draft, pieces);
-  if (const fs::file_status old = fs::status(target, ignored); fs::exists(old)) {
-    fs::permissions(draft, old.permissions(), ignored);
-  }
-  if (!failure) fs::rename(draft, target, failure);
-  if (failure) fs::remove(draft, ignored);
-  return failure;
-}
 
 }  // namespace
 
@@ -67,10 +37,57 @@ void require_writable(const fs::path& path) {
   if (access(place.c_str(), W_OK) != 0) throw Error("cannot write {}: {}", path.string(), last_error().message());
 }
 
-void write_atomically(const fs::path& path, const Pieces& pieces, const std::string& draft_name) {
-  // A device or a pipe is written to, never replaced.
-  const std::error_code failure = fs::is_other(path) ? write(path, pieces) : replace(path, pieces, draft_name);
-  if (failure) throw Error("cannot write {}: {}", path.string(), failure.message());
+// Renaming replaces a name, so a link is followed first and the old file's permissions are carried over.
+Draft::Draft(fs::path path, const std::string& name) : path_(std::move(path)) {
+  std::error_code failure;
+  if (!fs::is_other(path_)) {
+    target_ = fs::weakly_canonical(path_, failure);
+    require(failure);
+    draft_ = target_.parent_path() / (name.empty() ? fmt::format(".clfft-{}.tmp", getpid()) : name);
+  }
+  file_.reset(std::fopen((draft_.empty() ? path_ : draft_).c_str(), "wb"));
+  require(file_ != nullptr);
+  if (const fs::file_status old = fs::status(target_, failure); fs::exists(old))
+    fs::permissions(draft_, old.permissions(), failure);
+}
+
+Draft::~Draft() {
+  std::error_code ignored;
+  if (!draft_.empty()) fs::remove(draft_, ignored);
+}
+
+void Draft::require(bool succeeded) const {
+  if (!succeeded) require(last_error());
+}
+
+void Draft::require(const std::error_code& failure) const {
+  if (failure) throw Error("cannot write {}: {}", path_.string(), failure.message());
+}
+
+void Draft::append(std::string_view bytes) {
+  require(bytes.empty() || std::fwrite(bytes.data(), bytes.size(), 1, file_.get()) == 1);
+  offset_ += bytes.size();
+}
+
+void Draft::seek(std::size_t offset) {
+  if (offset != offset_) require(fseeko(file_.get(), static_cast<off_t>(offset), SEEK_SET) == 0);
+  offset_ = offset;
+}
+
+void Draft::commit() {
+  // A pipe has nothing to synchronise, and says so with EINVAL.
+  require(std::fflush(file_.get()) == 0 && (fsync(fileno(file_.get())) == 0 || errno == EINVAL));
+  std::error_code failure;
+  if (!draft_.empty()) fs::rename(draft_, target_, failure);
+  require(failure);
+  draft_.clear();
+}
+
+void write_atomically(const fs::path& path, const std::vector<std::string_view>& pieces,
+                      const std::string& draft_name) {
+  Draft draft(path, draft_name);
+  for (const std::string_view piece : pieces) draft.append(piece);
+  draft.commit();
 }
 
 }  // namespace clfft::client

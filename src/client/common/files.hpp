@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdio>
 #include <filesystem>
 #include <fstream>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -21,8 +23,29 @@ namespace clfft::client {
 // Fails now where writing would fail after the work is done.
 void require_writable(const std::filesystem::path& path);
 
-// Afterwards the file holds all the pieces, or whatever it held before, even if the power fails. They go to a draft
-// beside it first, which is named for the process unless `draft_name` is given.
+// A file that holds whatever it held before until it is committed, and then all that was written, even if the power
+// fails. The draft lies beside it, and is named for the process unless `name` is given. A device or a pipe is written to
+// directly.
+class Draft {
+ public:
+  explicit Draft(std::filesystem::path path, const std::string& name = "");
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+  ~Draft();
+
+  void append(std::string_view bytes);
+  void seek(std::size_t offset);
+  void commit();
+
+ private:
+  void require(bool succeeded) const;
+  void require(const std::error_code& failure) const;
+
+  std::filesystem::path path_, target_, draft_;  // the last is empty where there is none to rename or remove
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{nullptr, std::fclose};
+  std::size_t offset_ = 0;
+};
+
 void write_atomically(const std::filesystem::path& path, const std::vector<std::string_view>& pieces,
                       const std::string& draft_name = "");
 

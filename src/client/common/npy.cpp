@@ -7,7 +7,6 @@
 
 #include "common/error.hpp"
 #include "common/files.hpp"
-#include "common/npy_header.hpp"
 #include "common/sizes.hpp"
 
 namespace clfft::client {
@@ -33,27 +32,32 @@ constexpr std::array<NpyType, 14> supported_types{{{'b', 1},
                                                    {'c', 16}}};
 
 // The array grows as bytes arrive, so a header that promises terabytes costs nothing.
-std::vector<std::byte> read_up_to(std::istream& file, std::size_t count) {
-  std::vector<std::byte> bytes;
-  while (file && bytes.size() < count) {
+std::size_t append_up_to(std::istream& file, std::size_t count, std::vector<std::byte>& bytes) {
+  std::size_t done = 0;
+  while (file && done < count) {
     const std::size_t had = bytes.size();
-    const std::size_t more = std::min(count - had, std::max(had, mebibyte));
+    const std::size_t more = std::min(count - done, std::max(had, mebibyte));
     bytes.resize(had + more);
     file.read(reinterpret_cast<char*>(&bytes[had]), static_cast<std::streamsize>(more));
     bytes.resize(had + static_cast<std::size_t>(file.gcount()));
+    done += bytes.size() - had;
   }
-  return bytes;
+  return done;
+}
+
+void require_whole(const char* part, std::size_t found, std::size_t count) {
+  if (found < count) throw Error("the file is truncated: its {} has {} of {} bytes", part, found, count);
 }
 
 std::vector<std::byte> read_exactly(std::istream& file, std::size_t count, const char* part) {
-  std::vector<std::byte> bytes = read_up_to(file, count);
-  if (bytes.size() < count) throw Error("the file is truncated: its {} has {} of {} bytes", part, bytes.size(), count);
+  std::vector<std::byte> bytes;
+  require_whole(part, append_up_to(file, count, bytes), count);
   return bytes;
 }
 
 NpyHeader read_header(std::istream& file) {
-  const std::vector<std::byte> start = read_up_to(file, magic.size());
-  if (start.empty()) throw Error("the file is empty");
+  std::vector<std::byte> start;
+  if (append_up_to(file, magic.size(), start) == 0) throw Error("the file is empty");
   if (as_text(start).starts_with("PK"))
     throw Error("this is a zip archive, such as .npz; save one array by numpy.save");
   if (!magic.starts_with(as_text(start))) throw Error("this is not a .npy file, as numpy.save writes");
@@ -117,33 +121,80 @@ std::size_t data_bytes(NpyType type, const std::vector<std::size_t>& shape) {
   return checked_product(checked_product(shape), type.bytes);
 }
 
-NpyArray read_array(std::istream& file) {
-  const NpyHeader header = read_header(file);
-  NpyArray array{.type = type_of(header.descr), .shape = header.shape, .data = {}};
-  array.data = read_exactly(file, data_bytes(array.type, array.shape), "data");
+NpyArray in_native_order(NpyArray array, const NpyHeader& header) {
   if (header.descr.starts_with(foreign_order)) swap_bytes(array);
   if (header.fortran_order) array.data = to_c_order(array);
   return array;
 }
 
-}  // namespace
-
-NpyArray read_npy(const std::filesystem::path& path) {
-  std::ifstream file = open_file(path);
-  return read_npy(file, path);
+NpyArray read_data(std::istream& file, const NpyHeader& header) {
+  const NpyType type = type_of(header.descr);
+  return in_native_order({type, header.shape, read_exactly(file, data_bytes(type, header.shape), "data")}, header);
 }
 
-NpyArray read_npy(std::istream& file, const std::filesystem::path& path) {
+template <class Read>
+auto naming(const std::filesystem::path& path, const Read& read) {
   try {
-    return read_array(file);
+    return read();
   } catch (const std::runtime_error& error) {
     throw Error("{}: {}", path.string(), error.what());
   }
 }
 
-void write_npy(const std::filesystem::path& path, NpyType type, const std::vector<std::size_t>& shape,
-               std::span<const std::byte> data) {
-  if (data.size() != data_bytes(type, shape)) throw Error("{}: the data does not fill the shape", path.string());
+}  // namespace
+
+NpyArray read_npy(const std::filesystem::path& path) { return NpyReader(path).all(); }
+
+NpyArray read_npy(std::istream& file, const std::filesystem::path& path) {
+  return naming(path, [&] { return read_data(file, read_header(file)); });
+}
+
+NpyReader::NpyReader(const std::filesystem::path& path) : path_(path), file_(open_file(path)) {
+  naming(path_, [&] {
+    header_ = read_header(file_);
+    type_ = type_of(header_.descr);
+    const std::size_t bytes = data_bytes(type_, shape());
+    if (is_regular_file(path_)) require_whole("data", file_size(path_) - file_.tellg(), bytes);
+  });
+}
+
+NpyArray NpyReader::all() {
+  return naming(path_, [&] { return read_data(file_, header_); });
+}
+
+void NpyReader::read_at(std::size_t offset, std::size_t count, std::vector<std::byte>& bytes) {
+  if (offset != offset_ && !file_.seekg(static_cast<std::streamoff>(offset - offset_), std::ios::cur))
+    throw Error("an array in Fortran order can be read in parts from a file, but not from a pipe");
+  offset_ = offset + append_up_to(file_, count, bytes);
+  if (offset_ < offset + count) require_whole("data", offset_, data_bytes(type_, shape()));
+}
+
+// In Fortran order the items are the fastest index, so each of their points is a run of its own.
+NpyArray NpyReader::items(std::size_t rank, std::size_t first, std::size_t count) {
+  const auto item_shape = std::span(shape()).last(rank);
+  const std::size_t points = checked_product(item_shape);
+  const std::size_t total = checked_product(shape()) / points;
+  const std::size_t runs = header_.fortran_order ? points : 1;
+  const std::size_t unit = type_.bytes * points / runs;
+  NpyArray array{type_, {count}, {}};
+  array.shape.insert(array.shape.end(), item_shape.begin(), item_shape.end());
+  naming(path_, [&] {
+    for (std::size_t run = 0; run < runs; ++run) read_at((run * total + first) * unit, count * unit, array.data);
+  });
+  return in_native_order(std::move(array), header_);
+}
+
+std::size_t NpyReader::place_of(std::size_t rank, std::size_t item) const {
+  if (!header_.fortran_order) return item;
+  std::size_t place = 0;
+  for (const std::size_t length : std::span(shape()).first(shape().size() - rank)) {
+    place = place * length + item % length;
+    item /= length;
+  }
+  return place;
+}
+
+std::string npy_preamble(NpyType type, const std::vector<std::size_t>& shape) {
   // The header ends in a newline, and is padded so that the data is aligned.
   constexpr std::size_t alignment = 64;
   std::array<char, 4> version_and_size{1, 0};
@@ -151,7 +202,13 @@ void write_npy(const std::filesystem::path& path, NpyType type, const std::vecto
   header.append(alignment - 1 - (magic.size() + version_and_size.size() + header.size()) % alignment, ' ') += '\n';
   version_and_size[2] = static_cast<char>(header.size() % 256);
   version_and_size[3] = static_cast<char>(header.size() / 256);
-  write_atomically(path, {magic, {version_and_size.data(), version_and_size.size()}, header, as_text(data)});
+  return std::string(magic).append(version_and_size.data(), version_and_size.size()) + header;
+}
+
+void write_npy(const std::filesystem::path& path, NpyType type, const std::vector<std::size_t>& shape,
+               std::span<const std::byte> data) {
+  if (data.size() != data_bytes(type, shape)) throw Error("{}: the data does not fill the shape", path.string());
+  write_atomically(path, {npy_preamble(type, shape), as_text(data)});
 }
 
 }  // namespace clfft::client

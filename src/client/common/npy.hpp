@@ -6,11 +6,14 @@
 #include <cstdint>
 #include <cstring>
 #include <filesystem>
-#include <iosfwd>
+#include <fstream>
 #include <span>
+#include <string>
 #include <type_traits>
 #include <utility>
 #include <vector>
+
+#include "common/npy_header.hpp"
 
 // NumPy's .npy files. Versions 1 to 3 are read, in either byte order and in C or Fortran order, with booleans, integers
 // of 1 to 8 bytes, floats of 2, 4 or 8 bytes, or complex numbers of 8 or 16. Whatever follows the array is ignored, as
@@ -83,7 +86,35 @@ struct NpyArray {
 [[nodiscard]] NpyArray read_npy(const std::filesystem::path& path);
 [[nodiscard]] NpyArray read_npy(std::istream& file, const std::filesystem::path& path);
 
-// Writes version 1, in C order, atomically.
+// An array that may be too large to read at once. Its *items* are the arrays that its last `rank` axes span.
+class NpyReader {
+ public:
+  explicit NpyReader(const std::filesystem::path& path);
+
+  [[nodiscard]] NpyType type() const { return type_; }
+  [[nodiscard]] const std::vector<std::size_t>& shape() const { return header_.shape; }
+
+  [[nodiscard]] NpyArray all();
+
+  // Items are numbered as they lie in the file, and place_of() gives their numbers in C order. A pipe must be read
+  // from start to end, and be in C order.
+  [[nodiscard]] NpyArray items(std::size_t rank, std::size_t first, std::size_t count);
+  [[nodiscard]] std::size_t place_of(std::size_t rank, std::size_t item) const;
+
+ private:
+  void read_at(std::size_t offset, std::size_t count, std::vector<std::byte>& bytes);
+
+  std::filesystem::path path_;
+  std::ifstream file_;
+  NpyHeader header_;
+  NpyType type_;
+  std::size_t offset_ = 0;  // from the start of the data
+};
+
+// What comes before the data in version 1, in C order.
+[[nodiscard]] std::string npy_preamble(NpyType type, const std::vector<std::size_t>& shape);
+
+// Writes atomically.
 void write_npy(const std::filesystem::path& path, NpyType type, const std::vector<std::size_t>& shape,
                std::span<const std::byte> data);
 

@@ -8,7 +8,7 @@
 
 #include "common/parallel.hpp"
 #include "common/plan.hpp"
-#include "dwarfs/progress.hpp"
+#include "common/progress.hpp"
 
 namespace clfft::client::dwarfs {
 namespace {

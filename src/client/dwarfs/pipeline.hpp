@@ -8,7 +8,7 @@
 
 #include "common/operator_plan.hpp"
 #include "common/sizes.hpp"
-#include "dwarfs/progress.hpp"
+#include "common/progress.hpp"
 
 namespace clfft::client::dwarfs {
 

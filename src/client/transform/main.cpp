@@ -1,19 +1,20 @@
 // clFFT-client: runs one transform, of random data or of a user's array, checks it against FFTW and times it.
-#include <algorithm>
-#include <cmath>
 #include <initializer_list>
 
 #include "common/error.hpp"
 #include "common/noise.hpp"
-#include "common/npy.hpp"
 #include "common/plan.hpp"
 #include "common/profiling.hpp"
-#include "common/sizes.hpp"
+#include "common/progress.hpp"
+#include "transform/arrays.hpp"
 #include "transform/job.hpp"
 #include "transform/report.hpp"
 
 namespace clfft::client::transform {
 namespace {
+
+const std::initializer_list<const char*> layout_flags{"inLayout", "outLayout", "isX", "isY", "isZ",
+                                                      "iD",       "osX",       "osY", "osZ", "oD"};
 
 void forbid(const Flags& flags, std::initializer_list<const char*> names, const char* reason) {
   for (const char* name : names) {
@@ -33,7 +34,7 @@ Job job_of(const Flags& flags, const Problem& problem, const Placement& placemen
 template <class Real, class Keep>
 bool run_and_report(const Flags& flags, const Device& device, const Job& job,
                     const std::function<std::vector<Real>()>& source, const Keep& keep) {
-  if (!given(flags, "json")) print_heading(device, job);
+  if (!given(flags, "json")) print_heading({device}, job);
   const Setup setup(given(flags, "dumpKernels"));
   std::vector<Real> result;
   const Outcome outcome = run_job(Session(device), job, source, result);
@@ -44,6 +45,39 @@ bool run_and_report(const Flags& flags, const Device& device, const Job& job,
     print_outcome(job, outcome);
   }
   return outcome.passed;
+}
+
+bool stream_and_report(const Flags& flags, const Device& best, const Job& job,
+                       const std::function<void(Streamer&)>& feed) {
+  forbid(flags, {"explain"}, "does not go with a batch that is streamed");
+  const std::vector<Device> devices =
+      given(flags, "devices") ? choose_devices(text_of(flags, "devices")) : std::vector{best};
+  if (!given(flags, "json")) print_heading(devices, job);
+  const Setup setup(given(flags, "dumpKernels"));
+  Streamer streamer(devices, job);
+  feed(streamer);
+  if (given(flags, "json")) {
+    print_outcome_json(devices, job, streamer.outcome());
+  } else {
+    print_outcome(job, streamer.outcome());
+  }
+  return streamer.outcome().passed;
+}
+
+bool stream_random(const Flags& flags, const Device& device) {
+  forbid(flags, layout_flags, "does not go with --devices, which streams a packed complex batch");
+  Problem problem = problem_of(flags, Kind::c2c);
+  problem.inverse = given(flags, "inv");
+  const Job job = job_of(flags, problem, packed(problem));
+  return stream_and_report(flags, device, job, [&](Streamer& streamer) {
+    with_precision(problem, [&]<class Real>(Real) {
+      const std::vector<Real> input = random_input<Real>(problem);
+      std::vector<Real> output;
+      Progress progress("Transforming", problem.batch);
+      streamer.transform(input, output, [&](cl_ulong done, cl_ulong) { progress.advance_to(done); });
+      if (job.repeats > 0) streamer.time(std::as_bytes(std::span(input)), std::as_writable_bytes(std::span(output)));
+    });
+  });
 }
 
 // `letter` is the first of that side's stride flags.
@@ -57,6 +91,7 @@ SideRequest side_of(const Flags& flags, const std::string& layout_flag, const st
 
 bool run_random(const Flags& flags, const Device& device) {
   forbid(flags, {"output", "axes", "single"}, "needs --input");
+  if (given(flags, "devices")) return stream_random(flags, device);
   const SideRequest input = side_of(flags, "inLayout", "i");
   SideRequest output = side_of(flags, "outLayout", "o");
   const bool in_place = !given(flags, "outPlace");
@@ -71,72 +106,25 @@ bool run_random(const Flags& flags, const Device& device) {
   });
 }
 
-// The transform that numpy.fft would make of the array.
-Problem array_problem(const Flags& flags, const NpyArray& array) {
-  const std::string path = text_of(flags, "input");
-  const std::vector<std::size_t>& shape = array.shape;
-  if (shape.empty()) throw Error("{} holds a scalar, which has no axis to transform", path);
-  if (array.data.empty()) throw Error("{} holds no elements: its shape is ({})", path, fmt::join(shape, ", "));
-  const std::size_t rank = given(flags, "axes") ? count_of(flags, "axes") : shape.size();
-  if (rank == 0 || rank > std::min<std::size_t>(shape.size(), CLFFT_MAX_AXES)) {
-    throw Error("cannot transform {} axes of {}: it has {}, and --axes is from 1 to at most {}", rank, path,
-                shape.size(), CLFFT_MAX_AXES);
-  }
-  const bool narrow = (array.type.kind == 'f' || array.type.is_complex()) && array.type.scalar_bytes() <= sizeof(float);
-  return {.kind = array.type.is_complex() || given(flags, "inv") ? Kind::c2c : Kind::r2c,
-          .is_double = given(flags, "double") || (!narrow && !given(flags, "single")),
-          .lengths = {shape.rbegin(), shape.rbegin() + static_cast<std::ptrdiff_t>(rank)},
-          .batch = checked_product(std::span(shape).first(shape.size() - rank)),
-          .inverse = given(flags, "inv")};
-}
-
-template <class Real>
-std::vector<Real> input_of(const Problem& problem, const NpyArray& array) {
-  std::vector<Real> scalars = array.scalars<Real>();
-  if (array.type.is_complex() || problem.kind == Kind::r2c) return scalars;
-  std::vector<Real> pairs(2 * scalars.size());
-  for (std::size_t i = 0; i < scalars.size(); ++i) pairs[2 * i] = scalars[i];
-  return pairs;
-}
-
-double largest_finite(const NpyArray& array) {
-  double largest = 0;
-  for (const double value : array.scalars<double>()) {
-    if (std::isfinite(value)) largest = std::max(largest, std::abs(value));
-  }
-  return largest;
-}
-
 bool run_array(const Flags& flags, const Device& device) {
-  forbid(flags,
-         {"lenX", "lenY", "lenZ", "batchSize", "inLayout", "outLayout", "isX", "isY", "isZ", "iD", "osX", "osY", "osZ",
-          "oD"},
-         "does not go with --input, whose array has its own shape and layout");
+  forbid(flags, {"lenX", "lenY", "lenZ", "batchSize"}, "does not go with --input, whose array has its own shape");
+  forbid(flags, layout_flags, "does not go with --input, whose array has its own layout");
   if (given(flags, "double")) forbid(flags, {"single"}, "does not go with --double");
-  const NpyArray array = read_npy(text_of(flags, "input"));
-  const Problem problem = array_problem(flags, array);
-  const double largest = largest_finite(array);
-  if (!problem.is_double && largest != 0 && !std::isnormal(static_cast<float>(largest))) {
-    throw Error("{}: its largest value, {}, is outside the range of single precision; use --double",
-                text_of(flags, "input"), largest);
-  }
+  UserArray array(flags);
+  const Problem& problem = array.problem();
   Job job = job_of(flags, problem, packed(problem));
   if (problem.inverse) job.scale = 1 / static_cast<double>(problem.points());
 
-  std::vector<std::size_t> shape = array.shape;
-  shape.back() = job.placement.output.extents[0];
-  const std::string path = text_of(flags, "output");
   const bool passed = with_precision(problem, [&]<class Real>(Real) {
-    const auto keep = [&](const std::vector<Real>& result) {
-      if (given(flags, "output")) write_npy(path, {'c', 2 * sizeof(Real)}, shape, std::as_bytes(std::span(result)));
-    };
-    return run_and_report<Real>(flags, device, job, [&] { return input_of<Real>(problem, array); }, keep);
+    if (given(flags, "devices") || (problem.batch > 1 && !fits(device, problem))) {
+      forbid(flags, {"profile"}, "cannot time an array that is streamed from its file");
+      return stream_and_report(flags, device, job, [&](Streamer& streamer) { array.stream<Real>(streamer); });
+    }
+    std::vector<Real> input = array.read<Real>();
+    return run_and_report<Real>(flags, device, job, [&] { return std::move(input); },
+                                [&](const std::vector<Real>& result) { array.write(result); });
   });
-  if (!passed && given(flags, "output")) {
-    const bool overflows =
-        !problem.is_double && std::isinf(static_cast<float>(largest) * static_cast<float>(problem.points()));
-    throw Error("the check failed, so {} was not written{}", path, overflows ? "; sums this large need --double" : "");
-  }
+  if (!passed) array.explain_failed_check();
   return passed;
 }
 
@@ -156,6 +144,8 @@ Program describe() {
                   .options = po::options_description("Transform", help_columns),
                   .positional = {},
                   .run = [](const Flags& flags, const Device& device) {
+                    if (given(flags, "devices"))
+                      forbid(flags, {"gpu", "cpu", "all", "platform", "device"}, "does not go with --devices");
                     return given(flags, "input") ? run_array(flags, device) : run_random(flags, device);
                   }};
   add_profiling_options(program.options, 1);
@@ -166,6 +156,8 @@ Program describe() {
   add("output", po::value<std::string>()->value_name("B.npy"), "write its transform here");
   add("axes", count_value(), "transform only the last N axes of the array");
   add("single", "compute in single precision, whatever the array's type");
+  add("devices", po::value<std::string>()->value_name("LIST"),
+      "stream the batch through these devices: all, or pairs PLATFORM:DEVICE such as 1:0,0:0");
   add("outPlace,o", "transform out of place");
   add("inLayout", count_value(1),
       "1 complex interleaved, 2 complex planar, 3 Hermitian interleaved, 4 Hermitian planar, 5 real");

@@ -10,8 +10,31 @@
 
 namespace clfft::client::transform {
 
-void print_heading(const Device& device, const Job& job) {
-  fmt::print("Device: {}\nTransform: {}, batch {}, {}, {}\n", device.summary(), shape_name(job.problem),
+namespace {
+
+void print_verdict(const Problem& problem, std::optional<double> error, bool passed) {
+  if (error) {
+    fmt::print("\nRelative L2 error against FFTW: {:.2e} (limit {:.0e}){}", *error, tolerance(problem),
+               verdict_lines("", passed));
+  } else {
+    fmt::print("\nNot checked: the input holds a NaN or an infinity.\n");
+  }
+}
+
+nlohmann::json verdict_record(const Job& job, std::optional<double> error, bool passed) {
+  nlohmann::json record{{"in_place", job.placement.in_place},
+                        {"error", nullptr},
+                        {"passed", nullptr},
+                        {"tolerance", tolerance(job.problem)}};
+  if (error) record.update({{"error", *error}, {"passed", passed}});
+  return record;
+}
+
+}  // namespace
+
+void print_heading(const std::vector<Device>& devices, const Job& job) {
+  for (const Device& device : devices) fmt::print("Device: {}\n", device.summary());
+  fmt::print("Transform: {}, batch {}, {}, {}\n", shape_name(job.problem),
              job.problem.batch, job.problem.backward() ? "backward" : "forward",
              job.placement.in_place ? "in place" : "out of place");
   std::fflush(stdout);
@@ -32,23 +55,31 @@ void print_outcome(const Job& job, const Outcome& outcome) {
     fmt::print("FFTW wall time: {:.6g} ms (threads: {}); clFFT is {:.3g} times as fast\n", timing->fftw_seconds * 1e3,
                timing->fftw_threads, timing->fftw_seconds / timing->seconds);
   }
-  if (outcome.error) {
-    fmt::print("\nRelative L2 error against FFTW: {:.2e} (limit {:.0e}){}", *outcome.error, tolerance(job.problem),
-               verdict_lines("", outcome.passed));
-  } else {
-    fmt::print("\nNot checked: the input holds a NaN or an infinity.\n");
+  print_verdict(job.problem, outcome.error, outcome.passed);
+}
+
+void print_outcome(const Job& job, const StreamOutcome& outcome) {
+  fmt::print("Streamed from the host; {} of the transforms were checked\n", outcome.checked);
+  if (job.repeats > 0) {
+    fmt::print("{}Transfers alone: {:.6g} ms; streaming takes {:.3g} times as long\n",
+               timing_lines("", job.problem, outcome.seconds), outcome.transfer_seconds * 1e3,
+               outcome.seconds / outcome.transfer_seconds);
   }
+  print_verdict(job.problem, outcome.error, outcome.passed);
+}
+
+void print_outcome_json(const std::vector<Device>& devices, const Job& job, const StreamOutcome& outcome) {
+  nlohmann::json record = verdict_record(job, outcome.error, outcome.passed);
+  record["checked"] = outcome.checked;
+  for (const Device& device : devices) record["devices"].push_back(device.name());
+  if (job.repeats > 0) record.update({{"seconds", outcome.seconds}, {"transfer_seconds", outcome.transfer_seconds}});
+  print_json(record, devices.front(), job.problem);
 }
 
 void print_outcome_json(const Device& device, const Job& job, const Outcome& outcome) {
-  nlohmann::json record{{"in_place", job.placement.in_place},
-                        {"error", nullptr},
-                        {"passed", nullptr},
-                        {"tolerance", tolerance(job.problem)},
-                        {"bake_seconds", outcome.bake_seconds},
-                        {"passes", outcome.passes},
-                        {"scratch_bytes", outcome.scratch_bytes}};
-  if (outcome.error) record.update({{"error", *outcome.error}, {"passed", outcome.passed}});
+  nlohmann::json record = verdict_record(job, outcome.error, outcome.passed);
+  record.update(
+      {{"bake_seconds", outcome.bake_seconds}, {"passes", outcome.passes}, {"scratch_bytes", outcome.scratch_bytes}});
   if (job.explain) record.update({{"description", outcome.description}, {"pass_seconds", outcome.pass_seconds}});
   if (const auto& timing = outcome.timing) {
     record.update({{"seconds", timing->seconds},

@@ -31,13 +31,6 @@ Planes planes_of(std::span<const clfftBuffer, 2> given, const fft::Side& side, c
   return {plane(given[0], name.real), plane(given[1], name.imaginary)};
 }
 
-fft::Count batch_of(std::uint64_t given, const fft::Problem& problem) {
-  const fft::Count planned = problem.batch_axes.back().length;
-  if (std::cmp_greater(given, planned))
-    throw Error(CLFFT_INVALID_ARG_VALUE, "a batch of {} exceeds the plan's batch size of {}", given, planned);
-  return given == 0 ? planned : static_cast<fft::Count>(given);
-}
-
 void check_filter(const FilterSettings& filter, const fft::Problem& problem) {
   const fft::Count element_bytes =
       fft::scalar_bytes(problem.precision) * (problem.in.layout == fft::Layout::real ? 1 : 2);
@@ -76,13 +69,15 @@ void FftPlan::set_callback(clfftCallbackType type, CallbackSettings callback) {
   side = std::move(callback);
 }
 
-std::shared_ptr<Plan> FftPlan::copy_settings(const cl::Context& context) const {
+std::shared_ptr<Plan> FftPlan::copy_settings(const cl::Context& context, const Carry& carry) const {
   FftSettings settings = settings_;
   settings.context = context;
-  if (context() != settings_.context()) {
-    if (settings.filter) throw Error(CLFFT_INVALID_CONTEXT, "a plan with a filter cannot leave the filter's context");
-    for (CallbackSettings* side : {&settings.in, &settings.out}) *side = {};
+  if (settings.filter) {
+    if (!carry) throw Error(CLFFT_INVALID_CONTEXT, "a plan with a filter cannot leave the filter's context");
+    settings.filter->values.memory = carry(settings.filter->values.memory);
   }
+  for (CallbackSettings* side : std::array<CallbackSettings*, 2>{&settings.in, &settings.out})
+    *side = carried(*side, carry);
   return std::make_shared<FftPlan>(std::move(settings));
 }
 
@@ -138,6 +133,26 @@ void FftPlan::enqueue(const cl::CommandQueue& queue, const clfftOperands& operan
                       cl_event* done) {
   const Loan loan(operands_);
   enqueue_run(prepare(queue, operands), wait_list, done);
+}
+
+void FftPlan::enqueue_call(const cl::CommandQueue& queue, const Call& call) {
+  const std::size_t inputs = is_planar(settings_.in.layout) ? 2 : 1;
+  const std::size_t output_planes = is_planar(settings_.out.layout) ? 2 : 1;
+  const std::size_t outputs = settings_.location == CLFFT_INPLACE ? 0 : output_planes;
+  if (call.buffers.size() != inputs + outputs)
+    throw Error(CLFFT_INVALID_ARG_VALUE, "{} arrays were given, and the plan takes {} of input and {} of output",
+                call.buffers.size(), inputs, outputs);
+  clfftOperands operands{};
+  operands.direction = call.direction;
+  operands.batch = call.batch;
+  for (std::size_t i = 0; i < inputs; ++i) operands.input[i].memory = call.buffers[i]();
+  for (std::size_t i = 0; i < outputs; ++i) operands.output[i].memory = call.buffers[inputs + i]();
+
+  bake(queue);
+  const auto [pre, post] = userdata_of(call.userdata, settings_.in, settings_.out);
+  operands_.pre_userdata.assign(pre.begin(), pre.end());
+  operands_.post_userdata.assign(post.begin(), post.end());
+  enqueue(queue, operands, {}, nullptr);
 }
 
 void FftPlan::profile(const cl::CommandQueue& queue, const clfftOperands& operands, std::span<double> seconds) {

@@ -23,13 +23,14 @@ class FftPlan : public Plan {
   void replace(FftSettings settings);
   void set_callback(clfftCallbackType type, CallbackSettings callback) override;
 
-  // These two bake if need be, but only once the operands have been found sound.
+  // These three bake if need be, but only once the operands have been found sound.
   void enqueue(const cl::CommandQueue& queue, const clfftOperands& operands, std::span<const cl_event> wait_list,
                cl_event* done);
   void profile(const cl::CommandQueue& queue, const clfftOperands& operands, std::span<double> seconds);
+  void enqueue_call(const cl::CommandQueue& queue, const Call& call) override;
 
  private:
-  [[nodiscard]] std::shared_ptr<Plan> copy_settings(const cl::Context& context) const override;
+  [[nodiscard]] std::shared_ptr<Plan> copy_settings(const cl::Context& context, const Carry& carry) const override;
   [[nodiscard]] Summary build_kernels(const runtime::Device& device) override;
   void drop_kernels() override;
 

@@ -1,6 +1,7 @@
 // From a plan's settings to the problem that they describe.
 #include <algorithm>
 #include <string_view>
+#include <utility>
 
 #include "api/arguments.hpp"
 #include "api/fft_settings.hpp"
@@ -157,6 +158,13 @@ void transpose(Problem& problem) {
 }
 
 }  // namespace
+
+Count batch_of(std::uint64_t given, const Problem& problem) {
+  const Count planned = problem.batch_axes.back().length;
+  if (std::cmp_greater(given, planned))
+    throw Error(CLFFT_INVALID_ARG_VALUE, "a batch of {} exceeds the plan's batch size of {}", given, planned);
+  return given == 0 ? planned : static_cast<Count>(given);
+}
 
 Problem problem_of(const FftSettings& settings) {
   check_ranks(settings);

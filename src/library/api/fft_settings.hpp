@@ -74,6 +74,9 @@ struct FftSettings {
 // The factor on the results. A float cannot say 1 / P exactly, so the one nearest to it is taken to mean it.
 [[nodiscard]] double scale_of(const FftSettings& settings, bool backward);
 
+// How many items a run takes when its caller asks for `given`.
+[[nodiscard]] fft::Count batch_of(std::uint64_t given, const fft::Problem& problem);
+
 // Throws where the settings contradict each other.
 [[nodiscard]] fft::Problem problem_of(const FftSettings& settings);
 

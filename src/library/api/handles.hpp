@@ -25,12 +25,18 @@ void remove_object(clfftPlanHandle handle);
 
 void remove_all_objects();
 
+template <class T>
+[[nodiscard]] std::shared_ptr<T> find_as(clfftPlanHandle handle) {
+  std::shared_ptr<T> object = std::dynamic_pointer_cast<T>(find_object(handle));
+  if (!object) throw Error(CLFFT_INVALID_PLAN, "handle {} names another kind of plan, or of object", handle);
+  return object;
+}
+
 // Runs `body` on the T that the handle names, alone. If another thread removes it meanwhile, it lives until then.
 template <class T, class Body>
 [[nodiscard]] clfftStatus with_object(clfftPlanHandle handle, const Body& body) noexcept {
   return status_of([&] {
-    const std::shared_ptr<T> object = std::dynamic_pointer_cast<T>(find_object(handle));
-    if (!object) throw Error(CLFFT_INVALID_PLAN, "handle {} names another kind of plan", handle);
+    const std::shared_ptr<T> object = find_as<T>(handle);
     const std::scoped_lock lock(object->calls);
     body(*object);
   });

@@ -4,7 +4,7 @@
 #include <tuple>
 
 #include "api/arguments.hpp"
-#include "api/handles.hpp"
+#include "api/plan.hpp"
 #include "runtime/immortal.hpp"
 #include "runtime/program_cache.hpp"
 #include "runtime/settings.hpp"
@@ -57,7 +57,7 @@ clfftStatus clfftGetVersion(cl_uint* major, cl_uint* minor, cl_uint* patch) {
 
 clfftStatus clfftDestroyPlan(clfftPlanHandle* plan) {
   return status_of([&] {
-    remove_object(pointee(plan, "the handle"));
+    remove_object(find_as<Plan>(pointee(plan, "the handle"))->handle);
     *plan = 0;
   });
 }

@@ -36,27 +36,35 @@ class OperatorPlan : public Plan {
 
   // Calls `use(run)` once the arguments have been found sound.
   template <class Use>
-  void with_run(const cl::CommandQueue& queue, const clfftArguments& given, const Use& use) {
+  void with_run(const cl::CommandQueue& queue, const clfftArguments& given, const Use& use, Userdata userdata = {}) {
     check_queue(queue);
     const Buffers buffers = buffers_of(given);
     const auto [first_step, end_step] = steps_of(given);
-    ops::Operands operands{buffers, {}, pre_.userdata, post_.userdata, given.alpha, given.beta, first_step, end_step};
+    const auto [pre, post] = userdata_of(userdata, pre_, post_);
+    ops::Operands operands{buffers, {}, pre, post, given.alpha, given.beta, first_step, end_step};
     use(Run{queue, given.scratch, [&](runtime::Chain& chain, const runtime::BufferAt& scratch) {
               operands.scratch = scratch;
               executable_->enqueue(chain, operands);
             }});
   }
 
+  void enqueue_call(const cl::CommandQueue& queue, const Call& call) override {
+    std::vector<clfftBuffer> buffers;
+    for (const cl::Buffer& buffer : call.buffers) buffers.push_back({buffer(), 0});
+    const clfftArguments arguments{
+        sizeof arguments, static_cast<cl_uint>(buffers.size()), buffers.data(), {}, call.alpha, call.beta, call.first_step,
+        call.step_count};
+    with_run(queue, arguments, [&](const Run& run) { enqueue_run(run, {}, nullptr); }, call.userdata);
+  }
+
   using Plan::enqueue_run;
   using Plan::profile_run;
 
  private:
-  [[nodiscard]] std::shared_ptr<Plan> copy_settings(const cl::Context& context) const override {
+  [[nodiscard]] std::shared_ptr<Plan> copy_settings(const cl::Context& context, const Carry& carry) const override {
     auto copy = std::make_shared<OperatorPlan>(context, operator_);
-    if (context() == context_()) {
-      copy->pre_ = pre_;
-      copy->post_ = post_;
-    }
+    copy->pre_ = carried(pre_, carry);
+    copy->post_ = carried(post_, carry);
     return copy;
   }
 

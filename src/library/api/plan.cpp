@@ -11,8 +11,25 @@ namespace clfft::api {
 
 using Events = runtime::Chain::Events;
 
-std::shared_ptr<Plan> Plan::copy(const cl::Context& context) const {
-  std::shared_ptr<Plan> result = copy_settings(context);
+CallbackSettings carried(CallbackSettings callback, const Carry& carry) {
+  if (!carry) return {};
+  for (cl::Buffer& buffer : callback.userdata)
+    if (buffer() != nullptr) buffer = carry(buffer);
+  return callback;
+}
+
+std::pair<Plan::Userdata, Plan::Userdata> Plan::userdata_of(Userdata given, const CallbackSettings& pre,
+                                                            const CallbackSettings& post) {
+  if (given.empty()) return {pre.userdata, post.userdata};
+  if (given.size() != pre.userdata.size() + post.userdata.size())
+    throw Error(CLFFT_INVALID_ARG_VALUE, "{} userdata arrays were given, and the callbacks take {} and {}",
+                given.size(), pre.userdata.size(), post.userdata.size());
+  return {given.first(pre.userdata.size()), given.last(post.userdata.size())};
+}
+
+std::shared_ptr<Plan> Plan::copy(const cl::Context& context, Carry carry) const {
+  if (!carry && context() == this->context()()) carry = std::identity();
+  std::shared_ptr<Plan> result = copy_settings(context, carry);
   result->assumed_device_ = assumed_device_;
   return result;
 }
@@ -23,6 +40,7 @@ void Plan::assume_device(const runtime::DeviceInfo& info) {
 }
 
 void Plan::unbake() {
+  ++revision_;
   baked_.reset();
   drop_kernels();
 }

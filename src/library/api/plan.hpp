@@ -8,6 +8,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "api/handles.hpp"
@@ -22,6 +23,11 @@ struct CallbackSettings {
   std::vector<cl::Buffer> userdata;  // one for each of the callback's pointers, null where it has none
 };
 
+// Gives the buffer that stands for one of a plan's in its copy.
+using Carry = std::function<cl::Buffer(const cl::Buffer&)>;
+
+[[nodiscard]] CallbackSettings carried(CallbackSettings callback, const Carry& carry);
+
 // What a bake tells the caller.
 struct Summary {
   std::int64_t scratch_bytes = 0;
@@ -35,8 +41,11 @@ class Plan : public Object {
  public:
   [[nodiscard]] virtual const cl::Context& context() const = 0;
 
-  // Unbaked. Callbacks stay behind when the context is another.
-  [[nodiscard]] std::shared_ptr<Plan> copy(const cl::Context& context) const;
+  // Unbaked. Without `carry`, callbacks stay behind when the context is another.
+  [[nodiscard]] std::shared_ptr<Plan> copy(const cl::Context& context, Carry carry = {}) const;
+
+  // Changes whenever a setting does.
+  [[nodiscard]] std::uint64_t revision() const { return revision_; }
 
   // These two un-bake.
   virtual void set_callback(clfftCallbackType type, CallbackSettings callback) = 0;
@@ -48,7 +57,22 @@ class Plan : public Object {
   // Throws CLFFT_INVALID_OPERATION unless the plan is baked.
   [[nodiscard]] const Summary& summary() const;
 
+  // A run of a plan of any kind, on whole buffers.
+  struct Call {
+    std::span<const cl::Buffer> buffers;
+    std::span<const cl::Buffer> userdata;  // if any, in place of the pre-callback's and then the post-callback's
+    clfftDirection direction = CLFFT_FORWARD;
+    std::uint64_t batch = 0;
+    double alpha = 0, beta = 0;
+    std::uint64_t first_step = 0, step_count = 0;
+  };
+  virtual void enqueue_call(const cl::CommandQueue& queue, const Call& call) = 0;
+
  protected:
+  using Userdata = std::span<const cl::Buffer>;
+  [[nodiscard]] static std::pair<Userdata, Userdata> userdata_of(Userdata given, const CallbackSettings& pre,
+                                                                 const CallbackSettings& post);
+
   // One run, on operands that have been found sound. `launch` adds its commands, given scratch that is large enough.
   struct Run {
     const cl::CommandQueue& queue;
@@ -75,7 +99,7 @@ class Plan : public Object {
     runtime::ScratchPool pool;
   };
 
-  [[nodiscard]] virtual std::shared_ptr<Plan> copy_settings(const cl::Context& context) const = 0;
+  [[nodiscard]] virtual std::shared_ptr<Plan> copy_settings(const cl::Context& context, const Carry& carry) const = 0;
   [[nodiscard]] virtual Summary build_kernels(const runtime::Device& device) = 0;
   virtual void drop_kernels() = 0;
 
@@ -85,6 +109,7 @@ class Plan : public Object {
 
   std::optional<runtime::DeviceInfo> assumed_device_;
   std::unique_ptr<Baked> baked_;
+  std::uint64_t revision_ = 0;
 };
 
 // Runs `body` on the plan and the queue. A second queue is refused before anything else is looked at.

@@ -178,19 +178,6 @@ TEST(Threads, MakeAndDestroyPlansAndCompileTheirSourceOnce) {
   require(clfftTeardown());
 }
 
-// Two of the platform's, or else two parts of the one device.
-std::vector<cl::Device> two_devices() {
-  std::vector<cl::Device> devices;
-  cl::Device whole = machine().device;
-  cl::Platform(whole.getInfo<CL_DEVICE_PLATFORM>()).getDevices(CL_DEVICE_TYPE_ALL, &devices);
-  if (devices.size() < 2 && whole.getInfo<CL_DEVICE_PARTITION_MAX_SUB_DEVICES>() >= 2) {
-    const std::array<cl_device_partition_property, 3> equally{CL_DEVICE_PARTITION_EQUALLY, 1, 0};
-    whole.createSubDevices(equally.data(), &devices);
-  }
-  devices.resize(std::min<std::size_t>(devices.size(), 2));
-  return devices;
-}
-
 TEST(Devices, OfOneContextEachGetTheirOwnProgram) {
   const std::vector<cl::Device> devices = two_devices();
   if (devices.size() < 2) GTEST_SKIP() << "the platform has one device, and it cannot be divided";

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <stdexcept>
 
@@ -99,6 +100,18 @@ Machine& machine() {
 
 cl::CommandQueue new_queue(cl_command_queue_properties properties) {
   return {machine().context, machine().device, properties};
+}
+
+std::vector<cl::Device> two_devices() {
+  std::vector<cl::Device> devices;
+  cl::Device whole = machine().device;
+  cl::Platform(whole.getInfo<CL_DEVICE_PLATFORM>()).getDevices(CL_DEVICE_TYPE_ALL, &devices);
+  if (devices.size() < 2 && whole.getInfo<CL_DEVICE_PARTITION_MAX_SUB_DEVICES>() >= 2) {
+    const std::array<cl_device_partition_property, 3> equally{CL_DEVICE_PARTITION_EQUALLY, 1, 0};
+    whole.createSubDevices(equally.data(), &devices);
+  }
+  devices.resize(std::min<std::size_t>(devices.size(), 2));
+  return devices;
 }
 
 std::string_view name_of(Pose pose) {

@@ -23,6 +23,9 @@ struct Machine {
 
 [[nodiscard]] cl::CommandQueue new_queue(cl_command_queue_properties properties = 0);
 
+// Two of the platform's, or else two parts of the one device; fewer where it has neither.
+[[nodiscard]] std::vector<cl::Device> two_devices();
+
 template <class T>
 [[nodiscard]] cl::Buffer upload(const std::vector<T>& values) {
   cl::Buffer buffer(machine().context, CL_MEM_READ_WRITE, values.size() * sizeof(T));

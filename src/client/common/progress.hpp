@@ -5,7 +5,7 @@
 #include <string>
 #include <thread>
 
-namespace clfft::client::dwarfs {
+namespace clfft::client {
 
 // While one lives, and once the work has proved long, a bar is kept on standard error if that is a terminal.
 // Without a total the bar only shows that the work goes on.
@@ -33,4 +33,4 @@ auto with_progress(const std::string& activity, const Work& work) {
   return work();
 }
 
-}  // namespace clfft::client::dwarfs
+}  // namespace clfft::client

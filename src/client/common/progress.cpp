@@ -1,4 +1,4 @@
-#include "dwarfs/progress.hpp"
+#include "common/progress.hpp"
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -8,7 +8,7 @@
 #include <cstdio>
 #include <mutex>
 
-namespace clfft::client::dwarfs {
+namespace clfft::client {
 namespace {
 
 using namespace std::chrono_literals;
@@ -53,4 +53,4 @@ std::string Progress::line(double seconds) const {
   return fmt::format("{}, {:.0f} s left", text, left);
 }
 
-}  // namespace clfft::client::dwarfs
+}  // namespace clfft::client
