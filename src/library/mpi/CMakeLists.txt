@@ -1,0 +1,21 @@
+# The library's objects, which the tests of its internals link too. It calls libclFFT as any program does, and shares
+# only the source of its argument checks.
+file(GLOB mpi_sources CONFIGURE_DEPENDS *.cpp)
+add_library(clFFT_mpi_core OBJECT ${mpi_sources} ../api/arguments.cpp)
+set_target_properties(clFFT_mpi_core PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)
+target_compile_definitions(clFFT_mpi_core PUBLIC CL_TARGET_OPENCL_VERSION=120)
+target_include_directories(clFFT_mpi_core PUBLIC ..)
+target_include_directories(clFFT_mpi_core SYSTEM PUBLIC "${OPENCL_HPP_INCLUDE_DIR}")
+target_link_libraries(clFFT_mpi_core PUBLIC clFFT MPI::MPI_CXX Threads::Threads fmt::fmt-header-only
+                                     PRIVATE clFFT_warnings)
+
+add_library(clFFT-mpi SHARED)
+set_target_properties(
+  clFFT-mpi
+  PROPERTIES VERSION ${PROJECT_VERSION}
+             SOVERSION ${PROJECT_VERSION_MAJOR}
+             INSTALL_RPATH "$ORIGIN"
+             LINK_DEPENDS "${exports}")
+# The package adds MPI in whichever language the user's project has.
+target_link_libraries(clFFT-mpi PUBLIC clFFT "$<BUILD_INTERFACE:MPI::MPI_CXX>" PRIVATE clFFT_mpi_core)
+target_link_options(clFFT-mpi PRIVATE "LINKER:--version-script=${exports}")
