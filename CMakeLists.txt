@@ -36,6 +36,7 @@ target_compile_options(clFFT_warnings INTERFACE -Wall -Wextra -Wpedantic -Wshado
 
 find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
+include(cmake/Mpi.cmake)
 
 if(CLFFT_BUILD_TESTS)
   enable_testing()

@@ -5,7 +5,7 @@ set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/clFFT")
 set(pkgconfig_dir "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
 
 install(TARGETS clFFT EXPORT clFFTTargets)
-install(DIRECTORY src/include/ TYPE INCLUDE FILES_MATCHING PATTERN "*.h" PATTERN "*.hpp")
+install(DIRECTORY src/include/ TYPE INCLUDE FILES_MATCHING PATTERN "*.h" PATTERN "*.hpp" PATTERN "*.mpi.h" EXCLUDE)
 install(EXPORT clFFTTargets DESTINATION "${package_dir}")
 
 configure_package_config_file(cmake/clFFTConfig.cmake.in clFFTConfig.cmake INSTALL_DESTINATION "${package_dir}"
@@ -21,3 +21,12 @@ file(RELATIVE_PATH prefix_to_include "${CMAKE_INSTALL_PREFIX}" "${CMAKE_INSTALL_
 string(REGEX REPLACE "/$" "" pkgconfig_to_prefix "${pkgconfig_to_prefix}")
 configure_file(cmake/clFFT.pc.in clFFT.pc @ONLY)
 install(FILES "${PROJECT_BINARY_DIR}/clFFT.pc" DESTINATION "${pkgconfig_dir}")
+
+# Apart from the rest, so that only those who ask for it need MPI.
+if(MPI_FOUND)
+  install(TARGETS clFFT-mpi EXPORT clFFTMpiTargets)
+  install(FILES src/include/clFFT.mpi.h TYPE INCLUDE)
+  install(EXPORT clFFTMpiTargets DESTINATION "${package_dir}")
+  configure_file(cmake/clFFT-mpi.pc.in clFFT-mpi.pc @ONLY)
+  install(FILES "${PROJECT_BINARY_DIR}/clFFT-mpi.pc" DESTINATION "${pkgconfig_dir}")
+endif()

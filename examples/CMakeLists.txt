@@ -11,3 +11,12 @@ foreach(source transform.c round_trip.cpp spectrogram.cpp blur.cpp periodogram.c
     set_tests_properties(example.${name} PROPERTIES LABELS example)
   endif()
 endforeach()
+
+if(MPI_FOUND)
+  add_executable(example-poisson poisson.c)
+  target_compile_definitions(example-poisson PRIVATE CL_TARGET_OPENCL_VERSION=120)
+  target_link_libraries(example-poisson PRIVATE clFFT-mpi clFFT_warnings m)
+  if(CLFFT_BUILD_TESTS)
+    add_mpi_test(example.poisson ${mpirun} 2 $<TARGET_FILE:example-poisson>)
+  endif()
+endif()

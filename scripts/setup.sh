@@ -40,6 +40,8 @@ set_up_tests() {
     python3-parameterized libparasail-dev
   install_packages clfft-client python3-gpyfft libvkfft-dev libclblast-dev libeigen3-dev ||
     echo "The peers could not be installed; the tests that need them will be skipped." >&2
+  install_packages libopenmpi-dev openmpi-bin libfftw3-mpi-dev ||
+    echo "Open MPI and FFTW-MPI could not be installed; the tests of libclFFT-mpi will be skipped." >&2
 }
 
 # configure PRESET. The presets share one folder here, so that the library is compiled once.

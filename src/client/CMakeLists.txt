@@ -56,3 +56,6 @@ else()
 endif()
 
 add_subdirectory(bench)
+if(MPI_FOUND)
+  add_subdirectory(mpi)
+endif()

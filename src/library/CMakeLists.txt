@@ -4,6 +4,7 @@ find_path(OPENCL_HPP_INCLUDE_DIR CL/opencl.hpp HINTS ${OpenCL_INCLUDE_DIRS} REQU
 
 # The library's objects. Tests of its internals link these in place of the shared library.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/src/library/mpi/[^/]*$")
 add_library(clFFT_core OBJECT ${sources})
 set_target_properties(clFFT_core PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)
 target_compile_options(clFFT_core PRIVATE -fno-semantic-interposition)
@@ -35,3 +36,7 @@ target_include_directories(clFFT PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}
                                         "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 target_link_libraries(clFFT PUBLIC OpenCL::OpenCL PRIVATE clFFT_core)
 target_link_options(clFFT PRIVATE "LINKER:--version-script=${exports}")
+
+if(MPI_FOUND)
+  add_subdirectory(mpi)
+endif()

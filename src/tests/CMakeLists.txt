@@ -25,7 +25,7 @@ target_link_libraries(
          "${CLFFT_TEST_LAPACKE}" "${CLFFT_TEST_OPENBLAS}" "${CLFFT_TEST_PARASAIL}" ${CMAKE_DL_LIBS})
 
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *_test.cpp)
-list(FILTER tests EXCLUDE REGEX "^client/")
+list(FILTER tests EXCLUDE REGEX "^(client|mpi)/")
 add_executable(clFFT-tests ${tests})
 target_link_libraries(clFFT-tests PRIVATE clFFT_test_support clFFT_core)
 # The tests proper compile in half the time without optimisation; the arithmetic is all in support/.
@@ -46,6 +46,7 @@ add_shards(library 13 "-Full/*" TIMEOUT 1200)
 add_shards(full 16 "Full/*" TIMEOUT 14400)
 
 add_subdirectory(dropin)
+add_subdirectory(mpi)
 if(CLFFT_BUILD_CLIENTS)
   add_subdirectory(client)
 endif()

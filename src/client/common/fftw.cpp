@@ -3,22 +3,13 @@
 #include <fftw3.h>
 
 #include <mutex>
-#include <tuple>
-#include <type_traits>
 #include <vector>
 
 #include "common/error.hpp"
+#include "common/fftw_names.hpp"
 
 namespace clfft::client {
 namespace {
-
-// Of FFTW's three spellings of a function, the one for Real.
-template <class Real, class... Functions>
-auto spelled(Functions... functions) {
-  constexpr std::size_t index = std::is_same_v<Real, float> ? 0 : 1 + std::size_t{std::is_same_v<Real, long double>};
-  return std::get<index>(std::tuple(functions...));
-}
-#define FFTW(name) spelled<Real>(fftwf_##name, fftw_##name, fftwl_##name)
 
 // Each precision has one planner, which is not re-entrant.
 template <class Real>

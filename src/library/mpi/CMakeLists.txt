@@ -16,6 +16,7 @@ set_target_properties(
              SOVERSION ${PROJECT_VERSION_MAJOR}
              INSTALL_RPATH "$ORIGIN"
              LINK_DEPENDS "${exports}")
-# The package adds MPI in whichever language the user's project has.
-target_link_libraries(clFFT-mpi PUBLIC clFFT "$<BUILD_INTERFACE:MPI::MPI_CXX>" PRIVATE clFFT_mpi_core)
+# MPI has a target for each language, and the user's project may have only one of them.
+target_link_libraries(clFFT-mpi PUBLIC clFFT "$<TARGET_NAME_IF_EXISTS:MPI::MPI_C>"
+                                       "$<TARGET_NAME_IF_EXISTS:MPI::MPI_CXX>" PRIVATE clFFT_mpi_core)
 target_link_options(clFFT-mpi PRIVATE "LINKER:--version-script=${exports}")

@@ -1,0 +1,17 @@
+find_path(CLFFT_FFTW_MPI_INCLUDE_DIR fftw3-mpi.h)
+if(NOT CLFFT_FFTW_MPI_INCLUDE_DIR)
+  message(STATUS "clFFT-mpi-client is not built: it needs FFTW-MPI")
+  return()
+endif()
+
+add_library(clFFT_client_slabs STATIC fftw_slabs.cpp parts.cpp)
+target_include_directories(clFFT_client_slabs SYSTEM PRIVATE "${CLFFT_FFTW_MPI_INCLUDE_DIR}")
+foreach(name fftw3f_mpi fftw3_mpi fftw3l_mpi)
+  find_library(CLFFT_${name}_LIBRARY NAMES lib${name}.a ${name} REQUIRED)
+  target_link_libraries(clFFT_client_slabs PRIVATE "${CLFFT_${name}_LIBRARY}")
+endforeach()
+target_link_libraries(clFFT_client_slabs PUBLIC clFFT_client_base MPI::MPI_CXX)
+
+add_executable(clFFT-mpi-client job.cpp main.cpp)
+target_link_libraries(clFFT-mpi-client PRIVATE clFFT_client_slabs clFFT-mpi clFFT_client_common)
+install(TARGETS clFFT-mpi-client)

@@ -1,0 +1,130 @@
+#include "mpi/fftw_slabs.hpp"
+
+#include <fftw3-mpi.h>
+
+#include <algorithm>
+#include <new>
+#include <utility>
+
+#include "common/error.hpp"
+#include "common/fftw_names.hpp"
+#include "common/timing.hpp"
+
+namespace clfft::client::mpi {
+namespace {
+
+double seconds_in_mpi = 0;
+
+template <class Call, class... Args>
+int timed(Call call, Args... args) {
+  int code = MPI_SUCCESS;
+  seconds_in_mpi += seconds_of([&] { code = call(args...); });
+  return code;
+}
+
+struct Slab {
+  std::ptrdiff_t count = 0, first = 0;
+};
+
+// `order` lists the axes from the fastest in memory to the slowest, which is the one that is cut.
+clfftMpiPart part_of(const std::vector<std::size_t>& extents, const std::vector<std::size_t>& order, Slab slab) {
+  clfftMpiPart part{};
+  std::ranges::fill(part.count, 1);
+  std::ranges::copy(extents, part.count);
+  part.first[order.back()] = static_cast<cl_ulong>(slab.first);
+  part.count[order.back()] = static_cast<cl_ulong>(slab.count);
+  cl_ulong stride = 1;
+  for (const std::size_t axis : order) part.strides[axis] = std::exchange(stride, stride * part.count[axis]);
+  return part;
+}
+
+template <class Real>
+std::shared_ptr<Real> allocate_bins(std::ptrdiff_t count) {
+  Real* const scalars = FFTW(alloc_real)(2 * static_cast<std::size_t>(std::max<std::ptrdiff_t>(count, 1)));
+  if (scalars == nullptr) throw std::bad_alloc();
+  return {scalars, FFTW(free)};
+}
+
+template <class Real, class RawPlan>
+std::shared_ptr<void> owned(RawPlan plan) {
+  if (plan == nullptr) throw Error("FFTW-MPI has no plan for this transform, so it cannot be checked");
+  return {plan, FFTW(destroy_plan)};
+}
+
+}  // namespace
+
+template <class Real>
+FftwSlabs<Real>::FftwSlabs(const Problem& problem, clfftMpiOrder order, bool in_place, const FftwOptions& options) {
+  if (FFTW(init_threads)() == 0) throw Error("FFTW cannot start its threads");
+  FFTW(mpi_init)();
+  FFTW(plan_with_nthreads)(static_cast<int>(options.threads));
+
+  std::vector<std::size_t> extents = problem.lengths;
+  if (problem.kind != Kind::c2c) extents[0] = extents[0] / 2 + 1;
+  const std::vector<std::ptrdiff_t> bins(extents.rbegin(), extents.rend());
+  const auto rank = static_cast<int>(bins.size());
+  Slab natural, transposed;
+  const std::ptrdiff_t room = FFTW(mpi_local_size_transposed)(rank, bins.data(), MPI_COMM_WORLD, &natural.count,
+                                                              &natural.first, &transposed.count, &transposed.first);
+  input_ = allocate_bins<Real>(room);
+  output_ = in_place ? input_ : allocate_bins<Real>(room);
+
+  std::vector<std::size_t> axes{0, 1, 2};
+  axes.resize(extents.size());
+  in_part_ = out_part_ = part_of(extents, axes, natural);
+  if (problem.kind != Kind::c2c) {
+    clfftMpiPart& real = problem.kind == Kind::r2c ? in_part_ : out_part_;
+    real.count[0] = problem.lengths[0];
+    for (cl_ulong& stride : std::span(real.strides).subspan(1)) stride *= 2;
+  }
+  unsigned flags = options.measure ? FFTW_MEASURE : FFTW_ESTIMATE;
+  if (order != CLFFT_MPI_NATURAL) {
+    std::iter_swap(axes.end() - 2, axes.end() - 1);
+    (order == CLFFT_MPI_TRANSPOSED_IN ? in_part_ : out_part_) = part_of(extents, axes, transposed);
+    flags |= order == CLFFT_MPI_TRANSPOSED_IN ? FFTW_MPI_TRANSPOSED_IN : FFTW_MPI_TRANSPOSED_OUT;
+  }
+
+  const std::vector<std::ptrdiff_t> n(problem.lengths.rbegin(), problem.lengths.rend());
+  const auto complex = [](Real* scalars) { return reinterpret_cast<decltype(FFTW(alloc_complex)(0))>(scalars); };
+  if (problem.kind == Kind::r2c) {
+    plan_ = owned<Real>(FFTW(mpi_plan_dft_r2c)(rank, n.data(), input(), complex(output()), MPI_COMM_WORLD, flags));
+  } else if (problem.kind == Kind::c2r) {
+    plan_ = owned<Real>(FFTW(mpi_plan_dft_c2r)(rank, n.data(), complex(input()), output(), MPI_COMM_WORLD, flags));
+  } else {
+    plan_ = owned<Real>(FFTW(mpi_plan_dft)(rank, n.data(), complex(input()), complex(output()), MPI_COMM_WORLD,
+                                           problem.inverse ? FFTW_BACKWARD : FFTW_FORWARD, flags));
+  }
+}
+
+template <class Real>
+double FftwSlabs<Real>::execute() const {
+  using RawPlan = decltype(FFTW(plan_dft_1d)(0, nullptr, nullptr, 0, 0));
+  seconds_in_mpi = 0;
+  FFTW(execute)(static_cast<RawPlan>(plan_.get()));
+  return seconds_in_mpi;
+}
+
+template class FftwSlabs<float>;
+template class FftwSlabs<double>;
+template class FftwSlabs<long double>;
+
+}  // namespace clfft::client::mpi
+
+// FFTW has no profile, but MPI lets a program stand between it and the three calls with which it moves data.
+using clfft::client::mpi::timed;
+
+int MPI_Alltoall(const void* sendbuf, int sendcount, MPI_Datatype sendtype, void* recvbuf, int recvcount,
+                 MPI_Datatype recvtype, MPI_Comm comm) {
+  return timed(PMPI_Alltoall, sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, comm);
+}
+
+int MPI_Alltoallv(const void* sendbuf, const int* sendcounts, const int* sdispls, MPI_Datatype sendtype, void* recvbuf,
+                  const int* recvcounts, const int* rdispls, MPI_Datatype recvtype, MPI_Comm comm) {
+  return timed(PMPI_Alltoallv, sendbuf, sendcounts, sdispls, sendtype, recvbuf, recvcounts, rdispls, recvtype, comm);
+}
+
+int MPI_Sendrecv(const void* sendbuf, int sendcount, MPI_Datatype sendtype, int dest, int sendtag, void* recvbuf,
+                 int recvcount, MPI_Datatype recvtype, int source, int recvtag, MPI_Comm comm, MPI_Status* status) {
+  return timed(PMPI_Sendrecv, sendbuf, sendcount, sendtype, dest, sendtag, recvbuf, recvcount, recvtype, source,
+               recvtag, comm, status);
+}

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <clFFT.mpi.h>
+
+#include <optional>
+#include <string>
+
+#include "common/device.hpp"
+#include "common/problem.hpp"
+
+namespace clfft::client::mpi {
+
+// Throws the status's name with the message of libclFFT-mpi, unless it is success.
+void check_distributed(clfftStatus status);
+
+struct Job {
+  Problem problem;
+  clfftMpiProblem descriptor{};  // The same, with how it is divided.
+  std::size_t repeats = 0;       // 0 for no timing.
+};
+
+// Medians over the repeats, in seconds. The wholes are the slowest rank's, and their parts are means over the ranks.
+struct Timing {
+  double whole = 0, computing = 0, staging = 0, exchange = 0;
+  double fftw_whole = 0, fftw_computing = 0, fftw_exchange = 0;
+  unsigned fftw_threads = 1;
+};
+
+struct Outcome {
+  double error = 0;
+  std::string description;
+  std::optional<Timing> timing;
+};
+
+// Collective: transforms random data, checks the result against FFTW-MPI's, and times both.
+[[nodiscard]] Outcome run_job(const Session& session, const Job& job);
+
+}  // namespace clfft::client::mpi
