@@ -4,11 +4,11 @@
 
 #include <cerrno>
 #include <cstdio>
-#include <iterator>
 #include <system_error>
 #include <utility>
 
 #include "common/error.hpp"
+#include "common/sizes.hpp"
 
 namespace clfft::client {
 namespace {
@@ -19,6 +19,11 @@ std::error_code last_error() { return {errno, std::generic_category()}; }
 
 }  // namespace
 
+void FileLimit::admit(std::size_t bytes, const fs::path& path) const {
+  if (bytes <= mebibytes * mebibyte) return;
+  throw Error("{}: it is larger than the limit of {} MiB{}", path.string(), mebibytes, advice);
+}
+
 std::ifstream open_file(const fs::path& path) {
   if (fs::is_directory(path)) throw Error("cannot read {}: it is a directory", path.string());
   std::ifstream file(path, std::ios::binary);
@@ -26,9 +31,25 @@ std::ifstream open_file(const fs::path& path) {
   return file;
 }
 
-std::string read_file(const fs::path& path) {
+std::string read_file(const fs::path& path, const FileLimit& limit) {
   std::ifstream file = open_file(path);
-  return {std::istreambuf_iterator<char>(file), {}};
+  return read_rest(file, path, limit);
+}
+
+std::string read_rest(std::istream& file, const fs::path& path, const FileLimit& limit) {
+  std::string bytes;
+  if (fs::is_regular_file(path)) {
+    const std::size_t size = fs::file_size(path);
+    limit.admit(size, path);
+    bytes.reserve(size);
+  }
+  for (std::string chunk(mebibyte / 16, '\0'); file;) {
+    const auto count = static_cast<std::size_t>(file.read(chunk.data(), std::ssize(chunk)).gcount());
+    limit.admit(bytes.size() + count, path);
+    bytes.append(chunk, 0, count);
+  }
+  if (file.bad()) throw Error("{}: reading failed after {} bytes", path.string(), bytes.size());
+  return bytes;
 }
 
 void require_writable(const fs::path& path) {

@@ -12,9 +12,20 @@
 
 namespace clfft::client {
 
+// The most that is read of one file.
+struct FileLimit {
+  std::size_t mebibytes = 2048;
+  std::string_view advice{};  // Ends the message.
+
+  void admit(std::size_t bytes, const std::filesystem::path& path) const;
+};
+
 // A failure names the file and the system's reason.
 [[nodiscard]] std::ifstream open_file(const std::filesystem::path& path);
-[[nodiscard]] std::string read_file(const std::filesystem::path& path);
+
+// A regular file past the limit is refused unread.
+[[nodiscard]] std::string read_file(const std::filesystem::path& path, const FileLimit& limit = {});
+[[nodiscard]] std::string read_rest(std::istream& file, const std::filesystem::path& path, const FileLimit& limit);
 
 [[nodiscard]] inline std::string_view as_text(std::span<const std::byte> bytes) {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};

@@ -7,6 +7,7 @@
 #include <cctype>
 #include <filesystem>
 #include <memory>
+#include <optional>
 
 #include "common/files.hpp"
 #include "common/sizes.hpp"
@@ -80,24 +81,40 @@ class Collector {
   Sequences sequences_;
 };
 
-// zlib passes a file that is not compressed through as it is.
-std::string unpacked(const std::string& path) {
-  const auto require_within_limit = [&](std::size_t size) {
-    if (size > most_file_bytes)
-      throw Error("{}: its text is larger than the limit of {} MiB", path, most_file_bytes / mebibyte);
-  };
-  if (fs::is_regular_file(path)) require_within_limit(fs::file_size(path));
+// Hands `take` the text piece by piece. zlib passes a file that is not compressed through as it is.
+template <class Take>
+void unpack(const std::string& path, const Take& take) {
   const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(gzopen(path.c_str(), "rb"), gzclose);
   if (!file) throw Error("cannot read {}: {}", path, std::generic_category().message(errno));
-  std::string bytes, chunk(mebibyte, '\0');
-  for (int count = 0; (count = gzread(file.get(), chunk.data(), mebibyte)) > 0;) {
-    require_within_limit(bytes.size() + static_cast<std::size_t>(count));
-    bytes.append(chunk, 0, static_cast<std::size_t>(count));
+  constexpr unsigned chunk_bytes = mebibyte / 16;
+  std::string chunk(chunk_bytes, '\0');
+  std::size_t total = 0;
+  for (int count = 0; (count = gzread(file.get(), chunk.data(), chunk_bytes)) > 0;) {
+    FileLimit{.advice = " when unpacked"}.admit(total += static_cast<std::size_t>(count), path);
+    take(std::string_view(chunk.data(), static_cast<std::size_t>(count)));
   }
   int status = Z_OK;
   const char* const cause = gzerror(file.get(), &status);  // It starts with the path.
   if (status != Z_OK) throw Error("cannot read {}", cause);
-  return bytes;
+}
+
+// Sequences pack to about a third, but gzip can reach a thousandth. So a text that far outgrows its file is measured
+// to its end before it gets more memory.
+std::string unpacked(const std::string& path) {
+  std::optional<std::size_t> plausible;
+  if (fs::is_regular_file(path)) {
+    FileLimit{}.admit(fs::file_size(path), path);
+    plausible = 16 * fs::file_size(path);
+  }
+  std::string text;
+  unpack(path, [&](std::string_view piece) {
+    if (plausible && text.size() > *plausible) {
+      unpack(path, [](std::string_view) {});
+      plausible.reset();
+    }
+    text += piece;
+  });
+  return text;
 }
 
 SequenceFile read_fasta(const std::string& path, Collector collector) {

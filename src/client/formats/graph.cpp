@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "common/files.hpp"
 #include "formats/cells.hpp"
 #include "formats/market.hpp"
 #include "formats/sparse_files.hpp"
@@ -107,8 +106,7 @@ SparseFile read_edge_list(Lines lines) {
 }  // namespace
 
 SparseFile read_graph(const std::string& path) {
-  std::ifstream file = open_file(path);
-  const std::string text = decode_text(read_bytes(file, path), path);
+  const std::string text = read_text(path);
   const Lines lines(text, path);
   if (!is_market(lines)) return starts_with_counts(lines, 1) ? read_classic(Words(lines)) : read_edge_list(lines);
   Sparse graph = read_sparse_market(lines);

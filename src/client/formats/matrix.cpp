@@ -20,7 +20,7 @@ std::string extension_of(const std::string& path) {
 Matrix read_any(const std::string& path, Purpose purpose) {
   std::ifstream file = open_file(path);
   if (file.peek() == 0x93 || extension_of(path) == ".npy") return {read_npy(file, path)};
-  std::string bytes = read_bytes(file, path);
+  std::string bytes = read_rest(file, path, {.advice = "; save it as .npy"});
   if (bytes.starts_with("P5") && is_netpbm(bytes)) return read_pgm(bytes, path);
   if (!is_netpbm(bytes)) bytes = decode_text(std::move(bytes), path);
   if (is_netpbm(bytes) || extension_of(path) == ".pgm") return read_pgm(bytes, path);

@@ -99,8 +99,7 @@ std::vector<Real> derived_from(std::vector<Real> state) {
 }  // namespace
 
 MeshFile read_mesh(const std::string& path, const std::vector<std::string>& walls) {
-  std::ifstream file = open_file(path);
-  const std::string text = decode_text(read_bytes(file, path), path);
+  const std::string text = read_text(path);
   const Lines lines(text, path);
   Lines first = lines;
   if (!first.next_content()) first.fail("there is no mesh in the file");

@@ -1,6 +1,5 @@
 #include <filesystem>
 
-#include "common/files.hpp"
 #include "formats/market.hpp"
 #include "formats/rows.hpp"
 #include "formats/sparse_files.hpp"
@@ -69,8 +68,7 @@ SparseFile read_sparse_matrix(const std::string& path, std::optional<std::size_t
   if (lower_case(std::filesystem::path(path).extension().string()) == ".npy") {
     return only(without_zeros(read_matrix(path), path));
   }
-  std::ifstream file = open_file(path);
-  const std::string text = decode_text(read_bytes(file, path), path);
+  const std::string text = read_text(path);
   const Lines lines(text, path);
   if (is_market(lines)) return only({read_sparse_market(lines)});
   if (starts_with_counts(lines, 2)) return {read_classic(Words(lines), choice)};

@@ -5,7 +5,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "common/files.hpp"
 #include "formats/text.hpp"
 
 namespace clfft::client {
@@ -30,8 +29,7 @@ cl_int denominator_of(double value) {
 }  // namespace
 
 Substitutions read_substitutions(const std::string& path) {
-  std::ifstream file = open_file(path);
-  const std::string text = decode_text(read_bytes(file, path), path);
+  const std::string text = read_text(path);
   Lines lines(text, path);
   if (!lines.next_content()) lines.fail("there is no scoring matrix");
   Substitutions matrix;

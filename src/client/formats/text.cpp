@@ -6,10 +6,8 @@
 #include <boost/locale/encoding_utf.hpp>
 #include <cctype>
 #include <charconv>
-#include <filesystem>
-#include <istream>
 
-#include "common/sizes.hpp"
+#include "common/files.hpp"
 
 namespace clfft::client {
 namespace {
@@ -47,25 +45,10 @@ std::optional<Number> parse_whole(std::string_view word) {
 
 }  // namespace
 
-std::string read_bytes(std::istream& file, const std::string& path) {
-  const auto require_within_limit = [&](std::size_t size) {
-    if (size <= most_file_bytes) return;
-    throw Error("{}: it is larger than the limit of {} MiB; save it as .npy", path, most_file_bytes / mebibyte);
-  };
-  if (std::filesystem::is_regular_file(path)) require_within_limit(std::filesystem::file_size(path));
-  std::string bytes;
-  for (std::string chunk(mebibyte, '\0'); file;) {
-    file.read(chunk.data(), static_cast<std::streamsize>(chunk.size()));
-    require_within_limit(bytes.size() + static_cast<std::size_t>(file.gcount()));
-    bytes.append(chunk, 0, static_cast<std::size_t>(file.gcount()));
-  }
-  if (file.bad()) throw Error("{}: reading failed after {} bytes", path, bytes.size());
-  return bytes;
-}
-
 std::string decode_text(std::string bytes, const std::string& path) {
   if (bytes.starts_with("PK\3\4")) {
-    throw Error("{}: this is a zip archive, such as .xlsx or .npz; save the matrix as .csv or .npy", path);
+    throw Error("{}: this is a zip archive, such as .xlsx or .npz; unpack it, or save its content as text or .npy",
+                path);
   }
   if (bytes.starts_with("\x1f\x8b")) throw Error("{}: it is compressed with gzip; unpack it first", path);
   if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) bytes = from_utf16(bytes);
@@ -80,6 +63,8 @@ std::string decode_text(std::string bytes, const std::string& path) {
   if (bytes.ends_with('\x1a')) bytes.pop_back();  // DOS marks the end of a file so.
   return bytes;
 }
+
+std::string read_text(const std::string& path) { return decode_text(read_file(path), path); }
 
 std::string_view trim(std::string_view text, std::string_view padding) {
   text.remove_prefix(std::min(text.size(), text.find_first_not_of(padding)));

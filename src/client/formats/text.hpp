@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <iosfwd>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,19 +11,22 @@
 // What all readers of text share: the encoding, lines, comments, words and numbers.
 namespace clfft::client {
 
-inline constexpr std::size_t most_file_bytes = std::size_t{1} << 31U;
+// The fuzzer gets lower limits, so that any large allocation is a fault.
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+inline constexpr std::size_t limit_unit = 1;
+#else
+inline constexpr std::size_t limit_unit = std::size_t{1} << 16U;
+#endif
 // Of a dense matrix that a header announces. A sparse file of a few bytes can announce any size.
-inline constexpr std::size_t most_elements = std::size_t{1} << 30U;
+inline constexpr std::size_t most_elements = limit_unit << 14U;
 // Of the rows, columns or vertices of a sparse file, each of which costs memory whether it has entries or not.
-inline constexpr std::size_t most_sparse_side = std::size_t{1} << 28U;
+inline constexpr std::size_t most_sparse_side = limit_unit << 12U;
 
 inline constexpr std::string_view blanks = " \t";
 
-// The rest of a file, up to the limit.
-[[nodiscard]] std::string read_bytes(std::istream& file, const std::string& path);
-
 // UTF-8 with plain spaces and minus signs, from UTF-8 or from UTF-16 with a byte-order mark. Binary data is refused.
 [[nodiscard]] std::string decode_text(std::string bytes, const std::string& path);
+[[nodiscard]] std::string read_text(const std::string& path);
 
 [[nodiscard]] std::string_view trim(std::string_view text, std::string_view padding = blanks);
 [[nodiscard]] std::vector<std::string_view> split_words(std::string_view text, std::string_view separators = blanks);

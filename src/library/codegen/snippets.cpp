@@ -40,15 +40,15 @@ std::size_t length_of_gap(std::string_view text) {
       end += std::max<std::size_t>(length_of_continuation(text.substr(end)), 1);
     return end;
   }
-  return text.find_first_not_of(" \t\f\v") != 0 ? 1 : length_of_continuation(text);
+  return text.substr(0, 1).find_first_of(" \t\f\v") == 0 ? 1 : length_of_continuation(text);
 }
 
-// A word, a quoted literal, or any one character.
+// A word, a quoted literal, or any one character. A quote that is left open takes the rest of its line.
 std::size_t length_of_token(std::string_view text) {
   if (text[0] == '"' || text[0] == '\'') {
     std::size_t end = 1;
     while (end < text.size() && text[end] != text[0] && text[end] != '\n') end += text[end] == '\\' ? 2 : 1;
-    return end < text.size() && text[end] == text[0] ? end + 1 : 1;
+    return end < text.size() && text[end] == text[0] ? end + 1 : std::min(end, text.size());
   }
   constexpr std::string_view word = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
   return std::clamp<std::size_t>(text.find_first_not_of(word), 1, text.size());
@@ -197,6 +197,7 @@ std::string joined(std::span<const Snippet> snippets) {
       const Unit unit = first_unit(rest);
       rest = rest.subspan(unit.size());
       macros.read(unit);
+      if (std::ranges::all_of(unit, &Token::is_directive)) continue;  // it stays, whatever it means
       std::vector<std::string> meaning = macros.meaning_of(unit);
       if (earlier.contains(meaning)) blank(unit, text);
       own.insert(std::move(meaning));

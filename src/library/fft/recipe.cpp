@@ -67,8 +67,9 @@ std::optional<Recipe> recipe_from_text(const std::string& text) {
     std::string word;
     std::vector<Count> numbers;
     fields >> word;
-    for (Count number = 0; fields >> number;) numbers.push_back(number);
-    if (!fields.eof() || !take(recipe, word, numbers)) return std::nullopt;
+    while (!fields.eof() && !(fields >> std::ws).eof())
+      if (!(fields >> numbers.emplace_back())) return std::nullopt;
+    if (!take(recipe, word, numbers)) return std::nullopt;
   }
   return recipe;
 }

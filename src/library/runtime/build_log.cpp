@@ -14,7 +14,7 @@ constexpr std::string_view unnamed = "<kernel>:", directive = "#line ";
 
 std::string place_of(long physical, const std::string& source) {
   std::string name = "<kernel>";
-  long number = 1;
+  unsigned long number = 1;
   std::istringstream lines(source);
   for (std::string line; --physical > 0 && std::getline(lines, line);) {
     if (line.starts_with(directive))
@@ -28,10 +28,16 @@ std::string place_of(long physical, const std::string& source) {
 }  // namespace
 
 std::string with_lines_renumbered(std::string log, const std::string& source) {
-  for (std::size_t at = 0; (at = log.find(unnamed, at)) != std::string::npos; ++at) {
+  for (std::size_t at = 0; (at = log.find(unnamed, at)) != std::string::npos;) {
     char* end = nullptr;
     const long physical = std::strtol(log.data() + at + unnamed.size(), &end, 10);
-    if (physical > 0) log.replace(at, end - (log.data() + at), place_of(physical, source));
+    if (physical <= 0) {
+      at += unnamed.size();
+      continue;
+    }
+    const std::string place = place_of(physical, source);
+    log.replace(at, end - (log.data() + at), place);
+    at += place.size();  // the user's name for a file may itself look like a place
   }
   return log;
 }

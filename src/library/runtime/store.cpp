@@ -21,6 +21,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int format_version = 1;
+constexpr std::uintmax_t most_entry_bytes = std::uintmax_t{256} << 20U;  // a program takes about a thousandth of that
 
 std::string digest(std::string_view bytes) {
   const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
@@ -41,7 +42,8 @@ bool enabled() { return !settings().cache_path.empty(); }
 
 std::optional<std::string> find(std::string_view shelf, std::string_view key) {
   const fs::path path = path_of(shelf, key);
-  if (std::error_code absent; !fs::is_regular_file(path, absent)) return std::nullopt;
+  // The size of anything but a regular file is given as the largest number.
+  if (std::error_code absent; fs::file_size(path, absent) > most_entry_bytes) return std::nullopt;
 
   std::ifstream file(path, std::ios::binary);
   const std::string expected = heading(key);

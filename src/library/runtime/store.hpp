@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-// Entries that outlive the process, under CLFFT_CACHE_PATH. A damaged, foreign or unwritable entry is simply absent.
+// Entries that outlive the process, under CLFFT_CACHE_PATH. A damaged, foreign, huge or unwritable entry is absent.
 namespace clfft::runtime::store {
 
 // Whether there is a store, for callers whose values are costly to make.

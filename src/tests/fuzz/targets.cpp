@@ -1,0 +1,252 @@
+#include "targets.hpp"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+#include <zlib.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <source_location>
+
+#include "bench/operation.hpp"
+#include "callback-client/snippet_file.hpp"
+#include "codegen/snippets.hpp"
+#include "common/files.hpp"
+#include "common/problem.hpp"
+#include "common/sizes.hpp"
+#include "fft/recipe.hpp"
+#include "formats/checkpoint.hpp"
+#include "formats/fasta.hpp"
+#include "formats/matrix.hpp"
+#include "formats/meshes.hpp"
+#include "formats/sparse_files.hpp"
+#include "formats/substitutions.hpp"
+#include "runtime/build_log.hpp"
+#include "runtime/settings.hpp"
+#include "runtime/store.hpp"
+
+namespace clfft::fuzz {
+namespace {
+
+using namespace client;
+using namespace std::string_literals;
+using Texts = std::vector<std::string>;
+
+void require(bool sound, std::source_location where = std::source_location::current()) {
+  if (sound) return;
+  fmt::print(stderr, "{}:{}: an accepted input is unsound\n", where.file_name(), where.line());
+  std::abort();
+}
+
+// A new file each time, since a file system may flush one that is overwritten.
+std::string saved(std::string_view bytes, const std::string& path = "input") {
+  std::filesystem::remove(path);
+  std::ofstream(path, std::ios::binary) << bytes;
+  return path;
+}
+
+// For a parser of two inputs.
+std::array<std::string, 2> halves(const std::string& input) {
+  const std::size_t bar = std::min(input.find('|'), input.size());
+  return {input.substr(0, bar), input.substr(std::min(bar + 1, input.size()))};
+}
+
+// The same square in bytes, words and doubles, as we write it, and then `others`.
+Texts written_as(const Texts& extensions, Texts others) {
+  for (const std::string& extension : extensions) {
+    for (const NpyArray& array :
+         {NpyArray::of<std::uint8_t>({2, 2}, {1, 2, 3, 4}), NpyArray::of<std::uint16_t>({2, 2}, {1, 20, 300, 4000}),
+          NpyArray::of<double>({2, 2}, {0.5, 0, -3e9, 1234.5})}) {
+      write_matrix("seed" + extension, {array});
+      others.push_back(read_file("seed" + extension));
+    }
+  }
+  return others;
+}
+
+Texts market_seeds() {
+  const std::string banner = "%%MatrixMarket matrix ";
+  return written_as({".mtx"}, {banner + "coordinate real symmetric\n% a remark\n3 3 2\n1 1 2\n3 1 -1D2\n",
+                               banner + "coordinate pattern general\n2 2 1\n1 2\n",
+                               banner + "array integer skew-symmetric\n3 3\n1\n2\n3\n"});
+}
+
+Texts table_seeds() {
+  return written_as({".csv", ".tsv", ".txt", ".dat"},
+                    {"\ufeffA title\r\nx;y\r\n\"1.234,5\";\u22122\r\n;\r\n3;nan # a remark\r\n",
+                     "\xff\xfe"
+                     "7\0\n\0"s});
+}
+
+void read_any_matrix(const std::string& input) {
+  const Matrix matrix = read_matrix(saved(input), static_cast<Purpose>(input.size() % 3));
+  const NpyArray& array = matrix.array;
+  require(array.data.size() == matrix.batch() * matrix.rows() * matrix.columns() * array.type.bytes);
+  require(array.scalars<double>().size() == checked_product(array.shape) * (array.type.is_complex() ? 2 : 1));
+}
+
+void require_sound(const Sparse& sparse) {
+  require(sparse.rows() > 0 && sparse.offsets.front() == 0 && sparse.offsets.back() == sparse.entries());
+  require(std::ranges::is_sorted(sparse.offsets));
+  require(std::ranges::all_of(sparse.indices, [&](std::size_t column) { return column < sparse.columns; }));
+}
+
+void read_any_sparse_matrix(const std::string& input) {
+  const Sparse matrix = read_sparse_matrix(saved(input), 0).content;
+  require_sound(matrix);
+  require(matrix.values.size() == matrix.entries());
+}
+
+void read_any_graph(const std::string& input) {
+  const SparseFile file = read_graph(saved(input));
+  require_sound(file.content);
+  require(file.content.rows() == file.content.columns && file.source < file.content.rows());
+}
+
+Texts with_market(Texts texts) {
+  std::ranges::move(market_seeds(), std::back_inserter(texts));
+  return texts;
+}
+
+Texts mesh_seeds() {
+  const Mesh mesh = bump_mesh(1);
+  std::string classic = fmt::format("{}\n", mesh.cells());
+  for (std::size_t face = 0; face < mesh.neighbours.size(); ++face) {
+    if (face % 4 == 0) classic += fmt::format("\n{:.2}", mesh.volumes[face / 4]);
+    classic += fmt::format(" {} {:.2}", std::max(mesh.neighbours[face], -2) + 1,
+                           fmt::join(std::span(mesh.normals).subspan(3 * face, 3), " "));
+  }
+  std::string su2 = fmt::format("NZONE= 1\nNDIME= 3\nNELEM= {}\n", mesh.cells());
+  for (const Tetrahedron& corners : mesh.corners) su2 += fmt::format("10 {}\n", fmt::join(corners, " "));
+  su2 += fmt::format("NPOIN= {}\n", mesh.points.size());
+  for (const Point& point : mesh.points) su2 += fmt::format("{:.2}\n", fmt::join(point, " "));
+  return {classic, su2, su2 + "NMARK= 1\nMARKER_TAG= floor\nMARKER_ELEMS= 1\n5 0 1 3\n"};
+}
+
+void read_any_mesh(const std::string& input) {
+  const Mesh mesh = read_mesh(saved(input), input.find("floor") == std::string::npos ? Texts{} : Texts{"floor"}).mesh;
+  require(mesh.cells() > 0 && mesh.neighbours.size() == 4 * mesh.cells() && mesh.normals.size() == 12 * mesh.cells());
+  require(std::ranges::all_of(mesh.neighbours, [&](cl_int cell) {
+    return cell == CLFFT_WALL || cell == CLFFT_FAR_FIELD || static_cast<std::size_t>(cell) < mesh.cells();
+  }));
+}
+
+Texts sequence_seeds() {
+  const std::string fasta = "; a remark\n>one title\nACGT-n\n 7 ac\n>two\n>\nUU*\n";
+  gzFile packed = gzopen("seed", "wb");
+  gzputs(packed, fasta.c_str());
+  gzclose(packed);
+  return {fasta, "ACGT\n", read_file("seed"), "\2\0\0\0\1\0\0\0\2\0\0\0|\0\2\6"s};
+}
+
+void read_any_sequences(const std::string& input) {
+  constexpr std::string_view alphabet = "ACGTX";
+  const auto [index, data] = halves(input);
+  if (!data.empty()) saved(data, "input.data");
+  const Sequences found = read_sequences(data.empty() ? saved(input) : saved(index, "input.loc"), alphabet).sequences;
+  require(found.names.size() == found.size() && found.offsets.back() == found.residues.size());
+  require(std::ranges::is_sorted(found.offsets) && std::ranges::max(found.residues) < alphabet.size());
+}
+
+void read_any_scores(const std::string& input) {
+  const Scheme scheme = whole_scheme(read_substitutions(saved(input)), 11, 1, false);
+  require(!scheme.alphabet.empty() && scheme.matrix.size() == scheme.alphabet.size() * scheme.alphabet.size());
+}
+
+Texts checkpoint_seeds() {
+  Checkpoint("seed", {"task"}).save({"3", "", "the state"});
+  return {read_file("seed")};
+}
+
+// A changed input gets a right checksum, or none would reach the parts.
+void read_any_checkpoint(std::string input) {
+  constexpr std::size_t checksum = std::string_view("clFFT checkpoint 1 ").size(), body = checksum + 33;
+  if (input.size() >= body) {
+    const XXH128_hash_t hash = XXH3_128bits(&input[body], input.size() - body);
+    input.replace(checksum, 32, fmt::format("{:016x}{:016x}", hash.high64, hash.low64));
+  }
+  require(Checkpoint(saved(input), {"task"}).load().has_value());
+}
+
+// The path of a store's only entry.
+std::string fresh_entry() {
+  setenv("CLFFT_CACHE_PATH", "cache", 1);
+  runtime::read_settings();
+  runtime::store::keep("shelf", "key", "the value");
+  return std::filesystem::directory_iterator("cache/clfft-store/shelf")->path();
+}
+
+void read_any_entry(const std::string& input) {
+  static const std::string path = fresh_entry();
+  saved(input, path);
+  const std::optional<std::string> value = runtime::store::find("shelf", "key");
+  if (!value) throw Error("no entry");
+  require(*value == "the value");
+}
+
+Texts recipe_seeds() {
+  return {fft::to_text({4, {{{{{0, 6}}, {{0, 35}, {1, 2}}}, true}}, {{{{2, 3}}, {35, 1}, 0, 32, true}, {{{7, 5}}}}})};
+}
+
+void read_any_recipe(const std::string& input) {
+  const std::optional<fft::Recipe> recipe = fft::recipe_from_text(input);
+  if (!recipe) throw Error("no recipe");
+  require(fft::recipe_from_text(fft::to_text(*recipe)) == recipe);
+}
+
+Texts callback_seeds() {
+  const std::string helper =
+      "#define TWICE(x) \\\n (2 * (x))\n#ifdef A\nint a = 'a';\n#else\n__constant char b[] = \"\\\"\";\n#endif\n";
+  const std::string function = "/* one */ __attribute__((pure)) float pre(int i) { return TWICE(i); } // two\r\n";
+  return {helper + function + "|#undef TWICE\n" + helper + function,
+          "#line 7 \"mine\"\n" + function + "|<kernel>:2:5: error"};
+}
+
+// The second half is another callback, and also the compiler's log of the first.
+void read_any_callbacks(const std::string& input) {
+  const auto [first, second] = halves(input);
+  const std::string whole = codegen::joined(std::array<codegen::Snippet, 2>{{{"pre", first}, {"post", second}}});
+  require(std::ranges::count(whole, '\n') >= std::ranges::count(input, '\n') + 4);
+  require(runtime::with_lines_renumbered(second, first).empty() == second.empty());
+  require(!callbacks::read_snippet(saved(first), "", "pre").name.empty());
+}
+
+// Those of the benchmark's shapes and operations, which must read back as they are printed.
+void read_any_name(const std::string& input) {
+  if (input.find('2') == 1) return require(parse_shape(shape_name(parse_shape(input))) == parse_shape(input));
+  const bench::DefaultSizes defaults{2048, 32 * mebibyte, 1000, 15};
+  for (const bench::Operation& operation : bench::operations_named(input, defaults))
+    require(bench::operations_named(operation.name(), defaults) == std::vector{operation});
+}
+
+auto these(const Texts& texts) {
+  return [texts] { return texts; };
+}
+
+}  // namespace
+
+std::vector<Target> targets() {
+  const std::string fortran = "\x93NUMPY\2\0\x35\0\0\0{'descr':'>f2','fortran_order':True,'shape':(1,2L,2)}12345678"s;
+  const std::string classic_matrix = "2\n3\n3 0 0 0 0\n0 2 3\n0 2 1\n1.5 -2 3\n";
+  const Texts graphs{"# edges\nfrom,to\n1,3\n3,1\n", "0\t2\t0.5\n", "3\n0 2\n2 1\n3 0\n\n0\n\n3\n1 9\n2 9\n0 9\n"};
+  return {{"arrays", read_any_matrix, [=] { return written_as({".npy"}, {fortran}); }},
+          {"market", read_any_matrix, market_seeds},
+          {"tables", read_any_matrix, table_seeds},
+          {"images", read_any_matrix, [] { return written_as({".pgm"}, {"P2\n# a remark\n2 2\n9\n1 2\n3 4\n"}); }},
+          {"sparse", read_any_sparse_matrix,
+           [=] { return with_market({"2\n" + classic_matrix + classic_matrix, "1,0\n0,2\n"}); }},
+          {"graphs", read_any_graph, [=] { return with_market(graphs); }},
+          {"meshes", read_any_mesh, mesh_seeds},
+          {"sequences", read_any_sequences, sequence_seeds},
+          {"scores", read_any_scores, these({"# a remark\n A c\nC -1 1\nA 1 2.5\n"})},
+          {"checkpoints", read_any_checkpoint, checkpoint_seeds},
+          {"store", read_any_entry, [] { return Texts{read_file(fresh_entry())}; }},
+          {"recipes", read_any_recipe, recipe_seeds},
+          {"callbacks", read_any_callbacks, callback_seeds},
+          {"names", read_any_name,
+           these({"r2c:f64:64x32", "all:f32", "box:f32:900x700:7", "gemm:f64:3x4x5", "swat:5000x8", "nqueens:8",
+                  "spmv:f64:laplacian:200", "bfs:rmat:22", "cfd:f32:40"})}};
+}
+
+}  // namespace clfft::fuzz
