@@ -16,6 +16,8 @@ struct Device {
 
   [[nodiscard]] bool is(cl_device_type type) const { return (handle.getInfo<CL_DEVICE_TYPE>() & type) != 0; }
   [[nodiscard]] std::string name() const { return handle.getInfo<CL_DEVICE_NAME>(); }
+  // Of an array that may fit one buffer, once it is narrowed to single precision.
+  [[nodiscard]] std::size_t most_input_bytes() const { return 2 * handle.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(); }
   // One line: the name, the type and the flags that choose it.
   [[nodiscard]] std::string summary() const;
   // Several indented lines of limits and versions.

@@ -127,9 +127,15 @@ NpyArray in_native_order(NpyArray array, const NpyHeader& header) {
   return array;
 }
 
-NpyArray read_data(std::istream& file, const NpyHeader& header) {
+void admit(std::size_t bytes, std::size_t most_bytes) {
+  if (bytes > most_bytes) throw Error("it announces {} bytes of data, past the limit of {}", bytes, most_bytes);
+}
+
+NpyArray read_data(std::istream& file, const NpyHeader& header, std::size_t most_bytes) {
   const NpyType type = type_of(header.descr);
-  return in_native_order({type, header.shape, read_exactly(file, data_bytes(type, header.shape), "data")}, header);
+  const std::size_t bytes = data_bytes(type, header.shape);
+  admit(bytes, most_bytes);
+  return in_native_order({type, header.shape, read_exactly(file, bytes, "data")}, header);
 }
 
 template <class Read>
@@ -143,10 +149,13 @@ auto naming(const std::filesystem::path& path, const Read& read) {
 
 }  // namespace
 
-NpyArray read_npy(const std::filesystem::path& path) { return NpyReader(path).all(); }
+NpyArray read_npy(const std::filesystem::path& path, std::size_t most_bytes) {
+  std::ifstream file = open_file(path);
+  return read_npy(file, path, most_bytes);
+}
 
-NpyArray read_npy(std::istream& file, const std::filesystem::path& path) {
-  return naming(path, [&] { return read_data(file, read_header(file)); });
+NpyArray read_npy(std::istream& file, const std::filesystem::path& path, std::size_t most_bytes) {
+  return naming(path, [&] { return read_data(file, read_header(file), most_bytes); });
 }
 
 NpyReader::NpyReader(const std::filesystem::path& path) : path_(path), file_(open_file(path)) {
@@ -159,7 +168,11 @@ NpyReader::NpyReader(const std::filesystem::path& path) : path_(path), file_(ope
 }
 
 NpyArray NpyReader::all() {
-  return naming(path_, [&] { return read_data(file_, header_); });
+  return naming(path_, [&] { return read_data(file_, header_, SIZE_MAX); });
+}
+
+void NpyReader::limit_items(std::size_t rank, std::size_t most_bytes) const {
+  naming(path_, [&] { admit(checked_product(std::span(shape()).last(rank)) * type_.bytes, most_bytes); });
 }
 
 void NpyReader::read_at(std::size_t offset, std::size_t count, std::vector<std::byte>& bytes) {

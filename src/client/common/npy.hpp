@@ -82,9 +82,10 @@ struct NpyArray {
   }
 };
 
-// A failure names the file and the cause. Memory is taken only for data that is really there.
-[[nodiscard]] NpyArray read_npy(const std::filesystem::path& path);
-[[nodiscard]] NpyArray read_npy(std::istream& file, const std::filesystem::path& path);
+// A failure names the file and the cause. Memory is taken only for data that is really there, and an array
+// of more than `most_bytes` is refused unread.
+[[nodiscard]] NpyArray read_npy(const std::filesystem::path& path, std::size_t most_bytes = SIZE_MAX);
+[[nodiscard]] NpyArray read_npy(std::istream& file, const std::filesystem::path& path, std::size_t most_bytes);
 
 // An array that may be too large to read at once. Its *items* are the arrays that its last `rank` axes span.
 class NpyReader {
@@ -93,6 +94,9 @@ class NpyReader {
 
   [[nodiscard]] NpyType type() const { return type_; }
   [[nodiscard]] const std::vector<std::size_t>& shape() const { return header_.shape; }
+
+  // Throws if an item is larger.
+  void limit_items(std::size_t rank, std::size_t most_bytes) const;
 
   [[nodiscard]] NpyArray all();
 

@@ -69,7 +69,8 @@ std::vector<Matrix> Job::inputs(const std::vector<std::string>& names, Purpose p
 }
 
 Matrix Job::read(const std::string& path, Purpose purpose) {
-  Matrix matrix = with_progress("Reading", [&] { return read_matrix(path, purpose); });
+  Matrix matrix =
+      with_progress("Reading", [&] { return read_matrix(path, purpose, session_.device.most_input_bytes()); });
   for (const std::string& note : matrix.notes) report_.warn(note);
   return matrix;
 }

@@ -26,7 +26,9 @@ Resumable::Resumable(Job& job, const Checkpoint::Parts& task, std::size_t steps,
 
 // The first part is the count of steps done, in decimal.
 void Resumable::restore() {
-  const auto parts = checkpoint_->load();
+  std::size_t state_bytes = 0;
+  for (const std::span<std::byte> bytes : state_) state_bytes += bytes.size();
+  const auto parts = checkpoint_->load(state_bytes);
   if (!parts) return;
   const std::size_t done = parts->empty() ? steps_ + 1 : to_count(parts->front()).value_or(steps_ + 1);
   const auto size = [](const auto& bytes) { return bytes.size(); };

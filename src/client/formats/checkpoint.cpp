@@ -5,6 +5,7 @@
 
 #include "common/error.hpp"
 #include "common/files.hpp"
+#include "common/sizes.hpp"
 #include "formats/text.hpp"
 
 namespace clfft::client {
@@ -50,13 +51,16 @@ Checkpoint::Checkpoint(fs::path path, const Parts& task)
   require_writable(path_);
 }
 
-std::optional<std::vector<std::string>> Checkpoint::load() const {
+std::optional<std::vector<std::string>> Checkpoint::load(std::size_t state_bytes) const {
   if (!fs::exists(path_)) return std::nullopt;
   std::ifstream file = open_file(path_);
   std::string content(magic.size(), '\0');
   file.read(content.data(), static_cast<std::streamsize>(content.size()));
   if (content != magic) refuse("it is damaged, or not a checkpoint of clFFT");
-  content.resize(fs::file_size(path_) - magic.size());
+  const std::size_t bytes = fs::file_size(path_);
+  if (bytes > mebibyte && bytes - mebibyte > state_bytes)
+    refuse("it is damaged, or it belongs to another input: it is too large");
+  content.resize(bytes - magic.size());
   file.read(content.data(), static_cast<std::streamsize>(content.size()));
 
   std::string_view rest = content;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -22,8 +23,9 @@ class Checkpoint {
   // `task` is all that decides the result: the operator, its settings and its input.
   Checkpoint(std::filesystem::path path, const Parts& task);
 
-  // Nothing if there is no file. One that is damaged, or belongs to another task, is refused and left as it is.
-  [[nodiscard]] std::optional<std::vector<std::string>> load() const;
+  // Nothing if there is no file. One that is damaged, or belongs to another task, is refused and left as it is; if it
+  // is far larger than the task's `state_bytes`, unread.
+  [[nodiscard]] std::optional<std::vector<std::string>> load(std::size_t state_bytes = SIZE_MAX) const;
   void save(const Parts& state) const;
   void remove() const;
 

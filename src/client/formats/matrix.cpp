@@ -17,9 +17,9 @@ std::string extension_of(const std::string& path) {
   return lower_case(std::filesystem::path(path).extension().string());
 }
 
-Matrix read_any(const std::string& path, Purpose purpose) {
+Matrix read_any(const std::string& path, Purpose purpose, std::size_t most_npy_bytes) {
   std::ifstream file = open_file(path);
-  if (file.peek() == 0x93 || extension_of(path) == ".npy") return {read_npy(file, path)};
+  if (file.peek() == 0x93 || extension_of(path) == ".npy") return {read_npy(file, path, most_npy_bytes)};
   std::string bytes = read_rest(file, path, {.advice = "; save it as .npy"});
   if (bytes.starts_with("P5") && is_netpbm(bytes)) return read_pgm(bytes, path);
   if (!is_netpbm(bytes)) bytes = decode_text(std::move(bytes), path);
@@ -66,8 +66,8 @@ std::string text_in_format(const std::string& extension, const Matrix& matrix) {
 
 std::string Matrix::dimensions() const { return fmt::format("{}", fmt::join(array.shape, " x ")); }
 
-Matrix read_matrix(const std::string& path, Purpose purpose) {
-  Matrix matrix = read_any(path, purpose);
+Matrix read_matrix(const std::string& path, Purpose purpose, std::size_t most_npy_bytes) {
+  Matrix matrix = read_any(path, purpose, most_npy_bytes);
   matrix.name = path;
   if (matrix.array.shape.empty()) throw Error("{}: it holds a scalar, and a matrix is needed", path);
   if (matrix.array.data.empty()) throw Error("{}: an array of {} holds no elements", path, matrix.dimensions());

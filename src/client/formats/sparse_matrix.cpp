@@ -66,7 +66,7 @@ SparseFile read_sparse_matrix(const std::string& path, std::optional<std::size_t
     return file;
   };
   if (lower_case(std::filesystem::path(path).extension().string()) == ".npy") {
-    return only(without_zeros(read_matrix(path), path));
+    return only(without_zeros(read_matrix(path, Purpose::any, most_elements * sizeof(double)), path));
   }
   const std::string text = read_text(path);
   const Lines lines(text, path);

@@ -33,11 +33,12 @@ Problem array_problem(const Flags& flags, const NpyReader& array) {
 
 }  // namespace
 
-UserArray::UserArray(const Flags& flags)
+UserArray::UserArray(const Flags& flags, std::size_t most_item_bytes)
     : input_(text_of(flags, "input")),
       output_(text_of(flags, "output")),
       reader_(input_),
       problem_(array_problem(flags, reader_)) {
+  reader_.limit_items(problem_.lengths.size(), most_item_bytes);
   if (given(flags, "output")) require_writable(output_);
 }
 

@@ -13,7 +13,7 @@ namespace clfft::client::transform {
 // The array of --input, and the transform that numpy.fft would make of it.
 class UserArray {
  public:
-  explicit UserArray(const Flags& flags);
+  UserArray(const Flags& flags, std::size_t most_item_bytes);
 
   [[nodiscard]] const Problem& problem() const { return problem_; }
 

@@ -110,7 +110,7 @@ bool run_array(const Flags& flags, const Device& device) {
   forbid(flags, {"lenX", "lenY", "lenZ", "batchSize"}, "does not go with --input, whose array has its own shape");
   forbid(flags, layout_flags, "does not go with --input, whose array has its own layout");
   if (given(flags, "double")) forbid(flags, {"single"}, "does not go with --double");
-  UserArray array(flags);
+  UserArray array(flags, device.most_input_bytes());
   const Problem& problem = array.problem();
   Job job = job_of(flags, problem, packed(problem));
   if (problem.inverse) job.scale = 1 / static_cast<double>(problem.points());

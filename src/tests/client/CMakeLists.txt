@@ -1,7 +1,9 @@
-add_executable(clFFT-client-tests checkpoint_test.cpp data_test.cpp matrix_test.cpp npy_test.cpp sparse_test.cpp)
+find_package(ZLIB REQUIRED)
+add_executable(clFFT-client-tests checkpoint_test.cpp data_test.cpp limits_test.cpp matrix_test.cpp npy_test.cpp
+                                  sparse_test.cpp)
 target_compile_options(clFFT-client-tests PRIVATE -O0)
 target_include_directories(clFFT-client-tests PRIVATE ..)
-target_link_libraries(clFFT-client-tests PRIVATE clFFT_client_formats GTest::gtest_main GTest::gmock)
+target_link_libraries(clFFT-client-tests PRIVATE clFFT_client_formats GTest::gtest_main GTest::gmock ZLIB::ZLIB)
 if(TARGET clFFT_dwarfs_checks)
   target_sources(clFFT-client-tests PRIVATE checks_test.cpp)
   target_link_libraries(clFFT-client-tests PRIVATE clFFT_dwarfs_checks clFFT_bench_probe)

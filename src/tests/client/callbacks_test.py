@@ -93,6 +93,9 @@ class Callbacks(ClientTest):
         ]:
             self.assert_refused(flags, cause)
 
+    def test_an_endless_file_is_refused(self):
+        self.assert_refused("--pre /dev/zero", "larger than the limit of 1 MiB")
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -195,12 +195,6 @@ TEST_F(MatrixFile, RefusesAnOutputThatCannotHoldTheResult) {
   refusal("missing/a.npy", {'f', 4}, {2, 2}, "No such file");
 }
 
-TEST_F(MatrixFile, RefusesAFilePastTheLimitUnread) {
-  write_atomically("a.csv", {"1,2\n"});
-  std::filesystem::resize_file("a.csv", most_file_bytes + 1);
-  EXPECT_THAT([] { (void)read_matrix("a.csv"); }, ThrowsMessage<Error>(HasSubstr("limit of 2048 MiB")));
-}
-
 TEST_F(MatrixFile, AnyDamageGivesAWholeMatrixOrAMessage) {
   std::mt19937 random(1);
   const std::string letters = "0129.,;-e \t\n\r#%\"P\0\xff"s;

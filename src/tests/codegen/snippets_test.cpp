@@ -37,6 +37,15 @@ TEST(Snippets, KeepTheirTextUnderTheirLabels) {
   EXPECT_EQ(codegen::joined({}), "");
 }
 
+// Each of these would take minutes if the work grew with the square of its length.
+TEST(Snippets, MayBeLong) {
+  std::string chain, quotes;
+  for (int i = 0; i < 20000; ++i) chain += fmt::format("#define M{} M{}\n", i + 1, i);
+  for (int i = 0; i < 300000; ++i) quotes += "\\'";
+  for (const std::string& text : {chain, "#error " + quotes + "\n", std::string(300000, ' ')})
+    EXPECT_EQ(kept("int a;", text + "int a; int b;"), without_blanks(text) + "intb;");
+}
+
 TEST(Snippets, ShareEveryKindOfDefinition) {
   for (const std::string helper : {
            "float twice(float x) { if (x > 0) { return 2 * x; } return 0; }",

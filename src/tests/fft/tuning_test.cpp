@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "fft/recipe.hpp"
 #include "runtime/device.hpp"
 #include "runtime/store.hpp"
 #include "runtime/temporary_store.hpp"
@@ -30,6 +31,12 @@ TEST(StoredTuning, OfFormatOneIsFollowed) {
   EXPECT_TRUE(solves(plan, problem));
   EXPECT_THAT(description(plan), HasSubstr("6 (2*3); 35 columns, 32 work-items, staged out"));
   EXPECT_THAT(description(plan), HasSubstr("35 (7*5); 12 columns, 64 work-items"));
+}
+
+TEST(StoredTuning, WithABrokenNumberIsNoRecipe) {
+  EXPECT_TRUE(fft::recipe_from_text("recipe 1\nlanes 4 \n"));
+  for (const std::string last : {"-", "99999999999999999999", "x"})
+    EXPECT_FALSE(fft::recipe_from_text("recipe 1\nlanes 4 " + last + "\n")) << last;
 }
 
 TEST(StoredTuning, IsWrittenByAMeasuringBake) {

@@ -12,5 +12,10 @@ TEST(BuildLog, FollowsTheDirectivesThatTheCompilerIgnored) {
   EXPECT_EQ(with_lines_renumbered("pre-callback:4:1: x <kernel>:", source), "pre-callback:4:1: x <kernel>:");
 }
 
+TEST(BuildLog, TakesAnyNameAndNumberThatADirectiveGives) {
+  EXPECT_EQ(with_lines_renumbered("<kernel>:2: x", "#line 2 \"my<kernel>\"\na\n"), "my<kernel>:2: x");
+  EXPECT_EQ(with_lines_renumbered("<kernel>:3", "#line 9223372036854775807\na\nb\n"), "<kernel>:9223372036854775808");
+}
+
 }  // namespace
 }  // namespace clfft::runtime

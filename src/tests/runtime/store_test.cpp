@@ -65,6 +65,12 @@ TEST(Store, NoticesEveryChangedOrMissingByteAndRecovers) {
   EXPECT_EQ(store::find("tuning", "key"), "value");
 }
 
+TEST(Store, IgnoresAnEntryPastTheLimit) {
+  const TemporaryStore folder;
+  store::keep("tuning", "key", std::string(std::size_t{256} << 20U, 'x'));
+  EXPECT_FALSE(store::find("tuning", "key").has_value());
+}
+
 TEST(Store, IgnoresTheEntryOfAnotherKey) {
   const TemporaryStore folder;
   store::keep("tuning", "one", "1");
