@@ -103,6 +103,7 @@ void print_comparison_json(const Device& device, const Request& request, const C
 
 bool run(const Flags& flags, const Device& device) {
   const Request request = request_of(flags);
+  if (request.problem.is_double) device.require_double();
   if (!given(flags, "json")) print_heading(device, request);
   const Setup setup(given(flags, "dumpKernels"));
   const Session session(device);

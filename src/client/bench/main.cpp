@@ -44,7 +44,7 @@ std::size_t positive(const Flags& flags, const std::string& name, std::size_t fa
   return count_of(flags, name);
 }
 
-std::vector<Shape> chosen_shapes(const Flags& flags) {
+std::vector<Shape> chosen_shapes(const Flags& flags, const Device& device) {
   std::vector<Shape> shapes;
   Words groups = list_of(flags, "group");
   const auto is_given = [&](const char* name) { return given(flags, name); };
@@ -52,7 +52,12 @@ std::vector<Shape> chosen_shapes(const Flags& flags) {
     groups = {"all"};
   }
   for (const std::string& group : groups) std::ranges::move(shapes_of_group(group), std::back_inserter(shapes));
-  for (const std::string& name : words_of(flags, "shape")) shapes.push_back({"named", parse_shape(name)});
+  if (!device.has_double() && std::erase_if(shapes, [](const Shape& shape) { return shape.problem.is_double; }) > 0)
+    fmt::print(stderr, "Leaving out the f64 shapes, since {} has no double precision\n", device.name());
+  for (const std::string& name : words_of(flags, "shape")) {
+    shapes.push_back({"named", parse_shape(name)});
+    if (shapes.back().problem.is_double) device.require_double();
+  }
   std::ranges::move(sweep_shapes(positive(flags, "sweep", 0), count_of(flags, "seed")), std::back_inserter(shapes));
   return shapes;
 }
@@ -224,7 +229,7 @@ bool run_contests(const Flags& flags, const Device& device, const std::vector<Sh
 }
 
 bool run(const Flags& flags, const Device& device) {
-  const std::vector<Shape> shapes = chosen_shapes(flags);
+  const std::vector<Shape> shapes = chosen_shapes(flags, device);
   const std::size_t mebibytes = positive(flags, "mebibytes", device.is(CL_DEVICE_TYPE_CPU) ? 32 : 512);
   const std::size_t bytes = checked_product(mebibytes, mebibyte);
   const std::vector<Operation> operations =
@@ -232,6 +237,7 @@ bool run(const Flags& flags, const Device& device) {
                                 .image_bytes = bytes,
                                 .proteins = device.is(CL_DEVICE_TYPE_CPU) ? 1000U : 500'000U,
                                 .queens = device.is(CL_DEVICE_TYPE_CPU) ? 15U : 19U});
+  if (std::ranges::any_of(operations, &Operation::is_double)) device.require_double();
   const std::size_t rounds = positive(flags, "rounds", 7);
   Record record{text_of(flags, "json"),
                 {{"format", json_format},

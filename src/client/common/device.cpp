@@ -12,6 +12,9 @@
 namespace clfft::client {
 namespace {
 
+constexpr const char* driver_advice =
+    "Install the OpenCL driver of your GPU, or PoCL for the CPU (on Debian and Ubuntu, pocl-opencl-icd).";
+
 std::vector<cl::Platform> platforms() {
   std::vector<cl::Platform> found;
   try {
@@ -45,6 +48,10 @@ auto merit(const Device& device) {
 
 }  // namespace
 
+void Device::require_double() const {
+  if (!has_double()) throw NoDouble("CLFFT_DEVICE_NO_DOUBLE: {} has no double precision", name());
+}
+
 std::string Device::summary() const {
   return fmt::format("{} ({}, --platform {} --device {})", name(), type_name(handle.getInfo<CL_DEVICE_TYPE>()),
                      platform, index);
@@ -64,12 +71,12 @@ std::string Device::details() const {
       handle.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>(), handle.getInfo<CL_DEVICE_MAX_CLOCK_FREQUENCY>(),
       handle.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>() / mebibyte, handle.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>() / mebibyte,
       handle.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>() / 1024, handle.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
-      handle.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() != 0 ? "yes" : "no");
+      has_double() ? "yes" : "no");
 }
 
 Device choose_device(const DeviceRequest& request) {
   const std::vector<cl::Platform> all = platforms();
-  if (all.empty()) throw Error("no OpenCL platform is installed; PoCL (pocl-opencl-icd) runs on any CPU");
+  if (all.empty()) throw Error("no OpenCL platform was found. {}", driver_advice);
   if (request.platform && *request.platform >= all.size()) {
     throw Error("there is no platform {}; --clinfo lists the {} found", *request.platform, all.size());
   }
@@ -80,6 +87,9 @@ Device choose_device(const DeviceRequest& request) {
       if (device.is(request.type)) candidates.push_back(device);
     }
     if (request.device && !candidates.empty()) break;
+  }
+  if (candidates.empty() && request.type == CL_DEVICE_TYPE_ALL && !request.platform) {
+    throw Error("no OpenCL platform has a device. {}", driver_advice);
   }
   if (request.device.value_or(0) >= candidates.size()) {
     throw Error("there is no {} device{}{}; --clinfo lists the devices", type_name(request.type),
@@ -116,7 +126,7 @@ std::vector<Device> choose_devices(const std::string& list) {
 
 std::string describe_platforms() {
   const std::vector<cl::Platform> all = platforms();
-  std::string text = all.empty() ? "No OpenCL platform is installed.\n" : "";
+  std::string text = all.empty() ? fmt::format("No OpenCL platform was found. {}\n", driver_advice) : "";
   for (std::size_t number = 0; number < all.size(); ++number) {
     text += fmt::format("Platform {}: {} ({})\n", number, all[number].getInfo<CL_PLATFORM_NAME>(),
                         all[number].getInfo<CL_PLATFORM_VERSION>());

@@ -16,6 +16,9 @@ struct Device {
 
   [[nodiscard]] bool is(cl_device_type type) const { return (handle.getInfo<CL_DEVICE_TYPE>() & type) != 0; }
   [[nodiscard]] std::string name() const { return handle.getInfo<CL_DEVICE_NAME>(); }
+  [[nodiscard]] bool has_double() const { return handle.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() != 0; }
+  // For work that would meet the lack before the library does.
+  void require_double() const;
   // Of an array that may fit one buffer, once it is narrowed to single precision.
   [[nodiscard]] std::size_t most_input_bytes() const { return 2 * handle.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(); }
   // One line: the name, the type and the flags that choose it.

@@ -15,4 +15,10 @@ class Error : public std::runtime_error {
       : std::runtime_error(fmt::format(message, std::forward<Args>(args)...)) {}
 };
 
+// The device lacks double precision. What to do about that depends on the flags, so run_program() adds it.
+class NoDouble : public Error {
+ public:
+  using Error::Error;
+};
+
 }  // namespace clfft::client

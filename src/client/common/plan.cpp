@@ -16,7 +16,10 @@ std::array<cl_mem, 2> handles(const Buffers& buffers) {
 }  // namespace
 
 void check(clfftStatus status) {
-  if (status != CLFFT_SUCCESS) throw Error("{}: {}", clfftGetStatusName(status), clfftGetLastMessage());
+  if (status == CLFFT_SUCCESS) return;
+  const std::string cause = fmt::format("{}: {}", clfftGetStatusName(status), clfftGetLastMessage());
+  if (status == CLFFT_DEVICE_NO_DOUBLE) throw NoDouble("{}", cause);
+  throw Error("{}", cause);
 }
 
 Setup::Setup(bool dump_kernels) {

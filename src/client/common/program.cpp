@@ -49,6 +49,11 @@ void print_versions(std::FILE* stream) {
   fmt::print(stream, "clFFT runtime version:     {}.{}.{}\n", major, minor, patch);
 }
 
+const char* way_to_single(const Flags& flags, const po::options_description& options) {
+  if (given(flags, "double")) return "leave out --double";
+  return options.find_nothrow("single", false) != nullptr ? "add --single" : "ask for f32";
+}
+
 bool run(int argc, const char* const* argv, const Program& program) {
   po::options_description options(program.usage, help_columns);
   options.add(program.options).add(common_options());
@@ -69,7 +74,11 @@ bool run(int argc, const char* const* argv, const Program& program) {
   }
   const Device device = choose_device(device_request(flags));
   if (given(flags, "printChosen")) fmt::print(notes, "Chosen: {}\n{}", device.summary(), device.details());
-  return program.run(flags, device);
+  try {
+    return program.run(flags, device);
+  } catch (const NoDouble& lack) {
+    throw Error("{}; {}, or choose another device from --clinfo", lack.what(), way_to_single(flags, options));
+  }
 }
 
 // Turns what is not yet in the user's terms into an Error.

@@ -16,12 +16,17 @@ target_compile_definitions(clFFT-faulty-peer PRIVATE CL_TARGET_OPENCL_VERSION=12
 target_include_directories(clFFT-faulty-peer PRIVATE "${PROJECT_SOURCE_DIR}/src/include")
 target_link_libraries(clFFT-faulty-peer PRIVATE OpenCL::OpenCL clFFT_warnings)
 
+add_library(clFFT-no-double MODULE no_double.cpp)
+target_compile_definitions(clFFT-no-double PRIVATE CL_TARGET_OPENCL_VERSION=120)
+target_link_libraries(clFFT-no-double PRIVATE OpenCL::OpenCL clFFT_warnings ${CMAKE_DL_LIBS})
+
 # Debian's NumPy and Matplotlib belong to the system's interpreter, which need not be the first on the path.
 find_program(CLFFT_TEST_PYTHON python3 HINTS /usr/bin DOC "An interpreter that has NumPy and Matplotlib" REQUIRED)
 set(environment
     "CLFFT_PROGRAMS=$<TARGET_FILE_DIR:clFFT-client>" "CLFFT_LIBRARY=$<TARGET_FILE:clFFT>"
     "CLFFT_FAULTY_PEER=$<TARGET_FILE:clFFT-faulty-peer>" "CLFFT_CHART=${PROJECT_SOURCE_DIR}/scripts/chart.py")
-foreach(name arrays bench callbacks dwarfs flags sparse swat nqueens cfd)
+list(APPEND environment "CLFFT_NO_DOUBLE=$<TARGET_FILE:clFFT-no-double>")
+foreach(name arrays bench callbacks devices dwarfs flags sparse swat nqueens cfd)
   add_test(NAME client.${name} COMMAND "${CLFFT_TEST_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py" -v)
   set_tests_properties(client.${name} PROPERTIES ENVIRONMENT "${environment}" LABELS client TIMEOUT 900)
 endforeach()
