@@ -5,6 +5,11 @@ project(
   DESCRIPTION "Fast Fourier transforms on OpenCL devices"
   LANGUAGES C CXX)
 
+if(PROJECT_IS_TOP_LEVEL)
+  option(BUILD_SHARED_LIBS "Build libclFFT.so, and not libclFFT.a" ON)
+elseif(NOT DEFINED BUILD_SHARED_LIBS)
+  set(BUILD_SHARED_LIBS ON) # An option would change the libraries of the enclosing project too.
+endif()
 option(CLFFT_BUILD_CLIENTS "Build the client programs (needs Boost, FFTW and nlohmann-json)" ${PROJECT_IS_TOP_LEVEL})
 option(CLFFT_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(CLFFT_BUILD_TESTS "Build the tests (needs FFTW, GoogleTest and RapidCheck)" ${PROJECT_IS_TOP_LEVEL})
@@ -38,6 +43,10 @@ find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
 include(cmake/Mpi.cmake)
 
+if(CLFFT_BUILD_TESTS AND NOT BUILD_SHARED_LIBS)
+  message(STATUS "The tests are not built: they load the shared library")
+  set(CLFFT_BUILD_TESTS OFF)
+endif()
 if(CLFFT_BUILD_TESTS)
   enable_testing()
 endif()
@@ -58,3 +67,6 @@ endif()
 
 include(cmake/Folders.cmake)
 compile_by_folder("${PROJECT_SOURCE_DIR}")
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/Package.cmake)
+endif()

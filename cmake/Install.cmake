@@ -4,7 +4,17 @@ include(CMakePackageConfigHelpers)
 set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/clFFT")
 set(pkgconfig_dir "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
 
+# A C program that links the static library needs the C++ runtime too.
+if(NOT BUILD_SHARED_LIBS)
+  set(runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+  list(REMOVE_ITEM runtime ${CMAKE_C_IMPLICIT_LINK_LIBRARIES})
+  target_link_libraries(clFFT INTERFACE ${runtime})
+  list(TRANSFORM runtime PREPEND " -l")
+  string(CONCAT static_flags ${runtime} " -pthread")
+endif()
+
 install(TARGETS clFFT EXPORT clFFTTargets)
+install(FILES LICENSE TYPE DOC)
 install(DIRECTORY src/include/ TYPE INCLUDE FILES_MATCHING PATTERN "*.h" PATTERN "*.hpp" PATTERN "*.mpi.h" EXCLUDE)
 install(EXPORT clFFTTargets DESTINATION "${package_dir}")
 

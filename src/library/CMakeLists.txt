@@ -25,7 +25,7 @@ endforeach()
 target_include_directories(clFFT_core SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded")
 
 set(exports "${PROJECT_SOURCE_DIR}/cmake/exports.map")
-add_library(clFFT SHARED)
+add_library(clFFT $<TARGET_OBJECTS:clFFT_core>)
 set_target_properties(
   clFFT
   PROPERTIES VERSION ${PROJECT_VERSION}
@@ -34,7 +34,7 @@ set_target_properties(
              LINK_DEPENDS "${exports}")
 target_include_directories(clFFT PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src/include>"
                                         "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
-target_link_libraries(clFFT PUBLIC OpenCL::OpenCL PRIVATE clFFT_core)
+target_link_libraries(clFFT PUBLIC OpenCL::OpenCL PRIVATE Threads::Threads)
 target_link_options(clFFT PRIVATE "LINKER:--version-script=${exports}")
 
 if(MPI_FOUND)

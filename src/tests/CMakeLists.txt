@@ -47,6 +47,7 @@ add_shards(full 16 "Full/*" TIMEOUT 14400)
 
 add_subdirectory(dropin)
 add_subdirectory(mpi)
+add_subdirectory(install)
 if(CLFFT_BUILD_CLIENTS)
   add_subdirectory(client)
   add_subdirectory(fuzz)
