@@ -25,15 +25,18 @@ std::size_t line_length(std::string_view text) {
   return text.size();
 }
 
+// Through the closing quote, or else to the end of the line.
+std::size_t quote_length(std::string_view text) {
+  std::size_t end = 1;
+  while (end < text.size() && text[end] != text[0] && text[end] != '\n') end += text[end] == '\\' ? 2 : 1;
+  return std::min(end + 1, text.size());
+}
+
 // Comments, directives and quoted text are each one token.
 std::size_t token_length(std::string_view text) {
-  const auto through = [&](std::string_view close, std::size_t from) {
-    const std::size_t end = text.find(close, from);
-    return end == std::string_view::npos ? text.size() : end + close.size();
-  };
-  if (text.starts_with("/*")) return through("*/", 2);
+  if (text.starts_with("/*")) return std::min(text.find("*/", 2), text.size() - 2) + 2;
   if (text.starts_with("//") || text.starts_with('#')) return line_length(text);
-  if (text.starts_with('"') || text.starts_with('\'')) return through(text.substr(0, 1), 1);
+  if (text.starts_with('"') || text.starts_with('\'')) return quote_length(text);
   return std::max<std::size_t>(1, std::ranges::find_if_not(text, is_word_character) - text.begin());
 }
 
