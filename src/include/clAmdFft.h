@@ -7,6 +7,10 @@
 #include "clAmdFft.version.h"
 #include "clFFT.h"
 
+/** @name Types
+ * @{ */
+
+/** Its namesake in clFFT.h. */
 typedef clfftStatus clAmdFftStatus;
 typedef clfftDim clAmdFftDim;
 typedef clfftLayout clAmdFftLayout;
@@ -16,9 +20,14 @@ typedef clfftResultLocation clAmdFftResultLocation;
 typedef clfftResultTransposed clAmdFftResultTransposed;
 typedef clfftSetupData clAmdFftSetupData;
 typedef clfftPlanHandle clAmdFftPlanHandle;
+/** @} */
 
 /* Programs of that age may be C89, in which compilers know `inline` only as `__inline`. */
 
+/** @name Functions
+ * @{ */
+
+/** Calls its namesake in clFFT.h. */
 static __inline clAmdFftStatus clAmdFftInitSetupData(clAmdFftSetupData* data) { return clfftInitSetupData(data); }
 
 static __inline clAmdFftStatus clAmdFftSetup(const clAmdFftSetupData* data) { return clfftSetup(data); }
@@ -155,5 +164,6 @@ static __inline clAmdFftStatus clAmdFftSetPlanScale(clAmdFftPlanHandle plan, clA
                                                     cl_float scale) {
   return clfftSetPlanScale(plan, direction, scale);
 }
+/** @} */
 
 #endif

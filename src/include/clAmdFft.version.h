@@ -4,8 +4,8 @@
 #ifndef CLAMDFFT_VERSION_H
 #define CLAMDFFT_VERSION_H
 
-#define clAmdFftVersionMajor 2
-#define clAmdFftVersionMinor 0
-#define clAmdFftVersionPatch 0
+#define clAmdFftVersionMajor 2 /**< The first number. */
+#define clAmdFftVersionMinor 0 /**< The second number. */
+#define clAmdFftVersionPatch 0 /**< The third number. */
 
 #endif

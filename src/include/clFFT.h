@@ -34,7 +34,7 @@
 #define CLFFT_INT_ENUM(tag) enum tag
 #endif
 
-/** A debug flag: write the source of each compiled program to `clfft.kernel.*.cl` in the current directory. */
+/** A debug flag: write the source of each compiled program to `clfft.kernel.NAME.cl` in the current directory. */
 #define CLFFT_DUMP_PROGRAMS 0x1
 
 #ifdef __cplusplus

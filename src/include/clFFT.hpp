@@ -24,22 +24,22 @@ namespace clfft {
 
 /** See clfftFilter. */
 struct Filter {
-  Buffer values;
-  Sizes lengths;
-  clfftLayout layout = CLFFT_REAL;
-  clfftFilterMode mode = CLFFT_LINEAR_SAME;
-  bool correlate = false;
+  Buffer values;                            /**< Packed, X fastest. */
+  Sizes lengths;                            /**< One for each axis. */
+  clfftLayout layout = CLFFT_REAL;          /**< Of the filter and the signal. */
+  clfftFilterMode mode = CLFFT_LINEAR_SAME; /**< Which part of the result is kept. */
+  bool correlate = false;                   /**< Correlate, and do not convolve. */
 };
 
 /** All that one transform can be given. See clfftOperands. */
 struct Operands {
-  Buffer input;
-  Buffer output = {};
-  clfftDirection direction = CLFFT_FORWARD;
-  Buffer input_imaginary = {};  /**< The second plane of a planar input. */
-  Buffer output_imaginary = {}; /**< The second plane of a planar output. */
-  Buffer scratch = {};
-  cl_ulong batch = 0;
+  Buffer input;                             /**< The input, or its first plane. */
+  Buffer output = {};                       /**< Likewise; none in place. */
+  clfftDirection direction = CLFFT_FORWARD; /**< Of a complex transform. */
+  Buffer input_imaginary = {};              /**< The second plane of a planar input. */
+  Buffer output_imaginary = {};             /**< The second plane of a planar output. */
+  Buffer scratch = {};                      /**< None for the plan to keep its own. */
+  cl_ulong batch = 0;                       /**< In place of the plan's own count, unless 0. */
 };
 
 // NOLINTEND(readability-redundant-member-init)
@@ -74,6 +74,7 @@ class Fft : public Plan {
     return std::move(plan.set_placement(CLFFT_OUTOFPLACE).set_layout(CLFFT_HERMITIAN_INTERLEAVED, CLFFT_REAL));
   }
 
+  /** A cosine or sine transform, of one kind for each axis. */
   [[nodiscard]] static Fft trigonometric(cl_context context, const Sizes& lengths,
                                          const std::vector<clfftTrigKind>& kinds) {
     return std::move(Fft(context, lengths).set_placement(CLFFT_OUTOFPLACE).set_trig_kinds(kinds));

@@ -21,12 +21,12 @@ namespace clfft {
 
 /** All that one run of an operator can be given. See clfftArguments. */
 struct Arguments {
-  std::vector<Buffer> buffers;
-  double alpha = 1;
-  double beta = 0;
-  Buffer scratch = {};
-  cl_ulong first_step = 0;
-  cl_ulong step_count = 0;
+  std::vector<Buffer> buffers; /**< In the order that the operator's descriptor lists. */
+  double alpha = 1;            /**< Scales a product. */
+  double beta = 0;             /**< Scales the output's earlier value, which is added. */
+  Buffer scratch = {};         /**< None for the plan to keep its own. */
+  cl_ulong first_step = 0;     /**< Where a resumable operator goes on. */
+  cl_ulong step_count = 0;     /**< 0 for all that remain. */
 };
 
 // NOLINTEND(readability-redundant-member-init)
@@ -34,6 +34,7 @@ struct Arguments {
 /** Any plan of clFFT.ops.h. Only profile() waits, and the operators that say so. */
 class Operator : public Plan {
  public:
+  /** See clfftEnqueueOperator(). */
   void enqueue(cl_command_queue queue, const Arguments& arguments, const std::vector<cl_event>& wait_list = {},
                cl_event* done = nullptr) const {
     call(arguments, [&](const clfftArguments* described) {
@@ -52,6 +53,7 @@ class Operator : public Plan {
   }
 
  protected:
+  /** Takes the handle over. */
   explicit Operator(clfftPlanHandle owned) noexcept : Plan(owned) {}
 
  private:
@@ -70,6 +72,7 @@ class Operator : public Plan {
 template <class Self, class Descriptor, clfftStatus (*Create)(clfftPlanHandle*, cl_context, const Descriptor*)>
 class OperatorOf : public Operator {
  public:
+  /** From the C descriptor, whose `size` need not be set. */
   OperatorOf(cl_context context, const Descriptor& descriptor) : Operator(created(context, descriptor)) {}
 
   /** An unbaked plan with the same settings. */
@@ -82,6 +85,7 @@ class OperatorOf : public Operator {
   }
 
  protected:
+  /** Takes the handle over. */
   explicit OperatorOf(clfftPlanHandle owned) noexcept : Operator(owned) {}
 
   /** The defaults, but for what `fill` sets. */
@@ -107,10 +111,12 @@ class OperatorOf : public Operator {
 class Gemm : public OperatorOf<Gemm, clfftGemm, clfftCreateGemmPlan> {
  public:
   using OperatorOf::OperatorOf;
+  /** A is m x k, and B is k x n. */
   Gemm(cl_context context, cl_ulong m, cl_ulong n, cl_ulong k, clfftPrecision precision = CLFFT_SINGLE)
       : Gemm(context,
              filled([&](clfftGemm& d) { std::tie(d.m, d.n, d.k, d.precision) = std::tie(m, n, k, precision); })) {}
 
+  /** C = alpha A B + beta C. */
   void run(cl_command_queue queue, Buffer a, Buffer b, Buffer c, double alpha = 1, double beta = 0) const {
     enqueue(queue, {{a, b, c}, alpha, beta});
   }
@@ -120,11 +126,13 @@ class Gemm : public OperatorOf<Gemm, clfftGemm, clfftCreateGemmPlan> {
 class Transpose : public OperatorOf<Transpose, clfftTranspose, clfftCreateTransposePlan> {
  public:
   using OperatorOf::OperatorOf;
+  /** Out of place. The sizes are those of A. */
   Transpose(cl_context context, cl_ulong rows, cl_ulong columns, cl_uint element_bytes)
       : Transpose(context, filled([&](clfftTranspose& d) {
                     std::tie(d.rows, d.columns, d.elementBytes) = std::tie(rows, columns, element_bytes);
                   })) {}
 
+  /** B becomes the transpose of A. */
   void run(cl_command_queue queue, Buffer a, Buffer b) const { enqueue(queue, {{a, b}}); }
 
   /** For a plan in place. */
@@ -135,6 +143,7 @@ class Transpose : public OperatorOf<Transpose, clfftTranspose, clfftCreateTransp
 class Stencil : public OperatorOf<Stencil, clfftStencil, clfftCreateStencilPlan> {
  public:
   using OperatorOf::OperatorOf;
+  /** With the same radius along both axes. */
   Stencil(cl_context context, cl_ulong rows, cl_ulong columns, cl_ulong radius, clfftStencilKind kind,
           clfftEdge edge = CLFFT_EDGE_CLAMP, clfftPrecision precision = CLFFT_SINGLE)
       : Stencil(context, filled([&](clfftStencil& d) {
@@ -142,6 +151,7 @@ class Stencil : public OperatorOf<Stencil, clfftStencil, clfftCreateStencilPlan>
                   std::tie(d.kind, d.edge, d.precision) = std::tie(kind, edge, precision);
                 })) {}
 
+  /** For a stencil with weights. */
   void run(cl_command_queue queue, Buffer in, Buffer out, Buffer weights) const {
     enqueue(queue, {{in, out, weights}});
   }
@@ -154,10 +164,12 @@ class Stencil : public OperatorOf<Stencil, clfftStencil, clfftCreateStencilPlan>
 class Spmv : public OperatorOf<Spmv, clfftSpmv, clfftCreateSpmvPlan> {
  public:
   using OperatorOf::OperatorOf;
+  /** From compressed sparse rows, which are copied. */
   Spmv(cl_context context, cl_ulong rows, cl_ulong columns, const cl_ulong* offsets, const cl_uint* indices,
        clfftPrecision precision = CLFFT_SINGLE)
       : Spmv(context, {sizeof(clfftSpmv), precision, rows, columns, offsets, indices}) {}
 
+  /** y = alpha A x + beta y. */
   void run(cl_command_queue queue, Buffer values, Buffer x, Buffer y, double alpha = 1, double beta = 0) const {
     enqueue(queue, {{values, x, y}, alpha, beta});
   }
@@ -167,9 +179,11 @@ class Spmv : public OperatorOf<Spmv, clfftSpmv, clfftCreateSpmvPlan> {
 class Bfs : public OperatorOf<Bfs, clfftBfs, clfftCreateBfsPlan> {
  public:
   using OperatorOf::OperatorOf;
+  /** From each vertex's list of arcs, which is copied. */
   Bfs(cl_context context, cl_ulong vertices, const cl_ulong* offsets, const cl_uint* targets)
       : Bfs(context, {sizeof(clfftBfs), vertices, offsets, targets}) {}
 
+  /** Searches from the vertex that `source` holds. */
   void run(cl_command_queue queue, Buffer source, Buffer levels, Buffer parents = {}) const {
     enqueue(queue, {{source, levels, parents}});
   }
@@ -179,15 +193,18 @@ class Bfs : public OperatorOf<Bfs, clfftBfs, clfftCreateBfsPlan> {
 class Lu : public OperatorOf<Lu, clfftLu, clfftCreateLuPlan> {
  public:
   using OperatorOf::OperatorOf;
+  /** With partial pivoting. */
   Lu(cl_context context, cl_ulong rows, cl_ulong columns, clfftPrecision precision = CLFFT_SINGLE)
       : Lu(context,
            filled([&](clfftLu& d) { std::tie(d.rows, d.columns, d.precision) = std::tie(rows, columns, precision); })) {
   }
 
+  /** Replaces A by its factors. */
   void run(cl_command_queue queue, Buffer a, Buffer pivots, Buffer status) const {
     enqueue(queue, {{a, pivots, status}});
   }
 
+  /** Also gives the determinant of a square. */
   void run(cl_command_queue queue, Buffer a, Buffer pivots, Buffer status, Buffer determinant) const {
     enqueue(queue, {{a, pivots, status, determinant}});
   }
@@ -197,11 +214,13 @@ class Lu : public OperatorOf<Lu, clfftLu, clfftCreateLuPlan> {
 class Solve : public OperatorOf<Solve, clfftSolve, clfftCreateSolvePlan> {
  public:
   using OperatorOf::OperatorOf;
+  /** For so many columns of right-hand sides. */
   Solve(cl_context context, cl_ulong order, cl_ulong columns, clfftPrecision precision = CLFFT_SINGLE)
       : Solve(context, filled([&](clfftSolve& d) {
                 std::tie(d.order, d.columns, d.precision) = std::tie(order, columns, precision);
               })) {}
 
+  /** Replaces B by the X of A X = B, given what Lu made of A. */
   void run(cl_command_queue queue, Buffer factors, Buffer pivots, Buffer b) const {
     enqueue(queue, {{factors, pivots, b}});
   }
@@ -211,6 +230,7 @@ class Solve : public OperatorOf<Solve, clfftSolve, clfftCreateSolvePlan> {
 class Inverse : public OperatorOf<Inverse, clfftInverse, clfftCreateInversePlan> {
  public:
   using OperatorOf::OperatorOf;
+  /** Of a square, in place. */
   Inverse(cl_context context, cl_ulong order, clfftPrecision precision = CLFFT_SINGLE)
       : Inverse(context,
                 filled([&](clfftInverse& d) { std::tie(d.order, d.precision) = std::tie(order, precision); })) {}
@@ -227,11 +247,13 @@ class Swat : public OperatorOf<Swat, clfftSwat, clfftCreateSwatPlan> {
  public:
   using OperatorOf::OperatorOf;
 
+  /** Scores each query against each subject. */
   void run(cl_command_queue queue, Buffer queries, Buffer scores) const { enqueue(queue, {{queries, scores}}); }
 };
 
 /** See clfftAlignPair(). */
 struct Alignment : clfftAlignment {
+  /** Aligns the pair on the host. */
   Alignment(const clfftScoring& scoring, const cl_uchar* query, std::size_t query_length, const cl_uchar* subject,
             std::size_t subject_length)
       : clfftAlignment{}, cigar(2 * (query_length + subject_length) + 1, '\0') {
@@ -241,13 +263,14 @@ struct Alignment : clfftAlignment {
     cigar.shrink_to_fit();
   }
 
-  std::string cigar;
+  std::string cigar; /**< The alignment, as in `4M2I4M`. */
 };
 
 /** See clfftQueens. */
 class Queens : public OperatorOf<Queens, clfftQueens, clfftCreateQueensPlan> {
  public:
   using OperatorOf::OperatorOf;
+  /** On a board of that side. */
   Queens(cl_context context, cl_ulong order) : Queens(context, filled([&](clfftQueens& d) { d.order = order; })) {}
 
   /** A count of 0 takes all the steps that remain. */

@@ -17,9 +17,11 @@ namespace clfft {
 /** A failed call. `what()` gives the status's name and the cause. */
 class Error : public std::runtime_error {
  public:
+  /** `cause` is in words for the user. */
   Error(clfftStatus status, const std::string& cause)
       : std::runtime_error(clfftGetStatusName(status) + (": " + cause)), status_(status) {}
 
+  /** What the call returned. */
   [[nodiscard]] clfftStatus status() const noexcept { return status_; }
 
  private:
@@ -34,6 +36,7 @@ inline void check(clfftStatus status) {
 /** Holds one clfftSetup(), which reads the environment. Optional; the last to end frees all plans. */
 class Library {
  public:
+  /** CLFFT_DUMP_PROGRAMS is the one debug flag. */
   explicit Library(cl_ulong debug_flags = 0) {
     const clfftSetupData data{clfftVersionMajor, clfftVersionMinor, clfftVersionPatch, debug_flags};
     check(clfftSetup(&data));
@@ -48,6 +51,7 @@ using Sizes = std::vector<cl_ulong>;
 
 /** A buffer, from a byte offset on. A bare `cl_mem` converts to it. */
 struct Buffer : clfftBuffer {
+  /** It adds no reference. */
   Buffer(cl_mem buffer = nullptr, cl_ulong byte_offset = 0) : clfftBuffer{buffer, byte_offset} {}
 };
 
@@ -55,11 +59,11 @@ struct Buffer : clfftBuffer {
 
 /** See clfftCallback. */
 struct Callback {
-  std::string name;
-  std::string source;
-  std::vector<cl_mem> userdata = {};
-  cl_ulong local_bytes = 0;
-  bool wide_offsets = false;
+  std::string name;                  /**< Of the function to call. */
+  std::string source;                /**< OpenCL C that defines it. */
+  std::vector<cl_mem> userdata = {}; /**< Each is a parameter of the function. */
+  cl_ulong local_bytes = 0;          /**< If positive, it takes a pointer to so much local memory. */
+  bool wide_offsets = false;         /**< Its offset is a `ulong`. */
 };
 
 // NOLINTEND(readability-redundant-member-init)
@@ -78,34 +82,41 @@ class Plan {
 
   /** @name Facts about a baked plan
    * @{ */
+
+  /** See clfftGetTmpBufSize(). */
   [[nodiscard]] std::size_t scratch_bytes() const {
     std::size_t bytes = 0;
     check(clfftGetTmpBufSize(handle_, &bytes));
     return bytes;
   }
 
+  /** See clfftGetPlanPassCount(). */
   [[nodiscard]] cl_uint pass_count() const {
     cl_uint count = 0;
     check(clfftGetPlanPassCount(handle_, &count));
     return count;
   }
 
+  /** See clfftGetPlanPassName(). */
   [[nodiscard]] std::string pass_name(cl_uint pass) const {
     return text_of([&](auto... room) { return clfftGetPlanPassName(handle_, pass, room...); });
   }
 
+  /** See clfftGetPlanStepCount(). */
   [[nodiscard]] cl_ulong step_count() const {
     cl_ulong count = 0;
     check(clfftGetPlanStepCount(handle_, &count));
     return count;
   }
 
+  /** See clfftGetPlanDescription(). */
   [[nodiscard]] std::string description() const {
     return text_of([&](auto... room) { return clfftGetPlanDescription(handle_, room...); });
   }
   /** @} */
 
  protected:
+  /** @cond internal */
   explicit Plan(clfftPlanHandle owned) noexcept : handle_(owned) {}
   Plan(Plan&& other) noexcept : handle_(std::exchange(other.handle_, 0)) {}
   Plan& operator=(Plan&& other) noexcept {
@@ -145,6 +156,7 @@ class Plan {
     descriptor.wideOffsets = callback.wide_offsets ? CL_TRUE : CL_FALSE;
     check(clfftSetPlanCallbackEx(handle_, &descriptor));
   }
+  /** @endcond */
 
  private:
   template <class Get>

@@ -4,8 +4,8 @@
 #ifndef CLFFT_VERSION_H
 #define CLFFT_VERSION_H
 
-#define clfftVersionMajor 2
-#define clfftVersionMinor 12
-#define clfftVersionPatch 2
+#define clfftVersionMajor 2  /**< The first number. */
+#define clfftVersionMinor 12 /**< The second number. */
+#define clfftVersionPatch 2  /**< The third number. */
 
 #endif
