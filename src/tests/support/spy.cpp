@@ -2,55 +2,154 @@
 
 #include <dlfcn.h>
 
+#include <boost/callable_traits.hpp>
+#include <boost/preprocessor/repetition.hpp>
 #include <mutex>
+#include <tuple>
+#include <type_traits>
+#include <utility>
 
+#include "runtime/immortal.hpp"
 #include "runtime/opencl.hpp"
 
+namespace clfft::test {
 namespace {
 
-std::mutex mutex;
-clfft::test::Usage seen;
+struct Watch {
+  std::mutex mutex;
+  Usage seen;
+  Fault* fault = nullptr;
+};
 
-template <class Function>
-Function* loaders(Function* /*ours*/, const char* name) {
-  return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
+template <class Visit>
+auto with_watch(const Visit& visit) {
+  Watch& watch = runtime::immortal<Watch>();
+  const std::scoped_lock lock(watch.mutex);
+  return visit(watch);
 }
 
-template <class Change>
-void note(Change change) {
-  const std::scoped_lock lock(mutex);
-  change(seen);
+void count_references(int change) {
+  with_watch([&](Watch& watch) { watch.seen.references += change; });
+}
+
+template <class... Args>
+void tally(Usage& seen, std::string_view name, const std::tuple<Args...>& args) {
+  seen.launches += name == "clEnqueueNDRangeKernel" ? 1 : 0;
+  if constexpr (std::is_invocable_v<decltype(clCreateBuffer), Args...>) seen.buffer_bytes += std::get<2>(args);
+  if constexpr (std::is_invocable_v<decltype(clCreateProgramWithSource), Args...>) {
+    const auto& [context, count, texts, lengths, status] = args;
+    ++seen.compiles;
+    seen.last_source = lengths == nullptr ? std::string(*texts) : std::string(*texts, *lengths);
+  }
+}
+
+// A new reference comes back as the result, or as an event. A call that has a result gives its status last.
+template <class Result, class... Args>
+Result watched(Result (*forward)(Args...), const char* name, Args... args) {
+  const std::tuple all(args...);
+  const bool fails = with_watch([&](Watch& watch) {
+    tally(watch.seen, name, all);
+    return watch.fault != nullptr && watch.fault->strikes(name);
+  });
+  if constexpr (std::is_pointer_v<Result>) {
+    if (cl_int* const status = std::get<sizeof...(Args) - 1>(all); fails && status) *status = CL_OUT_OF_RESOURCES;
+    if (fails) return nullptr;
+  } else if (fails) {
+    return CL_OUT_OF_RESOURCES;
+  }
+  const Result result = forward(args...);
+  const bool succeeded = std::is_pointer_v<Result> == (result != Result{});
+  if (succeeded && std::string_view(name).starts_with("clCreate")) count_references(1);
+  if constexpr ((std::is_same_v<Args, cl_event*> || ...))
+    if (succeeded && std::get<cl_event*>(all) != nullptr) count_references(1);
+  return result;
+}
+
+template <class Function>
+Function* loaders(const char* name) {
+  return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
 }
 
 }  // namespace
 
-clfft::test::Usage clfft::test::usage() {
-  const std::scoped_lock lock(mutex);
-  return seen;
+Usage usage() {
+  return with_watch([](const Watch& watch) { return watch.seen; });
 }
 
-cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void* host_ptr, cl_int* errcode_ret) {
-  static auto* const forward = loaders(clCreateBuffer, "clCreateBuffer");
-  note([&](auto& usage) { usage.buffer_bytes += size; });
-  return forward(context, flags, size, host_ptr, errcode_ret);
+Fault::Fault(int spared, std::string name) : spared_(spared), name_(std::move(name)) {
+  with_watch([&](Watch& watch) { watch.fault = this; });
 }
 
-cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char** strings, const size_t* lengths,
-                                     cl_int* errcode_ret) {
-  static auto* const forward = loaders(clCreateProgramWithSource, "clCreateProgramWithSource");
-  note([&](auto& usage) {
-    ++usage.compiles;
-    usage.last_source = lengths == nullptr ? std::string(*strings) : std::string(*strings, *lengths);
-  });
-  return forward(context, count, strings, lengths, errcode_ret);
+Fault::~Fault() {
+  with_watch([](Watch& watch) { watch.fault = nullptr; });
 }
 
-cl_int clEnqueueNDRangeKernel(cl_command_queue command_queue, cl_kernel kernel, cl_uint work_dim,
-                              const size_t* global_work_offset, const size_t* global_work_size,
-                              const size_t* local_work_size, cl_uint num_events_in_wait_list,
-                              const cl_event* event_wait_list, cl_event* event) {
-  static auto* const forward = loaders(clEnqueueNDRangeKernel, "clEnqueueNDRangeKernel");
-  note([](auto& usage) { ++usage.launches; });
-  return forward(command_queue, kernel, work_dim, global_work_offset, global_work_size, local_work_size,
-                 num_events_in_wait_list, event_wait_list, event);
+std::string Fault::victim() const {
+  return with_watch([&](const Watch&) { return victim_; });
 }
+
+bool Fault::strikes(const char* function) {
+  if (!victim_.empty() || !std::string_view(function).starts_with(name_) || spared_-- > 0) return false;
+  victim_ = function;
+  return true;
+}
+
+}  // namespace clfft::test
+
+// NOLINTBEGIN(bugprone-macro-parentheses,readability-inconsistent-declaration-parameter-name)
+#define PARAMETER(z, i, name) std::tuple_element_t<i, boost::callable_traits::args_t<decltype(name)>> a##i
+#define WATCH(name, arity)                                                                            \
+  boost::callable_traits::return_type_t<decltype(name)> name(BOOST_PP_ENUM(arity, PARAMETER, name)) { \
+    static auto* const forward = clfft::test::loaders<decltype(name)>(#name);                         \
+    return clfft::test::watched(forward, #name, BOOST_PP_ENUM_PARAMS(arity, a));                      \
+  }
+#define COUNT(name, change)                                                   \
+  cl_int name(PARAMETER(, 0, name)) {                                         \
+    static auto* const forward = clfft::test::loaders<decltype(name)>(#name); \
+    clfft::test::count_references(change);                                    \
+    return forward(a0);                                                       \
+  }
+#define COUNT_BOTH(kind) COUNT(clRetain##kind, 1) COUNT(clRelease##kind, -1)
+
+// The test spy.complete holds this list to what the libraries call.
+WATCH(clBuildProgram, 6)
+WATCH(clCreateBuffer, 5)
+WATCH(clCreateCommandQueue, 4)
+WATCH(clCreateContext, 6)
+WATCH(clCreateKernel, 3)
+WATCH(clCreateProgramWithBinary, 7)
+WATCH(clCreateProgramWithSource, 5)
+WATCH(clEnqueueBarrierWithWaitList, 4)
+WATCH(clEnqueueCopyBufferRect, 13)
+WATCH(clEnqueueFillBuffer, 9)
+WATCH(clEnqueueMapBuffer, 10)
+WATCH(clEnqueueMarkerWithWaitList, 4)
+WATCH(clEnqueueNDRangeKernel, 9)
+WATCH(clEnqueueReadBuffer, 9)
+WATCH(clEnqueueReadBufferRect, 14)
+WATCH(clEnqueueUnmapMemObject, 6)
+WATCH(clEnqueueWriteBuffer, 9)
+WATCH(clEnqueueWriteBufferRect, 14)
+WATCH(clFinish, 1)
+WATCH(clFlush, 1)
+WATCH(clGetCommandQueueInfo, 5)
+WATCH(clGetContextInfo, 5)
+WATCH(clGetDeviceIDs, 5)
+WATCH(clGetDeviceInfo, 5)
+WATCH(clGetEventInfo, 5)
+WATCH(clGetEventProfilingInfo, 5)
+WATCH(clGetKernelInfo, 5)
+WATCH(clGetKernelWorkGroupInfo, 6)
+WATCH(clGetMemObjectInfo, 5)
+WATCH(clGetPlatformIDs, 3)
+WATCH(clGetProgramBuildInfo, 6)
+WATCH(clGetProgramInfo, 5)
+WATCH(clSetKernelArg, 4)
+WATCH(clWaitForEvents, 2)
+COUNT_BOTH(CommandQueue)
+COUNT_BOTH(Context)
+COUNT_BOTH(Event)
+COUNT_BOTH(Kernel)
+COUNT_BOTH(MemObject)
+COUNT_BOTH(Program)
+// NOLINTEND(bugprone-macro-parentheses,readability-inconsistent-declaration-parameter-name)
