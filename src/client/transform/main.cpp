@@ -121,8 +121,9 @@ bool run_array(const Flags& flags, const Device& device) {
       return stream_and_report(flags, device, job, [&](Streamer& streamer) { array.stream<Real>(streamer); });
     }
     std::vector<Real> input = array.read<Real>();
-    return run_and_report<Real>(flags, device, job, [&] { return std::move(input); },
-                                [&](const std::vector<Real>& result) { array.write(result); });
+    return run_and_report<Real>(
+        flags, device, job, [&] { return std::move(input); },
+        [&](const std::vector<Real>& result) { array.write(result); });
   });
   if (!passed) array.explain_failed_check();
   return passed;

@@ -34,9 +34,8 @@ nlohmann::json verdict_record(const Job& job, std::optional<double> error, bool 
 
 void print_heading(const std::vector<Device>& devices, const Job& job) {
   for (const Device& device : devices) fmt::print("Device: {}\n", device.summary());
-  fmt::print("Transform: {}, batch {}, {}, {}\n", shape_name(job.problem),
-             job.problem.batch, job.problem.backward() ? "backward" : "forward",
-             job.placement.in_place ? "in place" : "out of place");
+  fmt::print("Transform: {}, batch {}, {}, {}\n", shape_name(job.problem), job.problem.batch,
+             job.problem.backward() ? "backward" : "forward", job.placement.in_place ? "in place" : "out of place");
   std::fflush(stdout);
 }
 

@@ -46,7 +46,11 @@ bool fits(const Device& device, const Problem& problem) {
 }
 
 Streamer::Streamer(const std::vector<Device>& devices, const Job& job)
-    : job_(job), device_count_(devices.size()), first_(devices.at(0)), plan_(first_, job.problem, job.placement), queue_(handles_of(devices)) {
+    : job_(job),
+      device_count_(devices.size()),
+      first_(devices.at(0)),
+      plan_(first_, job.problem, job.placement),
+      queue_(handles_of(devices)) {
   plan_.set_scale(job.scale);
   check(clfftSetPlanEffort(plan_.handle(), job.tune ? CLFFT_MEASURE : CLFFT_ESTIMATE));
 }
@@ -86,7 +90,8 @@ void Streamer::check_sample(const std::vector<Real>& input, const std::vector<Re
   }
   if (inputs.empty()) return;
   const Problem sample = job_.problem.with_batch(inputs.size() / in);
-  outcome_.error = std::max(outcome_.error.value_or(0), relative_error(results, reference(sample, widen(inputs)), job_.scale));
+  outcome_.error =
+      std::max(outcome_.error.value_or(0), relative_error(results, reference(sample, widen(inputs)), job_.scale));
   outcome_.checked += sample.batch;
   outcome_.passed = *outcome_.error <= tolerance(sample);
 }

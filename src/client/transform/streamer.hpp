@@ -17,7 +17,7 @@ namespace clfft::client::transform {
 
 struct StreamOutcome {
   std::optional<double> error;  // the largest of any checked part; none if no input was finite
-  std::size_t checked = 0;  // transforms
+  std::size_t checked = 0;      // transforms
   bool passed = true;
   double seconds = 0, transfer_seconds = 0;  // 0 unless timed
 };

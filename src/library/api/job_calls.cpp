@@ -21,9 +21,8 @@ std::vector<cl::Device> all_devices() {
     all.insert(all.end(), devices.begin(), devices.end());
   }
   if (all.empty()) throw Error(CLFFT_DEVICE_NOT_FOUND, "no OpenCL device is installed; PoCL runs on any CPU");
-  std::ranges::stable_sort(all, {}, [](const cl::Device& device) {
-    return (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0;
-  });
+  std::ranges::stable_sort(
+      all, {}, [](const cl::Device& device) { return (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0; });
   return all;
 }
 
@@ -54,8 +53,8 @@ void add_plan(jobs::Job& job, const clfftJob& given, ReplicaCache& cache) {
   for (const auto list : {job_arguments(given.arguments, given.argumentCount, "the arguments"),
                           job_arguments(given.userdata, given.userdataCount, "the userdata")})
     for (const clfftJobArgument& argument : list) job.arrays.push_back(array_of(argument, job.arrays.size()));
-  const Plan::Call call{
-      {}, {}, given.direction, given.batch, given.alpha, given.beta, given.firstStep, given.stepCount};
+  const Plan::Call call{{},          {},         given.direction, given.batch,
+                        given.alpha, given.beta, given.firstStep, given.stepCount};
   const std::shared_ptr<Plan> plan = find_as<Plan>(given.plan);
   const std::scoped_lock lock(plan->calls);
   job.work = plan_work(cache.of(plan), call, given.userdataCount);

@@ -51,9 +51,10 @@ class OperatorPlan : public Plan {
   void enqueue_call(const cl::CommandQueue& queue, const Call& call) override {
     std::vector<clfftBuffer> buffers;
     for (const cl::Buffer& buffer : call.buffers) buffers.push_back({buffer(), 0});
-    const clfftArguments arguments{
-        sizeof arguments, static_cast<cl_uint>(buffers.size()), buffers.data(), {}, call.alpha, call.beta, call.first_step,
-        call.step_count};
+    const clfftArguments arguments{sizeof arguments, static_cast<cl_uint>(buffers.size()),
+                                   buffers.data(),   {},
+                                   call.alpha,       call.beta,
+                                   call.first_step,  call.step_count};
     with_run(queue, arguments, [&](const Run& run) { enqueue_run(run, {}, nullptr); }, call.userdata);
   }
 

@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include "support/checker.hpp"
+#include "support/fails_with.hpp"
 #include "support/samples.hpp"
 
 namespace clfft::test {
@@ -18,11 +19,6 @@ cl_context context() { return machine().context(); }
 cl_command_queue queue() { return machine().queue(); }
 
 bool takes_settings(clfftPlanHandle plan) { return clfftSetPlanBatchSize(plan, 1) == CLFFT_SUCCESS; }
-
-auto throws(clfftStatus status, const std::string& words) {
-  return testing::Throws<Error>(testing::AllOf(testing::Property(&Error::status, status),
-                                               testing::Property(&Error::what, testing::HasSubstr(words))));
-}
 
 testing::AssertionResult plan_solves(Fft plan, const Problem& problem) {
   assume(plan.handle(), problem.pose);
@@ -51,18 +47,18 @@ TEST(CppInterface, APlanMayOutliveTheLibrary) {
   std::optional<Library> library(std::in_place);
   Fft plan(context(), {8});
   library.reset();
-  EXPECT_THAT([&] { plan.set_batch(2); }, throws(CLFFT_INVALID_PLAN, "CLFFT_INVALID_PLAN: "));
+  EXPECT_THAT([&] { plan.set_batch(2); }, fails_with(CLFFT_INVALID_PLAN, "CLFFT_INVALID_PLAN: "));
 }
 
 TEST(CppInterface, ErrorsCarryStatusAndMessage) {
   Fft plan(context(), {64});
   const cl::Buffer small = zeros(40);
-  EXPECT_THAT([&] { plan.forward(queue(), small()); }, throws(CLFFT_INVALID_BUFFER_SIZE, "512"));
-  EXPECT_THAT([&] { plan.set_window(CLFFT_INPUT, {4}, {0, 0}); }, throws(CLFFT_INVALID_ARG_VALUE, "2 first"));
-  EXPECT_THAT([&] { plan.set_strides(CLFFT_INPUT, Sizes(9, 1)); }, throws(CLFFT_NOTIMPLEMENTED, ""));
-  EXPECT_THAT([] { return Fft::real_forward(context(), {0}); }, throws(CLFFT_INVALID_ARG_VALUE, "length"));
+  EXPECT_THAT([&] { plan.forward(queue(), small()); }, fails_with(CLFFT_INVALID_BUFFER_SIZE, "512"));
+  EXPECT_THAT([&] { plan.set_window(CLFFT_INPUT, {4}, {0, 0}); }, fails_with(CLFFT_INVALID_ARG_VALUE, "2 first"));
+  EXPECT_THAT([&] { plan.set_strides(CLFFT_INPUT, Sizes(9, 1)); }, fails_with(CLFFT_NOTIMPLEMENTED, ""));
+  EXPECT_THAT([] { return Fft::real_forward(context(), {0}); }, fails_with(CLFFT_INVALID_ARG_VALUE, "length"));
   EXPECT_THAT([&] { return Fft::convolution(context(), {8, 8}, {small(), {3}}); },
-              throws(CLFFT_INVALID_ARG_VALUE, "1 filter lengths for 2 axes"));
+              fails_with(CLFFT_INVALID_ARG_VALUE, "1 filter lengths for 2 axes"));
 }
 
 TEST(CppInterface, RunsForwardAndBackward) {

@@ -26,7 +26,7 @@ set(environment
     "CLFFT_PROGRAMS=$<TARGET_FILE_DIR:clFFT-client>" "CLFFT_LIBRARY=$<TARGET_FILE:clFFT>"
     "CLFFT_FAULTY_PEER=$<TARGET_FILE:clFFT-faulty-peer>" "CLFFT_CHART=${PROJECT_SOURCE_DIR}/scripts/chart.py")
 list(APPEND environment "CLFFT_NO_DOUBLE=$<TARGET_FILE:clFFT-no-double>")
-foreach(name arrays bench callbacks devices dwarfs flags sparse swat nqueens cfd)
+foreach(name arrays bench callbacks devices dwarfs flags sparse stream swat nqueens cfd)
   add_test(NAME client.${name} COMMAND "${CLFFT_TEST_PYTHON}" -B "${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py" -v)
   set_tests_properties(client.${name} PROPERTIES ENVIRONMENT "${environment}" LABELS client TIMEOUT 900)
 endforeach()

@@ -3,7 +3,6 @@
 import os
 import unittest
 from pathlib import Path
-from unittest import mock
 
 import numpy as np
 from harness import PASS, ClientTest
@@ -12,11 +11,6 @@ PROGRAMS = Path(os.environ["CLFFT_PROGRAMS"])
 
 
 class Lacking(ClientTest):
-    def set_environment(self, **variables):
-        patch = mock.patch.dict(os.environ, variables)
-        patch.start()
-        self.addCleanup(patch.stop)
-
     def assert_all_refused(self, commands, cause):
         for command in commands:
             name, _, flags = command.partition(" ")

@@ -7,20 +7,27 @@ import subprocess
 import tempfile
 import unittest
 from pathlib import Path
+from unittest import mock
 
 PASS = "\n\n\t\tInternal Client Test *****PASS*****\n"
 
 
 class ClientTest(unittest.TestCase):
     program = "clFFT-client"
+    launcher = []
 
     def setUp(self):
         folder = tempfile.TemporaryDirectory()
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
 
+    def set_environment(self, **variables):
+        patch = mock.patch.dict(os.environ, variables)
+        patch.start()
+        self.addCleanup(patch.stop)
+
     def run_client(self, flags, *more, status=0):
-        command = [Path(os.environ["CLFFT_PROGRAMS"], self.program), *flags.split(), *more]
+        command = [*self.launcher, Path(os.environ["CLFFT_PROGRAMS"], self.program), *flags.split(), *more]
         result = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, check=False)
         self.assertEqual(result.returncode, status, f"{flags}\n{result.stdout}{result.stderr}")
         return result
