@@ -1,0 +1,69 @@
+// Every family of kernels at a small size, in both mappings, for Oclgrind to watch.
+
+#include "support/checker.hpp"
+#include "support/specimens.hpp"
+
+namespace clfft::test {
+namespace {
+
+using enum Pose;
+
+class SimulatedOperator : public testing::TestWithParam<Specimen> {};
+
+// The two mappings have different kernels, so each is the other's reference.
+TEST_P(SimulatedOperator, GivesTheSameInEachMapping) {
+  const Arrays on_cpu = GetParam().outcome(narrow_cpu);
+  for (const Pose pose : {gpu, cramped_gpu}) EXPECT_TRUE(agree(GetParam().outcome(pose), on_cpu)) << name_of(pose);
+}
+
+std::vector<Specimen> operator_specimens() {
+  std::vector<Specimen> all = specimens();
+  std::erase_if(all, std::mem_fn(&Specimen::is_transform));
+  return all;
+}
+
+INSTANTIATE_TEST_SUITE_P(Quick, SimulatedOperator, testing::ValuesIn(operator_specimens()),
+                         testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Full, SimulatedOperator, testing::ValuesIn(rarer_specimens()),
+                         testing::PrintToStringParamName());
+
+std::vector<Problem> transforms_on(std::initializer_list<Pose> poses) {
+  const std::vector problems{
+      c2c({8}).times({70}),
+      c2c({360}).times({3}).in_place().counted(),
+      c2c({37}).times({9}).f64(),     // Rader
+      c2c({83}).times({5}).planar(),  // Bluestein
+      c2c({12, 10}).times({3}).in_place().transposed(),
+      c2c({64}).times({5}).half().padded({3}, {50}).cropped({1}, {40}),
+      r2c({300}).times({3}).in_place(),
+      r2c({45}).times({9}),
+      c2r({20, 6}).times({3}),
+      trig({12, 9}, {CLFFT_DCT_II, CLFFT_DST_IV}).times({3}),
+      trig({33}, {CLFFT_DCT_I}).times({9}),
+      real_filter({100}, {7}, CLFFT_LINEAR_SAME).times({3}),
+  };
+  std::vector<Problem> posed;
+  for (const Pose pose : poses)
+    for (const Problem& problem : problems) posed.push_back(problem.on(pose));
+  return posed;
+}
+
+class SimulatedTransform : public testing::TestWithParam<Problem> {};
+
+TEST_P(SimulatedTransform, MatchesFftw) { EXPECT_TRUE(is_solved(GetParam())); }
+
+INSTANTIATE_TEST_SUITE_P(Quick, SimulatedTransform, testing::ValuesIn(transforms_on({gpu, cramped_gpu})), test_name);
+INSTANTIATE_TEST_SUITE_P(Full, SimulatedTransform,
+                         testing::ValuesIn(transforms_on({narrow_cpu, cramped_cpu, serial_gpu})), test_name);
+
+// Oclgrind reports in its log and not in its status, so this shows that the log is heard.
+TEST(Control, ARaceIsReported) {
+  const cl::Program program(machine().context, "kernel void race(global int* n) { *n = get_global_id(0); }", true);
+  cl::CommandQueue queue = machine().queue;
+  const cl::Buffer word = upload(std::vector{7});
+  cl::KernelFunctor<cl::Buffer>(program, "race")(cl::EnqueueArgs(queue, 2), word);
+  EXPECT_LT(download<int>(word).front(), 2);
+}
+
+}  // namespace
+}  // namespace clfft::test
