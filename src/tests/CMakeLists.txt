@@ -25,7 +25,7 @@ target_link_libraries(
          "${CLFFT_TEST_LAPACKE}" "${CLFFT_TEST_OPENBLAS}" "${CLFFT_TEST_PARASAIL}" ${CMAKE_DL_LIBS})
 
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *_test.cpp)
-list(FILTER tests EXCLUDE REGEX "^(client|mpi)/")
+list(FILTER tests EXCLUDE REGEX "^(client|mpi|simulated)/")
 add_executable(clFFT-tests ${tests})
 target_link_libraries(clFFT-tests PRIVATE clFFT_test_support clFFT_core)
 # The tests proper compile in half the time without optimisation; the arithmetic is all in support/.
@@ -45,11 +45,15 @@ endfunction()
 add_shards(library 13 "-Full/*" TIMEOUT 1200)
 add_shards(full 16 "Full/*" TIMEOUT 14400)
 
+add_test(NAME spy.complete COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/faults/spy_complete.sh" $<TARGET_FILE:clFFT-tests>
+                                   $<TARGET_FILE:clFFT>)
+
 add_subdirectory(dropin)
-add_subdirectory(mpi)
+add_subdirectory(simulated)
 add_subdirectory(install)
 add_subdirectory(interface)
 if(CLFFT_BUILD_CLIENTS)
   add_subdirectory(client)
   add_subdirectory(fuzz)
 endif()
+add_subdirectory(mpi)

@@ -35,8 +35,8 @@ struct FileLimit {
 void require_writable(const std::filesystem::path& path);
 
 // A file that holds whatever it held before until it is committed, and then all that was written, even if the power
-// fails. The draft lies beside it, and is named for the process unless `name` is given. A device or a pipe is written to
-// directly.
+// fails. The draft lies beside it, and is named for the process unless `name` is given. A device or a pipe is written
+// to directly.
 class Draft {
  public:
   explicit Draft(std::filesystem::path path, const std::string& name = "");

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "common/operator_plan.hpp"
-#include "common/sizes.hpp"
 #include "common/progress.hpp"
+#include "common/sizes.hpp"
 
 namespace clfft::client::dwarfs {
 

@@ -6,8 +6,8 @@
 #include <boost/endian/conversion.hpp>
 #include <cctype>
 #include <filesystem>
+#include <limits>
 #include <memory>
-#include <optional>
 
 #include "common/files.hpp"
 #include "common/sizes.hpp"
@@ -101,16 +101,17 @@ void unpack(const std::string& path, const Take& take) {
 // Sequences pack to about a third, but gzip can reach a thousandth. So a text that far outgrows its file is measured
 // to its end before it gets more memory.
 std::string unpacked(const std::string& path) {
-  std::optional<std::size_t> plausible;
+  constexpr std::size_t any_size = std::numeric_limits<std::size_t>::max();
+  std::size_t plausible = any_size;
   if (fs::is_regular_file(path)) {
     FileLimit{}.admit(fs::file_size(path), path);
     plausible = 16 * fs::file_size(path);
   }
   std::string text;
   unpack(path, [&](std::string_view piece) {
-    if (plausible && text.size() > *plausible) {
+    if (text.size() > plausible) {
       unpack(path, [](std::string_view) {});
-      plausible.reset();
+      plausible = any_size;
     }
     text += piece;
   });

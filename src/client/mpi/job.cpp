@@ -51,7 +51,8 @@ class Distributed {
     values_.resize(input_.getInfo<CL_MEM_SIZE>() / sizeof(Real));
     fill_input(job.problem, part(CLFFT_INPUT), values_.data());
     session.poison(output_);
-    operands_ = {sizeof operands_, job.problem.backward() ? CLFFT_BACKWARD : CLFFT_FORWARD, {input_(), 0}, {output_(), 0}, {}};
+    operands_ = {
+        sizeof operands_, job.problem.backward() ? CLFFT_BACKWARD : CLFFT_FORWARD, {input_(), 0}, {output_(), 0}, {}};
   }
 
   void destroy() { check_distributed(clfftMpiDestroyPlan(MPI_COMM_WORLD, &plan_)); }
@@ -162,6 +163,18 @@ Timing timing_of(const Job& job, const Distributed<Real>& ours) {
 
 void check_distributed(clfftStatus status) {
   if (status != CLFFT_SUCCESS) throw Error("{}: {}", clfftGetStatusName(status), clfftMpiGetLastMessage());
+}
+
+clfftMpiProblem descriptor_of(const Problem& problem) {
+  clfftMpiProblem descriptor{};
+  descriptor.size = sizeof descriptor;
+  descriptor.axisCount = static_cast<cl_uint>(problem.lengths.size());
+  std::ranges::copy(problem.lengths, descriptor.lengths);
+  if (problem.kind != Kind::c2c)
+    descriptor.kind = problem.backward() ? CLFFT_MPI_REAL_BACKWARD : CLFFT_MPI_REAL_FORWARD;
+  descriptor.precision = problem.is_double ? CLFFT_DOUBLE : CLFFT_SINGLE;
+  descriptor.backwardScale = 1;
+  return descriptor;
 }
 
 Outcome run_job(const Session& session, const Job& job) {

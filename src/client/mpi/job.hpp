@@ -13,10 +13,13 @@ namespace clfft::client::mpi {
 // Throws the status's name with the message of libclFFT-mpi, unless it is success.
 void check_distributed(clfftStatus status);
 
+// In place, in slabs and in natural order, and like FFTW with no scale.
+[[nodiscard]] clfftMpiProblem descriptor_of(const Problem& problem);
+
 struct Job {
   Problem problem;
-  clfftMpiProblem descriptor{};  // The same, with how it is divided.
-  std::size_t repeats = 0;       // 0 for no timing.
+  clfftMpiProblem descriptor = descriptor_of(problem);  // The same, with how it is divided.
+  std::size_t repeats = 0;                              // 0 for no timing.
 };
 
 // Medians over the repeats, in seconds. The wholes are the slowest rank's, and their parts are means over the ranks.

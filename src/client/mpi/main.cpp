@@ -25,26 +25,18 @@ std::size_t small_count_of(const Flags& flags, const std::string& name) {
 
 Job job_of(const Flags& flags) {
   const bool inverse = given(flags, "inv");
-  Job job{.problem = {.is_double = given(flags, "double"), .lengths = {}, .inverse = inverse},
-          .repeats = given(flags, "profile") ? repeats_of(flags) : 0};
-  for (const char* name : {"lenX", "lenY", "lenZ"}) job.problem.lengths.push_back(small_count_of(flags, name));
-  if (job.problem.lengths.back() == 1) job.problem.lengths.pop_back();
+  Problem problem{.is_double = given(flags, "double"), .lengths = {}, .inverse = inverse};
+  for (const char* name : {"lenX", "lenY", "lenZ"}) problem.lengths.push_back(small_count_of(flags, name));
+  if (problem.lengths.back() == 1) problem.lengths.pop_back();
+  if (given(flags, "real")) problem.kind = inverse ? Kind::c2r : Kind::r2c;
 
+  Job job{.problem = problem, .repeats = given(flags, "profile") ? repeats_of(flags) : 0};
   clfftMpiProblem& descriptor = job.descriptor;
-  descriptor.size = sizeof descriptor;
-  descriptor.axisCount = static_cast<cl_uint>(job.problem.lengths.size());
-  std::ranges::copy(job.problem.lengths, descriptor.lengths);
-  if (given(flags, "real")) {
-    job.problem.kind = inverse ? Kind::c2r : Kind::r2c;
-    descriptor.kind = inverse ? CLFFT_MPI_REAL_BACKWARD : CLFFT_MPI_REAL_FORWARD;
-  }
-  descriptor.precision = job.problem.is_double ? CLFFT_DOUBLE : CLFFT_SINGLE;
   descriptor.location = given(flags, "outPlace") ? CLFFT_OUTOFPLACE : CLFFT_INPLACE;
   if (given(flags, "transposed")) descriptor.order = inverse ? CLFFT_MPI_TRANSPOSED_IN : CLFFT_MPI_TRANSPOSED_OUT;
   if (given(flags, "pencils") || given(flags, "ranksAlongY")) descriptor.split = CLFFT_MPI_PENCILS;
   descriptor.ranksAlongY = static_cast<cl_uint>(small_count_of(flags, "ranksAlongY"));
   descriptor.effort = given(flags, "tune") ? CLFFT_MEASURE : CLFFT_ESTIMATE;
-  descriptor.backwardScale = 1;
   descriptor.chunkBytes = count_of(flags, "chunkBytes");
   return job;
 }

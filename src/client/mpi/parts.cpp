@@ -71,7 +71,9 @@ std::array<double, 2> input_at(const Problem& problem, const Index& index) {
     number = number * length + index[axis];
     if (problem.kind == Kind::c2r) mirror = mirror * length + (length - index[axis]) % length;
   }
-  const auto noise = [&](std::size_t at) { return problem.is_double ? noise_at(at) : static_cast<float>(noise_at(at)); };
+  const auto noise = [&](std::size_t at) {
+    return problem.is_double ? noise_at(at) : static_cast<float>(noise_at(at));
+  };
   if (problem.kind != Kind::c2r || number < mirror) return {noise(2 * number), noise(2 * number + 1)};
   return {noise(2 * mirror), number == mirror ? 0 : -noise(2 * mirror + 1)};
 }

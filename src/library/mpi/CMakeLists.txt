@@ -1,7 +1,10 @@
-# The library's objects, which the tests of its internals link too. It calls libclFFT as any program does, and shares
-# only the source of its argument checks.
+# The library's objects, which the tests of its internals link too. It calls libclFFT as any program does, but for the
+# argument checks, which the shared one does not export.
 file(GLOB mpi_sources CONFIGURE_DEPENDS *.cpp)
-add_library(clFFT_mpi_core OBJECT ${mpi_sources} ../api/arguments.cpp)
+if(BUILD_SHARED_LIBS)
+  list(APPEND mpi_sources ../api/arguments.cpp)
+endif()
+add_library(clFFT_mpi_core OBJECT ${mpi_sources})
 set_target_properties(clFFT_mpi_core PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)
 target_compile_definitions(clFFT_mpi_core PUBLIC CL_TARGET_OPENCL_VERSION=120)
 target_include_directories(clFFT_mpi_core PUBLIC ..)
@@ -9,7 +12,7 @@ target_include_directories(clFFT_mpi_core SYSTEM PUBLIC "${OPENCL_HPP_INCLUDE_DI
 target_link_libraries(clFFT_mpi_core PUBLIC clFFT MPI::MPI_CXX Threads::Threads fmt::fmt-header-only
                                      PRIVATE clFFT_warnings)
 
-add_library(clFFT-mpi SHARED)
+add_library(clFFT-mpi $<TARGET_OBJECTS:clFFT_mpi_core>)
 set_target_properties(
   clFFT-mpi
   PROPERTIES VERSION ${PROJECT_VERSION}
@@ -18,5 +21,5 @@ set_target_properties(
              LINK_DEPENDS "${exports}")
 # MPI has a target for each language, and the user's project may have only one of them.
 target_link_libraries(clFFT-mpi PUBLIC clFFT "$<TARGET_NAME_IF_EXISTS:MPI::MPI_C>"
-                                       "$<TARGET_NAME_IF_EXISTS:MPI::MPI_CXX>" PRIVATE clFFT_mpi_core)
+                                       "$<TARGET_NAME_IF_EXISTS:MPI::MPI_CXX>" PRIVATE Threads::Threads)
 target_link_options(clFFT-mpi PRIVATE "LINKER:--version-script=${exports}")

@@ -56,8 +56,7 @@ void settle(MPI_Comm comm, std::string_view call, const std::exception_ptr& fail
   if (ballot.failed_rank != nobody) throw_failure_of(static_cast<int>(ballot.failed_rank), comm, failure);
   if (!ballot.call.is_one_value()) throw Error(CLFFT_INVALID_OPERATION, "the ranks made different calls");
   for (std::size_t i = 0; i < terms.size(); ++i)
-    if (!ballot.terms[i].is_one_value())
-      throw Error(CLFFT_INVALID_ARG_VALUE, "the ranks differ in {}", terms[i].name);
+    if (!ballot.terms[i].is_one_value()) throw Error(CLFFT_INVALID_ARG_VALUE, "the ranks differ in {}", terms[i].name);
 }
 
 }  // namespace clfft::mpi

@@ -98,8 +98,7 @@ void Plan::bake(cl_command_queue queue) {
   pipeline_ = std::move(baked);
 }
 
-void Plan::transform(cl_command_queue queue, const clfftMpiOperands& given,
-                     clfftMpiTimes* times) {
+void Plan::transform(cl_command_queue queue, const clfftMpiOperands& given, clfftMpiTimes* times) {
   bake(queue);
   Operands operands = operands_of(given);
   together(comm_(), "transform", [&] {
