@@ -7,7 +7,7 @@ trap 'rm -rf "$work"' EXIT
 cd "$work" || exit
 unset LD_LIBRARY_PATH
 mkdir project
-cp "$tests/project/CMakeLists.txt" "$tests/../../../examples/transform.c" project
+cp "$tests/project/CMakeLists.txt" "$tests"/../../../examples/{transform.c,several_devices.cpp,poisson.c} project
 
 fail() {
   echo "$*" >&2
@@ -27,11 +27,15 @@ run_from() {
   "${@:2}"
 }
 
+# The example of MPI runs as a lone rank, which needs no launcher.
 use_with_cmake() {
   rm -rf found
   cmake -S project -B found -G Ninja -DCMAKE_PREFIX_PATH="$1"
   cmake --build found
   run_from "$1" found/tone
+  run_from "$1" found/several_devices
+  [[ -e $1/include/clFFT.mpi.h ]] || return 0
+  OMPI_MCA_ess_singleton_isolated=1 OMPI_MCA_pml=ob1 OMPI_MCA_btl=self run_from "$1" found/poisson
 }
 
 use_with_pkg_config() {

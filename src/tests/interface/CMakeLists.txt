@@ -22,3 +22,7 @@ list(FILTER headers EXCLUDE REGEX "mpi\\.h$")
 set(folders ${OpenCL_INCLUDE_DIRS})
 list(REMOVE_ITEM folders ${CMAKE_C_IMPLICIT_INCLUDE_DIRECTORIES})
 hold_interface(clFFT --headers ${headers} --system ${folders})
+if(MPI_FOUND)
+  hold_interface(clFFT-mpi --headers "${PROJECT_SOURCE_DIR}/src/include/clFFT.mpi.h" --beneath ${headers} --system
+                 ${folders} ${MPI_CXX_INCLUDE_DIRS})
+endif()

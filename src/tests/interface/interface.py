@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 
 OURS = re.compile("clfft|CLFFT_|clAmdFft")
-STRICT_C99 = "-std=c99 -pedantic -Wall -Wextra -Wstrict-prototypes -Wundef -Werror -DCL_TARGET_OPENCL_VERSION=120".split()
+STRICT_C99 = "-std=c99 -pedantic -Wall -Wextra -Wstrict-prototypes -Wundef -Werror".split()
 
 
 def output(*command, source=None):
@@ -76,7 +76,7 @@ def main():
     parser.add_argument("--add", action="store_true")
     given = parser.parse_args()
     compilers = given.gcc, given.clang
-    flags = ["-xc", *STRICT_C99, *(f"-isystem{folder}" for folder in given.system)]
+    flags = ["-xc", *STRICT_C99, "-DCL_TARGET_OPENCL_VERSION=120", *(f"-isystem{folder}" for folder in given.system)]
 
     for header in given.headers:
         for compiler in compilers:
