@@ -173,6 +173,7 @@ clfftMpiProblem descriptor_of(const Problem& problem) {
   if (problem.kind != Kind::c2c)
     descriptor.kind = problem.backward() ? CLFFT_MPI_REAL_BACKWARD : CLFFT_MPI_REAL_FORWARD;
   descriptor.precision = problem.is_double ? CLFFT_DOUBLE : CLFFT_SINGLE;
+  descriptor.location = CLFFT_INPLACE;
   descriptor.backwardScale = 1;
   return descriptor;
 }

@@ -32,7 +32,7 @@ Job job_of(const Flags& flags) {
 
   Job job{.problem = problem, .repeats = given(flags, "profile") ? repeats_of(flags) : 0};
   clfftMpiProblem& descriptor = job.descriptor;
-  descriptor.location = given(flags, "outPlace") ? CLFFT_OUTOFPLACE : CLFFT_INPLACE;
+  if (given(flags, "outPlace")) descriptor.location = CLFFT_OUTOFPLACE;
   if (given(flags, "transposed")) descriptor.order = inverse ? CLFFT_MPI_TRANSPOSED_IN : CLFFT_MPI_TRANSPOSED_OUT;
   if (given(flags, "pencils") || given(flags, "ranksAlongY")) descriptor.split = CLFFT_MPI_PENCILS;
   descriptor.ranksAlongY = static_cast<cl_uint>(small_count_of(flags, "ranksAlongY"));

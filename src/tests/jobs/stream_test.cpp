@@ -47,8 +47,8 @@ TEST_P(StreamedBatch, MatchesFftwAndKeepsTheGaps) {
   const Problem& problem = GetParam();
   const clfftDirection direction = problem.directions().back();
   HostSide in(problem, CLFFT_INPUT), out(problem, CLFFT_OUTPUT);
-  const Values input = random_values(std::ssize(in.offsets), problem.is_real(CLFFT_INPUT), false, 1);
-  in.store(input);
+  in.store(random_values(std::ssize(in.offsets), problem.is_real(CLFFT_INPUT), false, 1));
+  const Values input = in.load();  // inputs may overlap
   const bool in_place = problem.placement == Placement::in_place;
   if (in_place) std::copy(in.real.begin(), in.real.end(), out.real.begin());
 

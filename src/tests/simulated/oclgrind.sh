@@ -7,7 +7,10 @@ if ! command -v oclgrind >/dev/null; then
 fi
 log=$(mktemp)
 trap 'rm -f "$log"' EXIT
-simulate() { oclgrind --check-api --data-races --max-errors 5 --log "$log" "$1" --gtest_filter="$2"; }
+# Oclgrind lacks the intrinsic that an inlined `restrict` leaves behind.
+simulate() {
+  oclgrind --check-api --data-races --max-errors 5 --build-options -Drestrict= --log "$log" "$1" --gtest_filter="$2"
+}
 
 simulate "$1" 'Control.*'
 grep -q 'data race' "$log"
