@@ -38,13 +38,15 @@ INLINE bool claim(__global uint* map, uint vertex, bool alone) {
 INLINE void follow(Search search, Step step, __local Stage* stage, uint parent, ulong arc, ulong end, uint stride,
                    bool alone) {
   __global uint* const map = map_of(search, step.side);
+  // While others write to the map, a plain look that saves a claim can only go to the older one.
+  __global const uint* const known = alone ? map : map_of(search, step.side ^ 1);
   for (; arc < end; arc += BURST * stride) {
     uint targets[BURST];
     bool fresh[BURST];
 #pragma unroll
     for (uint k = 0; k < BURST; ++k) targets[k] = arc + k * stride < end ? search.targets[arc + k * stride] : parent;
 #pragma unroll
-    for (uint k = 0; k < BURST; ++k) fresh[k] = !holds(map, targets[k]);
+    for (uint k = 0; k < BURST; ++k) fresh[k] = targets[k] != parent && !holds(known, targets[k]);
 #pragma unroll
     for (uint k = 0; k < BURST; ++k) fresh[k] = fresh[k] && claim(map, targets[k], alone);
 #pragma unroll
@@ -81,21 +83,22 @@ typedef struct {
 } Reversed;
 
 // Looks for a parent in one piece. A vertex that has been reached and has an arc to one that has not is in the
-// frontier, so the frontier needs no map of its own.
+// frontier, so the frontier needs no map of its own. Of several pieces that find one, the first to claim it counts.
 INLINE bool adopt(Search search, Step step, Reversed reversed, uint vertex, uint piece, uint lane, uint lanes) {
   const ulong first = reversed.offsets[vertex] + (ulong)piece * PIECE;
   const ulong end = min(first + PIECE, reversed.offsets[vertex + 1]);
   for (ulong arc = first + lane; arc < end; arc += lanes) {
     const uint source = reversed.sources[arc];
     if (!holds(map_of(search, step.side), source)) continue;
+    const bool contested = reversed.offsets[vertex + 1] - reversed.offsets[vertex] > PIECE;
+    if (contested && !claim(map_of(search, step.side ^ 1), vertex, false)) return false;
     record(search, step, vertex, source);
     return true;
   }
   return false;
 }
 
-// From the vertices not yet reached against their arcs. It reads one map and brings the other up to date. Several
-// pieces may find a parent for one vertex: any of them will do, and the count only steers.
+// From the vertices not yet reached against their arcs. It reads one map and brings the other up to date.
 INLINE void pull(Search search, Step step, Reversed reversed, __local Stage* stage, Crew crew) {
   __global const uint* const before = map_of(search, step.side);
   __global uint* const after = map_of(search, step.side ^ 1);
@@ -113,9 +116,8 @@ INLINE void pull(Search search, Step step, Reversed reversed, __local Stage* sta
   const Crew teams = teams_of(crew);
   SHARE(i, 0, reversed.piece_count, teams) {
     const uint2 piece = reversed.pieces[i];
-    if (search.levels[piece.x] >= 0 || !adopt(search, step, reversed, piece.x, piece.y, crew.id % TEAM, TEAM)) continue;
-    atomic_or(&after[piece.x / 32], bit_of(piece.x));
-    ++count;
+    const bool reached = holds(before, piece.x) || (atomic_or(&after[piece.x / 32], 0) & bit_of(piece.x)) != 0;
+    count += !reached && adopt(search, step, reversed, piece.x, piece.y, crew.id % TEAM, TEAM);
   }
   if (count) LOCAL_ADD(&stage->sums[PULLED], count);
 }
