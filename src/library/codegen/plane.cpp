@@ -176,13 +176,14 @@ class Mover {
 
 }  // namespace
 
-// Addresses that differ by a constant share one pointer, and the constant ends up inside the instruction.
+// Addresses that differ by a constant share one pointer, and the constant ends up inside the instruction. It is the
+// least of the address, so that the shared pointer never lies before the array.
 std::string Plane::at(Block& block, const Index& address) const {
-  const Index varying = address - address.constant();
+  const Index varying = address - address.min();
   const std::string type = fmt::format("{} {}{}*", space, read_only ? "const " : "", half ? "half" : block.real_type());
   const std::string base =
       varying.is_constant() ? pointer : block.let(type, fmt::format("{} + ({})", pointer, varying.text()));
-  return address.constant() == 0 ? base : fmt::format("{} + {}", base, address.constant());
+  return address.min() == 0 ? base : fmt::format("{} + {}", base, address.min());
 }
 
 std::vector<Real> Plane::load(Block& block, std::span<const Index> addresses) const {

@@ -133,9 +133,11 @@ class StepCode {
 
 void write_tile(const TileContext& context) {
   for (const Step& step : context.sweep.steps) {
+    // In place, what one work-item has read another will overwrite, so the end of the reads is a global fence too.
+    const bool reads_are_over = &step == context.sweep.steps.data() + 1;
     if (&step != &context.sweep.steps.front() && context.sweep.tiling.threads > 1)
-      context.block.line("barrier(CLK_LOCAL_MEM_FENCE);");
-    if (!context.is_cpu && &step == context.sweep.steps.data() + 1)  // when the tile's own reads are over
+      context.block.line("barrier(CLK_LOCAL_MEM_FENCE{});", reads_are_over ? " | CLK_GLOBAL_MEM_FENCE" : "");
+    if (!context.is_cpu && reads_are_over)
       for (const Lookahead& lookahead : context.lookaheads) lookahead.fetch_all(context.sweep.tiling.threads);
     StepCode(context, step, false).write();
     if (step.kind == Step::Kind::untangle) StepCode(context, step, true).write();

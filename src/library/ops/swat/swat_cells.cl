@@ -20,9 +20,9 @@
 
 // The cell of a border after so many residues; padding counts as none or fewer.
 #if GLOBAL
-#define BORDER(length) (-open - min(max(length, 0), 1) * (open - extend) - max(length, 0) * extend)
+#define BORDER(type, length) (-open - clamp(length, (type)0, (type)1) * (open - extend) - max(length, (type)0) * extend)
 #else
-#define BORDER(length) (-open)
+#define BORDER(type, length) (-open)
 #endif
 
 // Moves one column to the right. `left` and `e` are the row's, and `above` and `f` the column's.

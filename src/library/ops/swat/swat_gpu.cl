@@ -39,7 +39,8 @@ __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void search(SEARCH
 
     // A gap that starts as the border's cell can never beat it, so it serves for minus infinity.
     for (long step = lane; step < steps; step += LANES)
-      edge[step * 2 * WIDTH] = edge[step * 2 * WIDTH + 1] = BORDER((int4)(1, 2, 3, 4) + (4 * (int)step - member.y));
+      edge[step * 2 * WIDTH] = edge[step * 2 * WIDTH + 1] =
+          BORDER(int4, (int4)(1, 2, 3, 4) + (4 * (int)step - member.y));
 
     int best = 0, last = 0;
     for (int top = length - max(1, (length + BAND - 1) / BAND) * BAND; top < length; top += BAND) {
@@ -52,8 +53,8 @@ __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void search(SEARCH
 
       int lefts[ROWS], es[ROWS];
 #pragma unroll
-      for (int r = 0; r < ROWS; ++r) lefts[r] = es[r] = BORDER(top + lane * ROWS + r + 1);
-      int next_corner = BORDER(top + lane * ROWS);
+      for (int r = 0; r < ROWS; ++r) lefts[r] = es[r] = BORDER(int, top + lane * ROWS + r + 1);
+      int next_corner = BORDER(int, top + lane * ROWS);
       // Global memory is read one step ahead.
       uint next_codes = subject[0];
       int4 next_above = 0, next_f = 0;
@@ -86,7 +87,7 @@ __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void search(SEARCH
           else
             passed_cells[side][id] = above, passed_gaps[side][id] = f;
         }
-        barrier(CLK_LOCAL_MEM_FENCE);
+        barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
       }
       last = lefts[ROWS - 1] + open;
     }

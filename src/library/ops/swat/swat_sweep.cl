@@ -3,7 +3,7 @@
 // exceeds `ceiling`.
 bool SWEEP(__global const uchar* query, int length, __global const uchar* subjects, int steps, int16 leads,
            __global const int* matrix, SCORE open, SCORE extend, SCORE ceiling, __global VECTOR* rows, int16* result) {
-  for (long i = 0; i < length; ++i) rows[2 * i] = rows[2 * i + 1] = (VECTOR)((SCORE)BORDER((int)i + 1));
+  for (long i = 0; i < length; ++i) rows[2 * i] = rows[2 * i + 1] = (VECTOR)((SCORE)BORDER(int, (int)i + 1));
   VECTOR best = 0, next_corner = (SCORE)-open, last = 0;
   for (int step = 0; step < steps; ++step, subjects += 4 * WIDTH) {
     VECTOR profile[LETTERS][4];
@@ -19,7 +19,7 @@ bool SWEEP(__global const uchar* query, int length, __global const uchar* subjec
       }
     }
 
-#define TOP(column) CONVERT((int16)(BORDER(4 * step + column + 1 - leads)))
+#define TOP(column) CONVERT((int16)(BORDER(int16, 4 * step + column + 1 - leads)))
     VECTOR above0 = TOP(0), above1 = TOP(1), above2 = TOP(2), above3 = TOP(3);
     VECTOR f0 = above0, f1 = above1, f2 = above2, f3 = above3;
     VECTOR corner = next_corner;
