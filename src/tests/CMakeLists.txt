@@ -42,7 +42,8 @@ function(add_shards name count filter)
   endforeach()
 endfunction()
 
-add_shards(library 13 "-Full/*" TIMEOUT 1200)
+set(CLFFT_TEST_FILTER "-Full/*" CACHE STRING "The tests that are labelled library, as a GoogleTest filter")
+add_shards(library 13 "${CLFFT_TEST_FILTER}" TIMEOUT 1200)
 add_shards(full 16 "Full/*" TIMEOUT 14400)
 
 add_test(NAME spy.complete COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/faults/spy_complete.sh" $<TARGET_FILE:clFFT-tests>

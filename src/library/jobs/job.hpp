@@ -53,7 +53,7 @@ struct Job {
   std::vector<Array> arrays;
   cl_device_id device = nullptr;
   cl_device_type types = CL_DEVICE_TYPE_ALL;
-  std::function<void(const Outcome&)> report;  // called once, on any thread; it must not throw
+  std::function<void(Outcome)> report;  // called once, on any thread; it must not throw
 
   [[nodiscard]] std::uint64_t bytes() const {
     std::uint64_t sum = 0;

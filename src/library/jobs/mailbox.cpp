@@ -19,9 +19,9 @@ std::uint64_t Mailbox::submit(Queue& queue, Job job, void* tag) {
   const auto result = expected_.insert(expected_.end(), {id, tag, {}});
   lock.unlock();
   try {
-    job.report = [this, result](const Outcome& outcome) {
+    job.report = [this, result](Outcome outcome) {
       const std::scoped_lock delivering(mutex_);
-      result->outcome = outcome;
+      result->outcome = std::move(outcome);
       delivered_.splice(delivered_.end(), expected_, result);
       delivery_.notify_all();
     };

@@ -78,13 +78,13 @@ void Queue::serve(Desk& desk, const std::stop_token& stop) {
     Job job = std::move(desk.inbox.front());
     desk.inbox.pop_front();
     lock.unlock();
-    const Outcome outcome = desk.consumer.run(job, lane);
+    Outcome outcome = desk.consumer.run(job, lane);
     job.work.reset();
     // The device counts as free by the time that the caller hears of it.
     lock.lock();
     --desk.jobs;
     desk.bytes -= job.bytes();
-    job.report(outcome);
+    job.report(std::move(outcome));
     --unreported_;
     deal();
   }
