@@ -139,6 +139,7 @@ Arena::Arena(std::vector<Library> libraries, const Rules& rules) : rules_(rules)
     for (const Library& library : libraries) members_.emplace_back(job, library, rules.patience_seconds);
   }
   std::vector<std::future<void>> starts;
+  starts.reserve(members_.size());
   for (Member& member : members_) starts.push_back(std::async(std::launch::async, &Worker::start, &member.worker));
   // A worker of a later job that fails here is tried again when it is needed.
   for (std::size_t i = 0; i < libraries.size(); ++i) {

@@ -18,7 +18,9 @@ __constant float unused[2] = {(1), 2};
 // no newline""".replace("\n", "\r\n")
 
 ACCUMULATE = """
-void post(__global void* out, uint offset, __global void* sums, float2 bin) { ((__global float*)sums)[offset] += bin.x; }
+void post(__global void* out, uint offset, __global void* sums, float2 bin) {
+  ((__global float*)sums)[offset] += bin.x;
+}
 void discard(__global void* out, uint offset, __global void* sums, float2 bin) {}
 """
 

@@ -27,7 +27,7 @@ run_from() {
   "${@:2}"
 }
 
-# The example of MPI runs as a lone rank, which needs no launcher.
+# The example of MPI runs as a lone rank, which needs no launcher. Open MPI has leaks of its own.
 use_with_cmake() {
   rm -rf found
   cmake -S project -B found -G Ninja -DCMAKE_PREFIX_PATH="$1"
@@ -35,7 +35,8 @@ use_with_cmake() {
   run_from "$1" found/tone
   run_from "$1" found/several_devices
   [[ -e $1/include/clFFT.mpi.h ]] || return 0
-  OMPI_MCA_ess_singleton_isolated=1 OMPI_MCA_pml=ob1 OMPI_MCA_btl=self run_from "$1" found/poisson
+  OMPI_MCA_ess_singleton_isolated=1 OMPI_MCA_pml=ob1 OMPI_MCA_btl=self ASAN_OPTIONS=detect_leaks=0 \
+    run_from "$1" found/poisson
 }
 
 use_with_pkg_config() {

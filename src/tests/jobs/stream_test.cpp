@@ -50,7 +50,7 @@ TEST_P(StreamedBatch, MatchesFftwAndKeepsTheGaps) {
   in.store(random_values(std::ssize(in.offsets), problem.is_real(CLFFT_INPUT), false, 1));
   const Values input = in.load();  // inputs may overlap
   const bool in_place = problem.placement == Placement::in_place;
-  if (in_place) std::copy(in.real.begin(), in.real.end(), out.real.begin());
+  if (in_place) std::ranges::copy(in.real, out.real.begin());
 
   std::vector<cl_ulong> told;
   Stream stream{.input = {}, .output = out.real, .direction = direction, .output_imaginary = out.imaginary};

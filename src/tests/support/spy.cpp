@@ -23,7 +23,7 @@ struct Watch {
 
 template <class Visit>
 auto with_watch(const Visit& visit) {
-  Watch& watch = runtime::immortal<Watch>();
+  auto& watch = runtime::immortal<Watch>();
   const std::scoped_lock lock(watch.mutex);
   return visit(watch);
 }

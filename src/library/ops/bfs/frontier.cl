@@ -23,9 +23,9 @@ enum { DONE, PUSH, PULL, COLLECT };
 // What the next step is to do. The host reads the first word, to learn whether the search is over.
 typedef struct {
   uint action;
-  int level;                      // of the frontier
-  uint side;                      // which of the two maps is up to date; the other is a subset of it
-  uint light_first, heavy_first;  // the frontier is what the queues hold from here to their ends
+  int level;                                // of the frontier
+  uint side;                                // which of the two maps is up to date; the other is a subset of it
+  uint light_first, heavy_first;            // the frontier is what the queues hold from here to their ends
   uint light_end, heavy_end, arcs, pulled;  // the tallies before this step
   uint breadth;                             // of the frontier, in vertices or pieces
   uint work;                                // of a push, in turns of one work-item
@@ -44,8 +44,9 @@ typedef struct {
   __global uint2* heavy;  // a vertex, and the number of a piece
 } Search;
 
-#define SEARCH_PARAMETERS long vertices, BUFFER(offsets), BUFFER(targets), BUFFER(levels), BUFFER(parents), BUFFER(scratch)
-#define SEARCH() \
+#define SEARCH_PARAMETERS \
+  long vertices, BUFFER(offsets), BUFFER(targets), BUFFER(levels), BUFFER(parents), BUFFER(scratch)
+#define SEARCH()                                                                                             \
   search_in(AT(uint, scratch), vertices, AT(const ulong, offsets), AT(const uint, targets), AT(int, levels), \
             parents_buffer ? AT(int, parents) : 0)
 
@@ -54,8 +55,17 @@ INLINE Search search_in(__global uint* scratch, uint vertices, __global const ul
   const uint words = (vertices + 31) / 32;
   __global uint* const maps = scratch + HEADER_WORDS;
   __global uint* const light = maps + 2 * words;
-  const Search search = {vertices, words, offsets, targets, levels, parents, (__global Step*)scratch,
-                         maps - TALLIES, maps, light, (__global uint2*)(light + 32 * (size_t)words)};
+  const Search search = {vertices,
+                         words,
+                         offsets,
+                         targets,
+                         levels,
+                         parents,
+                         (__global Step*)scratch,
+                         maps - TALLIES,
+                         maps,
+                         light,
+                         (__global uint2*)(light + 32 * (size_t)words)};
   return search;
 }
 

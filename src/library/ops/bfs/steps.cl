@@ -7,7 +7,7 @@ typedef struct {
   uint id, count;
 } Crew;
 
-#define SHARE(i, first, end, crew) \
+#define SHARE(i, first, end, crew)                                                                            \
   for (size_t from = (first) + (size_t)(crew).id * GRAIN; from < (end); from += (size_t)(crew).count * GRAIN) \
     for (size_t i = from; i < min(from + GRAIN, (size_t)(end)); ++i)
 

@@ -13,7 +13,7 @@ typedef real4 __attribute__((aligned(16))) stored4;
 
 // Scratch holds three fields, and then each group's sum. A field keeps the fastest wave speed, which five cells need.
 #define FLOWS(field) ((__global stored4*)(AT(real, scratch) + 6 * PADDED * (field)))  // momentum and density
-#define WAVES(field) ((__global real2*)(FLOWS(field) + PADDED))                     // energy and wave speed
+#define WAVES(field) ((__global real2*)(FLOWS(field) + PADDED))                       // energy and wave speed
 #define SUMS ((__global real*)FLOWS(3))
 
 // The mesh, each part PADDED long.
@@ -23,8 +23,8 @@ typedef real4 __attribute__((aligned(16))) stored4;
 #define CALLERS_CELLS ((__global int*)(STEP_SCALES + PADDED))
 
 #define KERNEL __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void
-#define FOR_OWN_CELLS(cell, count)                                                                          \
-  for (int cell = get_group_id(0) * GROUP_CELLS + get_local_id(0), turn = 0;                                \
+#define FOR_OWN_CELLS(cell, count)                                           \
+  for (int cell = get_group_id(0) * GROUP_CELLS + get_local_id(0), turn = 0; \
        turn < GROUP_CELLS / THREADS && cell < (count); ++turn, cell += THREADS)
 
 // A resumed run must find the very bits that a stage left, so this leaves a compiler nothing to contract. The speed is
@@ -96,12 +96,12 @@ static inline __attribute__((always_inline)) real clfft_advance(BUFFER(mesh), BU
   return isfinite(wave.y) ? change * change : NAN;
 }
 
-#define STAGE(name, from, to, divisor)                                                                             \
-  KERNEL name(BUFFER(mesh), BUFFER(scratch), BUFFER(status)) {                                                     \
-    if (AT(int, status)[OUTCOME] != RUNNING) return;                                                               \
-    FOR_OWN_CELLS(cell, CELLS) {                                                                                   \
-      clfft_advance(mesh_buffer, mesh_offset, scratch_buffer, scratch_offset, cell, from, to, (real)1 / divisor);  \
-    }                                                                                                              \
+#define STAGE(name, from, to, divisor)                                                                            \
+  KERNEL name(BUFFER(mesh), BUFFER(scratch), BUFFER(status)) {                                                    \
+    if (AT(int, status)[OUTCOME] != RUNNING) return;                                                              \
+    FOR_OWN_CELLS(cell, CELLS) {                                                                                  \
+      clfft_advance(mesh_buffer, mesh_offset, scratch_buffer, scratch_offset, cell, from, to, (real)1 / divisor); \
+    }                                                                                                             \
   }
 STAGE(first_stage, 0, 1, 4)
 STAGE(second_stage, 1, 2, 3)

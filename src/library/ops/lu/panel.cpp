@@ -67,13 +67,13 @@ std::string PanelFactoring::description() const {
 void PanelFactoring::enqueue(runtime::Chain& chain, const View& panel, Count first, const View& pivots,
                              const runtime::BufferAt& status) {
   for (Count done = 0; done < panel.columns;) {
-    const Count rows = panel.rows - done;
+    const Count height = panel.rows - done;
     Leaf& leaf = *std::find_if(leaves_.begin(), leaves_.end() - 1,
-                               [&](const Leaf& candidate) { return candidate.own_rows * threads_ >= rows; });
+                               [&](const Leaf& candidate) { return candidate.own_rows * threads_ >= height; });
     const Count width = std::min(leaf.width, panel.columns - done), others = panel.columns - width;
-    const View part = panel.part(done, done, rows, width);
-    leaf.kernel.launch(chain, batch_, part, rows, width, first + done, pivots, status);
-    spread_.launch(chain, batch_ * others, part, rows, width, first + done, pivots, done, others);
+    const View part = panel.part(done, done, height, width);
+    leaf.kernel.launch(chain, batch_, part, height, width, first + done, pivots, status);
+    spread_.launch(chain, batch_ * others, part, height, width, first + done, pivots, done, others);
     done += width;
   }
 }

@@ -13,8 +13,9 @@ typedef struct {
   uint row, first_piece, pieces;
 } LongRow;
 
-#define MULTIPLY_PARAMETERS \
-  BUFFER(tiles), BUFFER(ends), BUFFER(indices), BUFFER(values), BUFFER(x), BUFFER(y), BUFFER(pieces), real alpha, real beta
+#define MULTIPLY_PARAMETERS                                                                                       \
+  BUFFER(tiles), BUFFER(ends), BUFFER(indices), BUFFER(values), BUFFER(x), BUFFER(y), BUFFER(pieces), real alpha, \
+      real beta
 
 // A factor of 0 cancels even a NaN.
 INLINE void finish(__global real* y, uint row, real sum, real alpha, real beta CLFFT_USERDATA) {

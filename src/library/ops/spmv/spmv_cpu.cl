@@ -20,7 +20,8 @@ KERNEL multiply(MULTIPLY_PARAMETERS CLFFT_USERDATA) {
   const Tile tile = AT(const Tile, tiles)[get_group_id(0)];
   __global const real* const values = AT(const real, values) + tile.first_entry;
   __global const uint* const indices = AT(const uint, indices) + tile.first_entry;
-  if (tile.rows == 0) AT(real, pieces)[tile.first_result] = row_sum(values, indices, AT(const real, x), 0, tile.entries);
+  if (tile.rows == 0)
+    AT(real, pieces)[tile.first_result] = row_sum(values, indices, AT(const real, x), 0, tile.entries);
   size_t start = 0;
   for (uint row = tile.first_result; row < tile.first_result + tile.rows; ++row) {
     const size_t end = AT(const ushort, ends)[row];

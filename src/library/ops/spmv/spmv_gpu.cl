@@ -27,7 +27,8 @@ INLINE real range_sum(__local const real* pyramid, uint start, uint end) {
   uint base = 0;
   for (uint level = 1, size = CAPACITY; level < LEVELS && end - start > 2 * FAN; ++level, base += size, size /= FAN) {
     const uint first_block = (start + FAN - 1) / FAN, end_block = end / FAN;
-    sum += run_sum(pyramid, base + start, base + first_block * FAN) + run_sum(pyramid, base + end_block * FAN, base + end);
+    sum +=
+        run_sum(pyramid, base + start, base + first_block * FAN) + run_sum(pyramid, base + end_block * FAN, base + end);
     start = first_block;
     end = end_block;
   }

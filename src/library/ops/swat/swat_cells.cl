@@ -9,8 +9,8 @@
 // the padding's last row and column come out as the borders of the true table, and no loop needs a remainder.
 #define PADDING LETTERS
 
-#define SEARCH_PARAMETERS                                                                                     \
-  BUFFER(queries), long query_count, long query_length, BUFFER(scores), long subject_count, BUFFER(matrix),   \
+#define SEARCH_PARAMETERS                                                                                       \
+  BUFFER(queries), long query_count, long query_length, BUFFER(scores), long subject_count, BUFFER(matrix),     \
       long long_open, long long_extend, long amplitude, BUFFER(residues), BUFFER(first_steps), BUFFER(members), \
       long jobs, BUFFER(ledger), BUFFER(areas)
 
@@ -26,15 +26,15 @@
 #endif
 
 // Moves one column to the right. `left` and `e` are the row's, and `above` and `f` the column's.
-#define CELL(type, above, f, score)                                \
-  {                                                                \
-    e = max(e - extend, left);                                     \
-    f = max(f - extend, above);                                    \
-    type h = max(max(diagonal + (score), f), e);                   \
-    if (!GLOBAL) h = max(h, (type)0);                              \
-    best = max(best, h);                                           \
-    diagonal = above;                                              \
-    left = above = h - open;                                       \
+#define CELL(type, above, f, score)              \
+  {                                              \
+    e = max(e - extend, left);                   \
+    f = max(f - extend, above);                  \
+    type h = max(max(diagonal + (score), f), e); \
+    if (!GLOBAL) h = max(h, (type)0);            \
+    best = max(best, h);                         \
+    diagonal = above;                            \
+    left = above = h - open;                     \
   }
 
 __kernel void measure_queries(BUFFER(queries), long query_count, long query_length, BUFFER(ledger), long workers) {

@@ -14,8 +14,8 @@ __kernel __attribute__((reqd_work_group_size(1, 1, 1))) void search(SEARCH_PARAM
     const int length = QUERY_LENGTHS[query];
     __global const int* const members = AT(int, members) + bundle * 2 * WIDTH;
     const int16 leads = (int16)(vload16(0, members).odd, vload16(1, members).odd);
-#define JOB \
-  AT(uchar, queries) + query * query_length, length, AT(uchar, residues) + first_step * 4 * WIDTH, steps, leads, \
+#define JOB                                                                                                     \
+  AT(uchar, queries) + query *query_length, length, AT(uchar, residues) + first_step * 4 * WIDTH, steps, leads, \
       AT(int, matrix), open, extend
 
     const long depth = 4 * long_open + amplitude + (GLOBAL ? (length + 4L * steps + 1) * extend : 0);

@@ -5,16 +5,16 @@
 #define QUADS (ROWS / 4)
 #define BAND (LANES * ROWS)
 
-#define ROW(r, part)                       \
-  {                                        \
-    int left = lefts[r], e = es[r];        \
-    int diagonal = corner;                 \
-    corner = left;                         \
-    CELL(int, above.x, f.x, first.part)    \
-    CELL(int, above.y, f.y, second.part)   \
-    CELL(int, above.z, f.z, third.part)    \
-    CELL(int, above.w, f.w, fourth.part)   \
-    lefts[r] = left, es[r] = e;            \
+#define ROW(r, part)                     \
+  {                                      \
+    int left = lefts[r], e = es[r];      \
+    int diagonal = corner;               \
+    corner = left;                       \
+    CELL(int, above.x, f.x, first.part)  \
+    CELL(int, above.y, f.y, second.part) \
+    CELL(int, above.z, f.z, third.part)  \
+    CELL(int, above.w, f.w, fourth.part) \
+    lefts[r] = left, es[r] = e;          \
   }
 
 __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void search(SEARCH_PARAMETERS) {
