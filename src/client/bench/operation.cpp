@@ -130,6 +130,9 @@ std::vector<Operation> operations_named(const std::string& name, const DefaultSi
       std::ranges::move(operations_named(member + name.substr(fields[0].size()), defaults),
                         std::back_inserter(operations));
     }
+    if (fields.size() > 1) return operations;  // the others have no common way to give a size
+    for (const std::string member : {"spmv", "bfs", "swat", "nqueens", "cfd"})
+      std::ranges::move(operations_named(member, defaults), std::back_inserter(operations));
     return operations;
   }
   if (fields[0] == "swat") return {swat_named(fields, defaults)};

@@ -100,7 +100,11 @@ Command bfs_command() {
                 add("undirected", "follow each arc both ways");
                 add("parents", text_value("FILE"), "also write the vertex from which each was reached");
               },
-          .run = run_bfs};
+          .run = run_bfs,
+          .file = "the graph: an edge list, Matrix Market or the classic format",
+          .output = "write the levels: .npy, .mtx, .csv, .tsv or .txt",
+          .size = "generate a grid of N x N in place of the file",
+          .is_exact = true};
 }
 
 }  // namespace clfft::client::dwarfs

@@ -158,7 +158,7 @@ void run_cfd(Job& job) {
 Command cfd_command() {
   return {.name = "cfd",
           .arguments = "MESH [--wall MARKER] [--checkpoint FILE] -o STATE.npy",
-          .summary = "Solves the Euler equations on a classic or SU2 mesh, and can resume; -o also writes .vtk",
+          .summary = "Solves the Euler equations on a classic or SU2 mesh, and can resume",
           .add_options =
               [](po::options_description_easy_init& add) {
                 const auto number = [](const char* name, double fallback) {
@@ -174,7 +174,10 @@ Command cfd_command() {
                 add("classic", text_value("FOLDER"), "write density.txt, momentum.txt and density_energy.txt there");
                 Resumable::add_options(add);
               },
-          .run = run_cfd};
+          .run = run_cfd,
+          .file = "the mesh: SU2 or the classic format",
+          .output = "write the state: .npy, .mtx, .csv, .tsv, .txt or .vtk",
+          .size = "generate a mesh of 6 N^3 cells in place of the file"};
 }
 
 }  // namespace clfft::client::dwarfs

@@ -62,6 +62,12 @@ struct Command {
   std::string summary;
   void (*add_options)(po::options_description_easy_init& add);
   void (*run)(Job& job);
+
+  // What the common flags mean for it, in its help.
+  const char* file = "an input: .npy, Matrix Market, rows of numbers or PGM";
+  const char* output = "write the result: .npy, .mtx, .csv, .tsv, .txt, .dat or .pgm";
+  const char* size = "generate a problem of N x N in place of the files";
+  bool is_exact = false;  // so it has no precision
 };
 
 [[nodiscard]] Command gemm_command();

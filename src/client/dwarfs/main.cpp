@@ -26,12 +26,12 @@ Program program_of(const Command& command) {
       }};
   auto add = program.options.add_options();
   command.add_options(add);
-  add("file", po::value<std::vector<std::string>>()->value_name("FILE"),
-      "an input: .npy, Matrix Market, rows of numbers or PGM");
-  add("output,o", text_value("FILE"), "write the result: .npy, .mtx, .csv, .tsv, .txt, .dat or .pgm");
-  add("size", count_value(), "generate a problem of N x N in place of the files");
-  add("double", "compute in double precision (the default for float64 and wide integers in .npy)");
-  add("single", "compute in single precision (the default for all else)");
+  add("file", po::value<std::vector<std::string>>()->value_name("FILE"), command.file);
+  add("output,o", text_value("FILE"), command.output);
+  add("size", count_value(), command.size);
+  const auto precision = [&](const char* help) { return command.is_exact ? "not needed: the result is exact" : help; };
+  add("double", precision("compute in double precision (the default for float64 and wide integers in .npy)"));
+  add("single", precision("compute in single precision (the default for all else)"));
   add("verify", "check the result against a reference; a failure exits 1");
   add("profile,p", count_value(), "time N runs: the transfers, each kernel, and the reference");
   add("explain", "print the plan");

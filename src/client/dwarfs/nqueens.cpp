@@ -58,7 +58,11 @@ Command nqueens_command() {
           .arguments = "N [--checkpoint FILE]",
           .summary = "Counts the ways to place N queens, and can resume",
           .add_options = Resumable::add_options,
-          .run = run_nqueens};
+          .run = run_nqueens,
+          .file = "N, the side of the board",
+          .output = "not needed: the counts are printed",
+          .size = "another way to give N",
+          .is_exact = true};
 }
 
 }  // namespace clfft::client::dwarfs

@@ -119,7 +119,10 @@ Command spmv_command() {
                 add("beta", po::value<double>()->value_name("X"), "scale the vector that is added");
                 add("matrix", count_value(), "which matrix of a classic file, from 0");
               },
-          .run = run_spmv};
+          .run = run_spmv,
+          .file = "an input: Matrix Market, the classic CSR format, .npy or rows of numbers",
+          .output = "write the product: .npy, .mtx, .csv, .tsv or .txt",
+          .size = "generate the Laplacian of an N x N grid in place of the files"};
 }
 
 }  // namespace clfft::client::dwarfs

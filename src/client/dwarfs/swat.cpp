@@ -179,7 +179,11 @@ Command swat_command() {
           .arguments = "QUERY DB -o HITS.tsv",
           .summary = "Aligns the sequences of one FASTA file with those of another (Smith-Waterman)",
           .add_options = add_options,
-          .run = run_swat};
+          .run = run_swat,
+          .file = "an input: FASTA, also gzipped, or a classic .data file",
+          .output = "write the table of hits",
+          .size = "generate 8 queries and N subjects in place of the files",
+          .is_exact = true};
 }
 
 }  // namespace clfft::client::dwarfs
