@@ -38,6 +38,8 @@ list(APPEND CMAKE_INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
 
 add_library(clFFT_warnings INTERFACE)
 target_compile_options(clFFT_warnings INTERFACE -Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${CLFFT_WERROR}>:-Werror>)
+# Clang 19 blames the caller of std::stable_sort for what libstdc++ 12 uses inside it.
+target_compile_options(clFFT_warnings INTERFACE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 
 find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)

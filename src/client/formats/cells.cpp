@@ -9,7 +9,7 @@ namespace clfft::client {
 namespace {
 
 constexpr std::size_t nowhere = std::string_view::npos;
-constexpr std::string_view padding = " \t\"";
+constexpr std::string_view cell_padding = " \t\"";
 
 bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
@@ -47,7 +47,7 @@ bool blanks_separate(std::string_view line) {
 // Whether a cell between tabs holds several numbers. "1 234" may be one, with its thousands set apart.
 bool spaces_separate(std::string_view line) {
   return std::ranges::any_of(split_words(line, "\t"), [](std::string_view cell) {
-    std::string joined(trim(cell, padding));
+    std::string joined(trim(cell, cell_padding));
     if (joined.find(' ') == nowhere) return false;
     std::ranges::replace(joined, ',', '.');
     std::ranges::replace(joined, ' ', ',');
@@ -97,13 +97,13 @@ void Dialect::infer_point(Lines rows) {
 
 std::vector<std::string_view> Dialect::cells(std::string_view line) const {
   line = line.substr(0, line.find_last_not_of(" \t,;") + 1);
-  if (separator_ == ' ') return split_words(line, padding);
+  if (separator_ == ' ') return split_words(line, cell_padding);
   std::vector<std::string_view> found;
   bool quoted = false;
   std::size_t begin = 0;
   for (std::size_t end = 0; end <= line.size(); ++end) {
     if (end == line.size() || (line[end] == separator_ && !quoted)) {
-      found.push_back(trim(line.substr(begin, end - begin), padding));
+      found.push_back(trim(line.substr(begin, end - begin), cell_padding));
       begin = end + 1;
     } else if (line[end] == '"') {
       quoted = !quoted;
@@ -136,7 +136,7 @@ bool is_heading(std::string_view line) {
   if (std::isalpha(first) == 0 && first < 0x80) return false;
   const bool has_cells = content.find_first_of(",;\t") != nowhere;
   return std::ranges::none_of(split_words(content, has_cells ? ",;\t" : " "),
-                              [](std::string_view cell) { return to_number(trim(cell, padding)).has_value(); });
+                              [](std::string_view cell) { return to_number(trim(cell, cell_padding)).has_value(); });
 }
 
 }  // namespace clfft::client

@@ -13,7 +13,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view magic = "clFFT checkpoint ";
+constexpr std::string_view checkpoint_magic = "clFFT checkpoint ";
 constexpr std::string_view version = "1";
 
 std::string digest(const Checkpoint::Parts& pieces) {
@@ -54,13 +54,13 @@ Checkpoint::Checkpoint(fs::path path, const Parts& task)
 std::optional<std::vector<std::string>> Checkpoint::load(std::size_t state_bytes) const {
   if (!fs::exists(path_)) return std::nullopt;
   std::ifstream file = open_file(path_);
-  std::string content(magic.size(), '\0');
+  std::string content(checkpoint_magic.size(), '\0');
   file.read(content.data(), static_cast<std::streamsize>(content.size()));
-  if (content != magic) refuse("it is damaged, or not a checkpoint of clFFT");
+  if (content != checkpoint_magic) refuse("it is damaged, or not a checkpoint of clFFT");
   const std::size_t bytes = fs::file_size(path_);
   if (bytes > mebibyte && bytes - mebibyte > state_bytes)
     refuse("it is damaged, or it belongs to another input: it is too large");
-  content.resize(bytes - magic.size());
+  content.resize(bytes - checkpoint_magic.size());
   file.read(content.data(), static_cast<std::streamsize>(content.size()));
 
   std::string_view rest = content;
@@ -83,7 +83,7 @@ std::optional<std::vector<std::string>> Checkpoint::load(std::size_t state_bytes
 void Checkpoint::save(const Parts& state) const {
   Framed body(state);
   body.pieces.insert(body.pieces.begin(), {task_digest_, "\n"});
-  const std::string start = fmt::format("{}{} {} ", magic, version, digest(body.pieces));
+  const std::string start = fmt::format("{}{} {} ", checkpoint_magic, version, digest(body.pieces));
   body.pieces.insert(body.pieces.begin(), start);
   write_atomically(path_, body.pieces, draft_name());
 }

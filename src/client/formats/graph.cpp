@@ -34,8 +34,8 @@ SparseFile read_classic(Words words) {
 
   Sparse& graph = file.content;
   for (const auto& [first, degree, line] : lists) {
-    const auto fail = [&, line = line](const std::string& cause) {
-      throw Error("{}, line {}: vertex {} {}", words.place().path(), line, graph.rows(), cause);
+    const auto fail = [&, at = line](const std::string& cause) {
+      throw Error("{}, line {}: vertex {} {}", words.place().path(), at, graph.rows(), cause);
     };
     if (first > arcs || degree > arcs - first) {
       fail(fmt::format("has {} arcs from number {} on, and the file has {}", degree, first, arcs));

@@ -7,7 +7,7 @@
 namespace clfft::client {
 namespace {
 
-constexpr std::string_view separators = " \t,;";
+constexpr std::string_view market_separators = " \t,;";
 
 struct Header {
   bool coordinates = false;
@@ -54,7 +54,7 @@ Header read_banner(Lines& lines) {
 }
 
 std::vector<std::string_view> words_of(const Lines& lines, std::size_t count, std::string_view what) {
-  std::vector<std::string_view> words = split_words(lines.text(), separators);
+  std::vector<std::string_view> words = split_words(lines.text(), market_separators);
   if (words.size() != count) lines.fail("{} must have {} numbers, and has {}", what, count, words.size());
   return words;
 }

@@ -170,8 +170,8 @@ void make_steps(Sweep& sweep, const Mapping& mapping) {
   if (sweep.tiling.stage_in) steps.insert(steps.begin(), staging_in);
   if (sweep.tiling.stage_out) steps.push_back(staging_out);
 
-  const std::vector<std::size_t> reading = memory_order(sweep.reader);
-  for (Step& step : steps) order_loops(step, reading);
+  const std::vector<std::size_t> read_order = memory_order(sweep.reader);
+  for (Step& step : steps) order_loops(step, read_order);
   if (steps.size() > 1) order_loops(steps.back(), memory_order(sweep.writer));
   sweep.steps = std::move(steps);
   lay_out_tile(sweep, [](std::size_t, Count) { return 0; });
