@@ -30,6 +30,7 @@ endfunction()
 
 add_worker(own workers/own_operators.cpp)
 target_link_libraries(clFFT-bench-own PRIVATE clFFT_client_common)
+target_compile_definitions(clFFT-bench-own PRIVATE CLFFT_BENCH_STATIC=$<NOT:$<BOOL:${BUILD_SHARED_LIBS}>>)
 add_worker(boost)
 add_worker(copy)
 add_worker(fftw)

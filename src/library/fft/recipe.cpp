@@ -4,15 +4,18 @@
 #include <fmt/ranges.h>
 
 #include <sstream>
+#include <utility>
 
 namespace clfft::fft {
 namespace {
 
 constexpr const char* heading = "recipe 1";
 
-// Adds one line, a word and its numbers, to the recipe.
+// Adds one line, a word and its numbers, to the recipe. Only a missing lane dimension is negative.
 bool take(Recipe& recipe, const std::string& word, const std::vector<Count>& numbers) {
-  if (word == "lanes" && numbers.size() == 1) {
+  for (std::size_t i = 0; i < numbers.size(); ++i)
+    if (numbers[i] < (word == "tiling" && i == 1 ? -1 : 0)) return false;
+  if (word == "lanes" && numbers.size() == 1 && std::in_range<int>(numbers[0])) {
     recipe.lanes = static_cast<int>(numbers[0]);
   } else if (word == "segment" && numbers.size() == 1) {
     recipe.decomposition.push_back({{}, numbers[0] != 0});

@@ -147,7 +147,8 @@ TEST(Planner, OffersDistinctCandidatesThatSurviveBeingStored) {
 }
 
 TEST(Recipe, RefusesOtherVersionsAndMalformedText) {
-  for (const char* text : {"", "recipe 2\n", "recipe 1\nsweep 0 8\n", "recipe 1\nsegment x\n", "recipe 1\nspice 1\n"})
+  for (const char* text : {"", "recipe 2\n", "recipe 1\nsweep 0 8\n", "recipe 1\nsegment x\n", "recipe 1\nspice 1\n",
+                           "recipe 1\nsegment 0\nsweep -1 2\n", "recipe 1\nlanes 4294967297\n"})
     EXPECT_EQ(recipe_from_text(text), std::nullopt) << text;
 }
 

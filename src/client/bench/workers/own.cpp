@@ -88,6 +88,7 @@ class OwnBackend : public OpenclBackend {
 
   // Another libclFFT has the same soname, but not this function.
   [[nodiscard]] std::string version() const override {
+    if (CLFFT_BENCH_STATIC != 0) return "linked statically";
     Dl_info library{};
     if (dladdr(dlsym(RTLD_DEFAULT, "clfftGetLastMessage"), &library) == 0) {
       throw Error("the loader found another libclFFT in place of this one; check LD_LIBRARY_PATH");
