@@ -126,13 +126,13 @@ std::vector<Operation> operations_named(const std::string& name, const DefaultSi
   const Words fields = split(name, ':');
   std::vector<Operation> operations;
   if (fields[0] == "all") {
-    for (const std::string member : {"gemm", "transpose", "stencil", "box", "lud", "inverse"}) {
+    Words members{"gemm", "transpose", "stencil", "box", "lud", "inverse"};
+    // The others have no common way to give a size.
+    if (fields.size() == 1) members.insert(members.end(), {"spmv", "bfs", "swat", "nqueens", "cfd"});
+    for (const std::string& member : members) {
       std::ranges::move(operations_named(member + name.substr(fields[0].size()), defaults),
                         std::back_inserter(operations));
     }
-    if (fields.size() > 1) return operations;  // the others have no common way to give a size
-    for (const std::string member : {"spmv", "bfs", "swat", "nqueens", "cfd"})
-      std::ranges::move(operations_named(member, defaults), std::back_inserter(operations));
     return operations;
   }
   if (fields[0] == "swat") return {swat_named(fields, defaults)};
