@@ -112,6 +112,15 @@ TEST(Planner, KeepsScratchWithinItsBounds) {
   }
 }
 
+TEST(Planner, PrefersScratchThatABufferCanHold) {
+  Problem problem = packed({2048, 2048, 1120});
+  problem.in_place = true;
+  problem.in.layout = problem.out.layout = Layout::planar;
+  DeviceInfo device = gpu();
+  device.max_buffer_bytes = 20'000 * mib;
+  EXPECT_EQ(plan(problem, device).scratch_bytes(1), 0);
+}
+
 TEST(Planner, WritesTheSameKernelsForEveryBatch) {
   for (const DeviceInfo& device : {gpu(), cpu()})
     for (const Count length : {12, 1000, 100000})

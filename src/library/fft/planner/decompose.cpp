@@ -11,6 +11,12 @@ namespace {
 struct Draft {
   std::vector<std::vector<Factor>> sweeps;
   double cost = 0;
+
+  [[nodiscard]] std::size_t factor_count() const {
+    std::size_t count = 0;
+    for (const std::vector<Factor>& sweep : sweeps) count += sweep.size();
+    return count;
+  }
 };
 
 // Axes that one segment transforms, with the lengths that their factors multiply to.
@@ -62,7 +68,7 @@ class Splitter {
     const auto [entry, is_new] = known_.try_emplace({position, left});
     if (is_new) {
       extend(entry->second, {}, {1, 1}, position, left);
-      prune(entry->second);
+      prune(entry->second, group_.axes.size() - position);
     }
     return entry->second;
   }
@@ -109,7 +115,8 @@ class Splitter {
   }
 
   // Keeps a few with the fewest sweeps and a few with one more, since this rough cost cannot choose between those.
-  void prune(std::vector<Draft>& drafts) const {
+  // The best that splits none of the axes stays too, because it alone needs no scratch in place.
+  void prune(std::vector<Draft>& drafts, std::size_t axes) const {
     if (drafts.empty()) return;
     const std::size_t fewest =
         std::ranges::min(drafts, {}, [](const Draft& d) { return d.sweeps.size(); }).sweeps.size();
@@ -117,9 +124,11 @@ class Splitter {
     std::array<int, 2> quota{group_.fused ? 24 : 6, is_settled || group_.fused ? 0 : 3};
     std::ranges::stable_sort(drafts, {}, &Draft::cost);
     std::vector<Draft> kept;
-    for (Draft& draft : drafts)
-      if (const std::size_t extra = draft.sweeps.size() - fewest; extra < quota.size() && quota[extra]-- > 0)
-        kept.push_back(std::move(draft));
+    const auto unsplit = std::ranges::find(drafts, axes, &Draft::factor_count);
+    for (auto draft = drafts.begin(); draft != drafts.end(); ++draft) {
+      const std::size_t extra = draft->sweeps.size() - fewest;
+      if ((extra < quota.size() && quota[extra]-- > 0) || draft == unsplit) kept.push_back(std::move(*draft));
+    }
     drafts = std::move(kept);
   }
 

@@ -34,6 +34,7 @@ Mapping::Mapping(const runtime::DeviceInfo& device, Precision precision, int lan
       compute_units(device.compute_units),
       vector_registers(device.vector_bytes >= 64 ? 32 : 16),
       local_bytes(device.local_bytes),
+      max_buffer_bytes(device.max_buffer_bytes),
       max_group_size(device.max_group_size),
       max_threads(device.is_cpu ? 1 : device.max_group_size) {
   if (is_cpu)

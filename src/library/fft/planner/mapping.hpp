@@ -21,6 +21,7 @@ struct Mapping {
   Count compute_units;
   Count vector_registers;
   Count local_bytes;
+  Count max_buffer_bytes;
   Count max_group_size;
   Count max_threads;              // that share a tile
   Count largest_prime = 31;       // that a butterfly computes directly

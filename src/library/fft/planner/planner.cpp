@@ -35,6 +35,7 @@ Schedule untiled(const Problem& problem, const Decomposition& decomposition) {
 }
 
 // Scratch is promised to stay within one complex array of the transform's size, wherever some plan allows that.
+// More than a buffer holds is the very last choice, since baking refuses it.
 double scratch_penalty(const Problem& problem, const Schedule& schedule, const Mapping& mapping) {
   Count array_bytes = 2 * mapping.scalar_bytes;
   bool direct = true;
@@ -45,6 +46,7 @@ double scratch_penalty(const Problem& problem, const Schedule& schedule, const M
   for (std::size_t axis = 0; axis + 1 < problem.batch_axes.size(); ++axis)
     array_bytes *= problem.batch_axes[axis].length;
   const Count bytes = schedule.scratch_bytes(1);
+  if (bytes > mapping.max_buffer_bytes) return 1e4;
   if (direct && bytes > array_bytes) return 100;
   return problem.avoid_scratch && bytes > 0 ? 3 : 1;
 }
