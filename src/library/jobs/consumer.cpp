@@ -77,6 +77,8 @@ void Consumer::allocate(const Job& job, Lane& lane) const {
     if (buffer() != nullptr && buffer.getInfo<CL_MEM_SIZE>() != bytes) buffer = cl::Buffer();
     if (buffer() != nullptr || bytes == 0) continue;
     try {
+      // Some drivers grant any size, and fail only at the first use.
+      if (bytes > device_.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>()) throw cl::Error(CL_INVALID_BUFFER_SIZE);
       buffer = cl::Buffer(station_.context, CL_MEM_READ_WRITE, bytes);
     } catch (const cl::Error& error) {
       throw runtime::Error(static_cast<clfftStatus>(error.err()), "{} cannot allocate the {} bytes of array {}",

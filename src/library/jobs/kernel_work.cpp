@@ -43,6 +43,9 @@ class KernelWork : public Work {
     const cl_int status = clEnqueueNDRangeKernel(
         station.queue(), kernel_(), static_cast<cl_uint>(launch_.global.size()), nullptr, launch_.global.data(),
         launch_.local.empty() ? nullptr : launch_.local.data(), 0, nullptr, nullptr);
+    if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE)
+      throw runtime::Error(CLFFT_MEM_OBJECT_ALLOCATION_FAILURE,
+                           "the device cannot allocate the arrays of the kernel {}", launch_.name);
     if (status != CL_SUCCESS)
       throw runtime::Error(static_cast<clfftStatus>(status), "the kernel {} cannot run as [{}] in groups of [{}]",
                            launch_.name, fmt::join(launch_.global, ", "), fmt::join(launch_.local, ", "));

@@ -110,6 +110,7 @@ TEST_F(Jobs, APlanIsBakedOnceForEachDeviceAndAgainWhenItChanges) {
     jobs.take(jobs.submit(Job(plan).in_out(signal).on(device))).check();
     return signal[0].real();
   };
+  require(bake(TestPlan({2})));  // the first bake of a process may also compile a probe of the device
   const int before = usage().compiles;
   for (const cl_device_id device : devices) EXPECT_EQ(sum_on(device), 16);
   EXPECT_EQ(usage().compiles - before, 2);
