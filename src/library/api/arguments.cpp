@@ -24,9 +24,8 @@ cl::Context context_of(cl_context context) {
   return cl::Context(context, true);
 }
 
-cl::CommandQueue queue_of(cl_command_queue queue) {
+CallersQueue::CallersQueue(cl_command_queue queue) : queue_(queue, false) {
   if (queue == nullptr) throw Error(CLFFT_INVALID_COMMAND_QUEUE, "the queue is NULL");
-  return cl::CommandQueue(queue, true);
 }
 
 std::span<const cl_event> wait_list_of(cl_uint count, const cl_event* events) {

@@ -43,8 +43,23 @@ template <class Descriptor>
 [[nodiscard]] std::int64_t count_of(std::uint64_t size, std::string_view what);
 inline constexpr std::uint64_t max_count = std::uint64_t{1} << 60;
 
+// The caller's queue, for the length of the call and without a reference of ours. Releasing one flushes the queue,
+// which costs NVIDIA's driver half as much as a launch.
+class CallersQueue {
+ public:
+  explicit CallersQueue(cl_command_queue queue);
+  CallersQueue(const CallersQueue&) = delete;
+  CallersQueue& operator=(const CallersQueue&) = delete;
+  ~CallersQueue() { queue_() = nullptr; }
+
+  operator const cl::CommandQueue&() const { return queue_; }  // NOLINT(google-explicit-constructor)
+  const cl::CommandQueue* operator->() const { return &queue_; }
+
+ private:
+  cl::CommandQueue queue_;
+};
+
 [[nodiscard]] cl::Context context_of(cl_context context);
-[[nodiscard]] cl::CommandQueue queue_of(cl_command_queue queue);
 [[nodiscard]] std::span<const cl_event> wait_list_of(cl_uint count, const cl_event* events);
 
 // NULL, or a buffer of that context.

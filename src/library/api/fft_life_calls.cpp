@@ -61,7 +61,7 @@ clfftStatus clfftEnqueueTransform(clfftPlanHandle plan, clfftDirection direction
                                   cl_command_queue* queues, cl_uint waitCount, const cl_event* waitList,
                                   cl_event* outEvents, cl_mem* inputs, cl_mem* outputs, cl_mem scratch) {
   return with_one_queue<FftPlan>(plan, queueCount, queues, [&](FftPlan& self, cl_command_queue given_queue) {
-    const cl::CommandQueue queue = queue_of(given_queue);
+    const CallersQueue queue(given_queue);
     const FftSettings& settings = self.settings();
     clfftOperands operands{};
     operands.direction = direction;
@@ -75,7 +75,7 @@ clfftStatus clfftEnqueueTransform(clfftPlanHandle plan, clfftDirection direction
 clfftStatus clfftEnqueueOperands(clfftPlanHandle plan, cl_command_queue queue, const clfftOperands* operands,
                                  cl_uint waitCount, const cl_event* waitList, cl_event* done) {
   return with_object<FftPlan>(plan, [&](FftPlan& self) {
-    self.enqueue(queue_of(queue), descriptor_at(operands, "the clfftOperands"), wait_list_of(waitCount, waitList),
+    self.enqueue(CallersQueue(queue), descriptor_at(operands, "the clfftOperands"), wait_list_of(waitCount, waitList),
                  done);
   });
 }
@@ -83,7 +83,7 @@ clfftStatus clfftEnqueueOperands(clfftPlanHandle plan, cl_command_queue queue, c
 clfftStatus clfftProfileTransform(clfftPlanHandle plan, cl_command_queue queue, const clfftOperands* operands,
                                   cl_uint capacity, cl_double* seconds) {
   return with_object<FftPlan>(plan, [&](FftPlan& self) {
-    self.profile(queue_of(queue), descriptor_at(operands, "the clfftOperands"),
+    self.profile(CallersQueue(queue), descriptor_at(operands, "the clfftOperands"),
                  array_at(seconds, capacity, "the times"));
   });
 }

@@ -176,7 +176,7 @@ using namespace clfft::api;
 clfftStatus clfftEnqueueOperator(clfftPlanHandle plan, cl_command_queue queue, const clfftArguments* arguments,
                                  cl_uint waitCount, const cl_event* waitList, cl_event* done) {
   return with_object<OperatorPlan>(plan, [&](OperatorPlan& self) {
-    self.with_run(queue_of(queue), descriptor_at(arguments, "the clfftArguments"),
+    self.with_run(CallersQueue(queue), descriptor_at(arguments, "the clfftArguments"),
                   [&](const auto& run) { self.enqueue_run(run, wait_list_of(waitCount, waitList), done); });
   });
 }
@@ -184,7 +184,7 @@ clfftStatus clfftEnqueueOperator(clfftPlanHandle plan, cl_command_queue queue, c
 clfftStatus clfftProfileOperator(clfftPlanHandle plan, cl_command_queue queue, const clfftArguments* arguments,
                                  cl_uint capacity, cl_double* seconds) {
   return with_object<OperatorPlan>(plan, [&](OperatorPlan& self) {
-    self.with_run(queue_of(queue), descriptor_at(arguments, "the clfftArguments"),
+    self.with_run(CallersQueue(queue), descriptor_at(arguments, "the clfftArguments"),
                   [&](const auto& run) { self.profile_run(run, array_at(seconds, capacity, "the times")); });
   });
 }

@@ -120,7 +120,8 @@ void Plan::profile_run(const Run& run, std::span<double> seconds) {
                 passes);
 
   run.queue.finish();
-  runtime::Chain chain(cl::CommandQueue(context(), baked_->device, CL_QUEUE_PROFILING_ENABLE), {}, Events::timed);
+  const cl::CommandQueue profiling(context(), baked_->device, CL_QUEUE_PROFILING_ENABLE);
+  runtime::Chain chain(profiling, {}, Events::timed);
   launch(chain, run, scratch);
   std::vector<double> measured = chain.seconds_by_pass();
   measured.resize(passes);

@@ -60,7 +60,7 @@ clfftStatus clfftBakePlan(clfftPlanHandle plan, cl_uint queueCount, cl_command_q
   return with_one_queue<Plan>(plan, queueCount, queues, [&](Plan& self, cl_command_queue queue) {
     if (notify || userData)
       throw Error(CLFFT_NOTIMPLEMENTED, "baking is synchronous: the notification and its data must be NULL");
-    self.bake(queue_of(queue));
+    self.bake(CallersQueue(queue));
   });
 }
 

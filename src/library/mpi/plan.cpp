@@ -52,7 +52,7 @@ Terms Plan::accept(MPI_Comm comm) const {
 }
 
 Terms Plan::accept(MPI_Comm comm, cl_command_queue queue) const {
-  const cl::CommandQueue checked = api::queue_of(queue);
+  const api::CallersQueue checked(queue);
   if (pipeline_) pipeline_->check_queue(checked);
   return accept(comm);
 }
@@ -72,7 +72,7 @@ Terms Plan::accept(MPI_Comm comm, cl_command_queue queue, const clfftMpiOperands
     throw Error(CLFFT_INVALID_ARG_VALUE, "{} is not a valid direction", static_cast<int>(direction));
   terms.push_back({"the direction", direction});
 
-  const cl::Context context = api::queue_of(queue).getInfo<CL_QUEUE_CONTEXT>();
+  const cl::Context context = api::CallersQueue(queue)->getInfo<CL_QUEUE_CONTEXT>();
   const Array &in = route_.steps.front().source, &out = route_.steps.back().target;
   check_operand(input, context, in.bytes(), in.element_bytes, "the input buffer");
   check_operand(output, context, out.bytes(), out.element_bytes,
@@ -90,9 +90,9 @@ void Plan::bake(cl_command_queue queue) {
   if (pipeline_) return;
   std::unique_ptr<Pipeline> baked;
   together(comm_(), "bake", [&] {
-    const cl::CommandQueue model = api::queue_of(queue);
-    baked = std::make_unique<Pipeline>(problem_, route_, model.getInfo<CL_QUEUE_CONTEXT>(),
-                                       model.getInfo<CL_QUEUE_DEVICE>());
+    const api::CallersQueue model(queue);
+    baked = std::make_unique<Pipeline>(problem_, route_, model->getInfo<CL_QUEUE_CONTEXT>(),
+                                       model->getInfo<CL_QUEUE_DEVICE>());
   });
   baked->connect(comm_());
   pipeline_ = std::move(baked);
@@ -102,11 +102,11 @@ void Plan::transform(cl_command_queue queue, const clfftMpiOperands& given, clff
   bake(queue);
   Operands operands = operands_of(given);
   together(comm_(), "transform", [&] {
-    const cl::CommandQueue callers = api::queue_of(queue);
-    callers.finish();
+    const api::CallersQueue callers(queue);
+    callers->finish();
     if (given.scratch.memory != nullptr) return;
     if (scratch_() == nullptr)
-      scratch_ = allocate(callers.getInfo<CL_QUEUE_CONTEXT>(), route_.scratch_bytes, "scratch");
+      scratch_ = allocate(callers->getInfo<CL_QUEUE_CONTEXT>(), route_.scratch_bytes, "scratch");
     operands.at(Home::scratch) = {scratch_(), 0};
   });
   together(comm_(), "transform", [&] { pipeline_->run(operands, times); });

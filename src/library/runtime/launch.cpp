@@ -18,8 +18,8 @@ cl_command_queue queue_of(const cl::Event& event) {
 
 bool finished(const cl::Event& event) { return event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() <= CL_COMPLETE; }
 
-Chain::Chain(cl::CommandQueue queue, std::span<const cl_event> wait_list, Events events)
-    : queue_(std::move(queue)),
+Chain::Chain(const cl::CommandQueue& queue, std::span<const cl_event> wait_list, Events events)
+    : queue_(queue),
       events_(events),
       in_order_((queue_.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0) {
   waits_.reserve(wait_list.size() + 2);

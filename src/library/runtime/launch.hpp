@@ -25,7 +25,9 @@ class Chain {
  public:
   enum class Events : std::uint8_t { none, last, timed };  // which of them the owner will ask for
 
-  Chain(cl::CommandQueue queue, std::span<const cl_event> wait_list, Events events);
+  // The queue is not retained, and must outlive the chain.
+  Chain(const cl::CommandQueue& queue, std::span<const cl_event> wait_list, Events events);
+  Chain(cl::CommandQueue&&, std::span<const cl_event>, Events) = delete;
 
   [[nodiscard]] const cl::CommandQueue& queue() const { return queue_; }
 
@@ -49,7 +51,7 @@ class Chain {
   [[nodiscard]] const cl_event* wait_list() const;
   void advance(cl::Event event);
 
-  cl::CommandQueue queue_;
+  const cl::CommandQueue& queue_;
   Events events_;
   bool in_order_;
   cl::Event last_;  // null unless it stands for all that the chain has enqueued or been told to wait for

@@ -63,7 +63,8 @@ TEST_P(Chains, WaitForAnotherQueue) {
 }
 
 TEST_P(Chains, TimeThePassesTheyAreToldOf) {
-  Chain chain(new_queue(GetParam() | CL_QUEUE_PROFILING_ENABLE), {}, Events::timed);
+  const cl::CommandQueue profiling = new_queue(GetParam() | CL_QUEUE_PROFILING_ENABLE);
+  Chain chain(profiling, {}, Events::timed);
   for (const int pass : {-1, 0, 2, 0}) chain.launch(append(number, 1), 1, 1, pass);
   EXPECT_THAT(chain.seconds_by_pass(), testing::ElementsAre(testing::Gt(0), 0, testing::Gt(0)));
 }
