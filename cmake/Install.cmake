@@ -10,7 +10,7 @@ if(NOT BUILD_SHARED_LIBS)
   list(REMOVE_ITEM runtime ${CMAKE_C_IMPLICIT_LINK_LIBRARIES})
   target_link_libraries(clFFT INTERFACE ${runtime})
   list(TRANSFORM runtime PREPEND " -l")
-  string(CONCAT static_flags ${runtime} " -pthread")
+  string(CONCAT static_flags ${runtime} " -pthread -ldl")
 endif()
 
 install(TARGETS clFFT EXPORT clFFTTargets)

@@ -11,7 +11,8 @@ target_compile_options(clFFT_core PRIVATE -fno-semantic-interposition)
 target_compile_definitions(clFFT_core PUBLIC CL_TARGET_OPENCL_VERSION=120 PRIVATE XXH_INLINE_ALL)
 target_include_directories(clFFT_core PUBLIC . "${PROJECT_SOURCE_DIR}/src/include")
 target_include_directories(clFFT_core SYSTEM PUBLIC "${OPENCL_HPP_INCLUDE_DIR}" PRIVATE "${XXHASH_INCLUDE_DIR}")
-target_link_libraries(clFFT_core PUBLIC OpenCL::OpenCL Threads::Threads fmt::fmt-header-only PRIVATE clFFT_warnings)
+target_link_libraries(clFFT_core PUBLIC OpenCL::OpenCL Threads::Threads fmt::fmt-header-only ${CMAKE_DL_LIBS}
+                      PRIVATE clFFT_warnings)
 
 # ops/gemm/gemm.cl becomes the string cl_gemm in "ops/gemm/gemm.cl.hpp".
 file(GLOB_RECURSE kernels CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cl)
@@ -34,7 +35,7 @@ set_target_properties(
              LINK_DEPENDS "${exports}")
 target_include_directories(clFFT PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src/include>"
                                         "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
-target_link_libraries(clFFT PUBLIC OpenCL::OpenCL PRIVATE Threads::Threads)
+target_link_libraries(clFFT PUBLIC OpenCL::OpenCL PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 target_link_options(clFFT PRIVATE "LINKER:--version-script=${exports}")
 
 if(MPI_FOUND)

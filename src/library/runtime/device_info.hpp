@@ -18,7 +18,7 @@ struct DeviceInfo {
   bool kernels_understate_group_size = false;
   // Kernels may use what OpenCL C does not promise, such as a compiler's own builtins.
   bool allows_extras = false;
-  // A probe saw the inline PTX of runtime/hints.hpp work.
+  // A probe saw the inline PTX of runtime/hints.hpp work, also after runtime/assembler.hpp where programs are stored.
   bool has_ptx = false;
 };
 

@@ -65,7 +65,7 @@ DeviceInfo probed(const Device& device, std::int64_t local_bytes, bool try_ptx) 
   const std::string source =
       hint_definitions(info, false) + fmt::format(probe_source, group_size, words, try_ptx ? hinted_zero : "0");
   try {
-    cl::Kernel kernel(built_program(device, source), "probe");
+    cl::Kernel kernel(built_program({device.context, device.handle, info}, source), "probe");
     if (computed_sums(device, kernel, group_size) != expected_sums(group_size, words)) return device.info;
     info.local_bytes = std::max(info.local_bytes, local_bytes);
     info.kernels_understate_group_size = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device.handle) < group_size;

@@ -8,6 +8,7 @@
 #include <optional>
 #include <set>
 
+#include "runtime/assembler.hpp"
 #include "runtime/build_log.hpp"
 #include "runtime/error.hpp"
 #include "runtime/immortal.hpp"
@@ -34,11 +35,10 @@ cl::Program compiled(const Device& device, const std::string& source) {
               with_lines_renumbered(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device.handle), source));
 }
 
-std::optional<cl::Program> stored(const Device& device, const std::string& key) {
-  const std::optional<std::string> binary = store::find(shelf, key);
-  if (!binary) return std::nullopt;
+std::optional<cl::Program> loaded(const Device& device, const std::string& binary) {
+  if (binary.empty()) return std::nullopt;
   try {
-    cl::Program program(device.context, {device.handle}, cl::Program::Binaries{{binary->begin(), binary->end()}});
+    cl::Program program(device.context, {device.handle}, cl::Program::Binaries{{binary.begin(), binary.end()}});
     if (build(program, device) == CL_SUCCESS) return program;
     return std::nullopt;
   } catch (const cl::Error&) {
@@ -75,13 +75,23 @@ bool includes_files(std::string_view source) {
 }
 
 cl::Program stored_or_compiled(const Device& device, const std::string& source, const std::string& dump_path) {
-  const std::string key = fmt::format("{}\n{}\n{}", identity(device.handle), build_options, source);
-  if (std::optional<cl::Program> program = stored(device, key)) return *std::move(program);
+  const std::string key = fmt::format("{}\n{}{}\n{}", identity(device.handle), build_options,
+                                      device.info.has_ptx ? " assembled" : "", source);
+  if (std::optional<cl::Program> program = loaded(device, store::find(shelf, key).value_or("")))
+    return *std::move(program);
   if (!dump_path.empty()) dump(source, dump_path);
   cl::Program program = compiled(device, source);
-  if (store::enabled()) {
-    if (const std::string binary = binary_of(program, device); !binary.empty()) store::keep(shelf, key, binary);
+  std::string binary = store::enabled() ? binary_of(program, device) : "";
+  if (binary.empty()) return program;
+  // This process runs the same machine code as later ones will, and so the probe sees whether that works.
+  if (device.info.has_ptx) {
+    std::string code = assembled(binary, device.handle);
+    if (std::optional<cl::Program> ready = loaded(device, code)) {
+      program = *std::move(ready);
+      binary = std::move(code);
+    }
   }
+  store::keep(shelf, key, binary);
   return program;
 }
 

@@ -8,10 +8,10 @@
 #include <fmt/format.h>
 #include <xxhash.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <fstream>
 #include <random>
-#include <sstream>
 
 #include "runtime/settings.hpp"
 
@@ -43,7 +43,9 @@ bool enabled() { return !settings().cache_path.empty(); }
 std::optional<std::string> find(std::string_view shelf, std::string_view key) {
   const fs::path path = path_of(shelf, key);
   // The size of anything but a regular file is given as the largest number.
-  if (std::error_code absent; fs::file_size(path, absent) > most_entry_bytes) return std::nullopt;
+  std::error_code absent;
+  const std::uintmax_t size = fs::file_size(path, absent);
+  if (size > most_entry_bytes) return std::nullopt;
 
   std::ifstream file(path, std::ios::binary);
   const std::string expected = heading(key);
@@ -52,16 +54,15 @@ std::optional<std::string> find(std::string_view shelf, std::string_view key) {
   file.read(found.data(), std::ssize(found));
   if (found != expected || !std::getline(file, checksum)) return std::nullopt;
 
-  std::ostringstream rest;
-  rest << file.rdbuf();
-  std::string value = std::move(rest).str();
+  std::string value(size - std::min<std::uintmax_t>(size, file.tellg()), '\0');
+  file.read(value.data(), std::ssize(value));
   if (digest(value) != checksum) return std::nullopt;
   return value;
 }
 
 void keep(std::string_view shelf, std::string_view key, std::string_view value) {
   const fs::path path = path_of(shelf, key);
-  if (path.empty()) return;
+  if (path.empty() || value.size() > most_entry_bytes) return;
   std::error_code error;
   fs::create_directories(path.parent_path(), error);
 

@@ -10,7 +10,7 @@ namespace clfft::runtime::store {
 // Whether there is a store, for callers whose values are costly to make.
 [[nodiscard]] bool enabled();
 
-// `shelf` names the kind of entry ("program", "tuning"); `key` is all that the value depends on.
+// `shelf` names the kind of entry ("program", "table", "tuning"); `key` is all that the value depends on.
 [[nodiscard]] std::optional<std::string> find(std::string_view shelf, std::string_view key);
 void keep(std::string_view shelf, std::string_view key, std::string_view value);
 

@@ -144,7 +144,8 @@ TEST_F(ProgramCache, ReplacesAnEntryThatIsDamagedOrThatTheDriverRefuses) {
   EXPECT_EQ(result_in_a_new_process(), 1);
   EXPECT_EQ(compiles(), 2);
 
-  runtime::store::keep("program", runtime::identity(device.handle) + "\n-w\n" + writes_one, std::string(4096, '?'));
+  const char* const options = device.info.has_ptx ? "\n-w assembled\n" : "\n-w\n";
+  runtime::store::keep("program", runtime::identity(device.handle) + options + writes_one, std::string(4096, '?'));
   EXPECT_EQ(result_in_a_new_process(), 1);
   EXPECT_EQ(result_in_a_new_process(), 1);
   EXPECT_EQ(compiles(), 3);

@@ -1,8 +1,36 @@
 #include "fft/kernel/constants.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
 #include <span>
 
+#include "runtime/store.hpp"
+
 namespace clfft::fft {
+namespace {
+
+// Long tables take longer to compute than their kernels to load, so the store keeps them too.
+template <class T>
+std::vector<std::complex<T>> stored_or_computed(const Table& table, Precision precision) {
+  constexpr std::string_view shelf = "table";
+  constexpr std::size_t fewest_stored = 4096, entry_bytes = sizeof(std::complex<T>);
+  const std::string key = fmt::format("table 1\n{} bytes, {} end first\n{}", sizeof(T),
+                                      std::endian::native == std::endian::little ? "little" : "big", table.name);
+  if (const std::optional<std::string> bytes = runtime::store::find(shelf, key)) {
+    std::vector<std::complex<T>> entries(bytes->size() / entry_bytes);
+    std::ranges::copy_n(bytes->data(), entries.size() * entry_bytes, reinterpret_cast<char*>(entries.data()));
+    return entries;
+  }
+  const Table::Entries precise = table.entries(precision);
+  std::vector<std::complex<T>> entries(precise.begin(), precise.end());
+  if (entries.size() >= fewest_stored)
+    runtime::store::keep(shelf, key, {reinterpret_cast<const char*>(entries.data()), entries.size() * entry_bytes});
+  return entries;
+}
+
+}  // namespace
 
 template <class T>
 Count Constants::append(const std::vector<T>& values) {
@@ -15,22 +43,23 @@ Count Constants::append(const std::vector<T>& values) {
 }
 
 template <class T>
-Constants::Place Constants::append(const Table::Entries& entries, bool interleaved) {
-  std::vector<T> first, second;
-  for (const std::complex<double>& entry : entries) {
-    first.push_back(static_cast<T>(entry.real()));
-    (interleaved ? first : second).push_back(static_cast<T>(entry.imag()));
+Constants::Place Constants::append(const Table& table, bool interleaved) {
+  const std::vector<std::complex<T>> entries = stored_or_computed<T>(table, precision_);
+  if (interleaved) {
+    const Count real = 2 * append(entries);
+    return {real, real + 1};
   }
-  const Count real = append(first);
-  return {real, interleaved ? real + 1 : append(second)};
+  std::vector<T> real(entries.size()), imaginary(entries.size());
+  std::ranges::transform(entries, real.begin(), [](std::complex<T> entry) { return entry.real(); });
+  std::ranges::transform(entries, imaginary.begin(), [](std::complex<T> entry) { return entry.imag(); });
+  return {append(real), append(imaginary)};
 }
 
 Constants::Place Constants::place(const Table& table, bool interleaved) {
   const std::pair key{table.name, interleaved};
   if (const auto known = tables_.find(key); known != tables_.end()) return known->second;
-  const Table::Entries entries = table.entries(precision_);
   return tables_[key] =
-             precision_ == Precision::f32 ? append<float>(entries, interleaved) : append<double>(entries, interleaved);
+             precision_ == Precision::f32 ? append<float>(table, interleaved) : append<double>(table, interleaved);
 }
 
 Count Constants::place(const std::vector<std::int32_t>& integers) {

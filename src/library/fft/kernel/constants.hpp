@@ -29,7 +29,7 @@ class Constants {
   template <class T>
   Count append(const std::vector<T>& values);
   template <class T>
-  Place append(const Table::Entries& entries, bool interleaved);
+  Place append(const Table& table, bool interleaved);
 
   Precision precision_;
   std::vector<std::byte> image_;

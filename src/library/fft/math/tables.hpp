@@ -13,7 +13,7 @@ namespace clfft::fft {
 // Complex constants that a kernel reads. They are computed only when a kernel is written, and in a higher precision.
 struct Table {
   using Entries = std::vector<std::complex<double>>;
-  std::string name;  // equal names mean equal entries
+  std::string name;  // equal names mean equal entries, in every release: the store goes by them
   std::function<Entries(Precision)> entries;
 };
 
