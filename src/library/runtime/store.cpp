@@ -43,18 +43,19 @@ bool enabled() { return !settings().cache_path.empty(); }
 std::optional<std::string> find(std::string_view shelf, std::string_view key) {
   const fs::path path = path_of(shelf, key);
   // The size of anything but a regular file is given as the largest number.
-  std::error_code absent;
-  const std::uintmax_t size = fs::file_size(path, absent);
-  if (size > most_entry_bytes) return std::nullopt;
+  if (std::error_code absent; fs::file_size(path, absent) > most_entry_bytes) return std::nullopt;
 
-  std::ifstream file(path, std::ios::binary);
+  // Another process may have replaced the entry since, so the size that counts is the open file's.
+  std::ifstream file(path, std::ios::binary | std::ios::ate);
+  const std::streamoff size = file.tellg();
+  file.seekg(0);
   const std::string expected = heading(key);
   std::string found(expected.size(), '\0');
   std::string checksum;
   file.read(found.data(), std::ssize(found));
-  if (found != expected || !std::getline(file, checksum)) return std::nullopt;
+  if (found != expected || !std::getline(file, checksum).good()) return std::nullopt;
 
-  std::string value(size - std::min<std::uintmax_t>(size, file.tellg()), '\0');
+  std::string value(std::max<std::streamoff>(size - file.tellg(), 0), '\0');
   file.read(value.data(), std::ssize(value));
   if (digest(value) != checksum) return std::nullopt;
   return value;
