@@ -29,7 +29,32 @@ INLINE bool exchange_eight(__global real* x, long stride, int rows, __global con
   return true;
 }
 
-// Exchanges row j with its pivot, for `count` values of j from `first` in steps of 1 or -1.
+// In `width` adjacent columns, while fetching the same rows of the column that lies `ahead`.
+INLINE void exchange_in(__global real* x, long stride, int width, long ahead, int rows, __global const int* pivots,
+                        int first, int count, int step) {
+  for (int done = 0; done < count; ++done) {
+    const int row = first + done * step;
+    if (SPAN == 1 && count - done >= 8 && exchange_eight(x, stride, rows, pivots, row, step)) {
+      done += 7;
+      continue;
+    }
+    const int partner = partner_of(pivots, row, rows);
+    if (partner == row) continue;
+    __global real* restrict p = x + row * stride, * restrict q = x + partner * stride;
+    if (SPAN > 1 && ahead != 0) {
+      CLFFT_PREFETCH(p + ahead);
+      CLFFT_PREFETCH(q + ahead);
+    }
+    for (int c = 0; c < width; ++c) {
+      const real held = p[c];
+      p[c] = q[c];
+      q[c] = held;
+    }
+  }
+}
+
+// Exchanges row j with its pivot, for `count` values of j from `first` in steps of 1 or -1. Columns that lie apart are
+// taken one after another, since together they would compete for the same places in a cache.
 __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void exchange_rows(VIEW(a), long rows, long columns,
                                                                                  VIEW(pivots), long first, long count,
                                                                                  long step) {
@@ -38,21 +63,11 @@ __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void exchange_rows
   if (span <= 0) return;
   __global real* x = AT(real, a) + INDEX(a, share.x, 0, share.y);
   __global const int* partners = AT(int, pivots) + INDEX(pivots, share.x, 0, 0);
-  for (int done = 0; done < count; ++done) {
-    const int row = first + done * step;
-    if (SPAN == 1 && count - done >= 8 && exchange_eight(x, a_row, rows, partners, row, step)) {
-      done += 7;
-      continue;
-    }
-    const int partner = partner_of(partners, row, rows);
-    if (partner == row) continue;
-    __global real* restrict p = x + row * a_row, * restrict q = x + partner * a_row;
-    for (int c = 0; c < (SPAN == 1 ? 1 : span); ++c) {
-      const real held = p[c * a_column];
-      p[c * a_column] = q[c * a_column];
-      q[c * a_column] = held;
-    }
-  }
+  if (SPAN > 1 && a_column == 1)
+    exchange_in(x, a_row, span, 0, rows, partners, first, count, step);
+  else
+    for (int c = 0; c < (SPAN == 1 ? 1 : span); ++c)
+      exchange_in(x + c * a_column, a_row, 1, c + 1 < span ? a_column : 0, rows, partners, first, count, step);
 }
 
 INLINE lanes gathered(__global const real* p, long stride, int count) {
