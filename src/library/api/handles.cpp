@@ -52,8 +52,11 @@ void remove_object(clfftPlanHandle handle) {
 void remove_all_objects() {
   auto& table = runtime::immortal<Table>();
   Objects removed;
-  const std::scoped_lock lock(table.mutex);
-  removed.swap(table.objects);
+  {
+    const std::scoped_lock lock(table.mutex);
+    removed.swap(table.objects);
+  }
+  for (const auto& [handle, object] : removed) object->retire();
 }
 
 }  // namespace clfft::api

@@ -12,6 +12,9 @@ namespace clfft::api {
 struct Object {
   virtual ~Object() = default;
 
+  // At the last teardown: ends the calls that other threads are waiting in.
+  virtual void retire() {}
+
   clfftPlanHandle handle = 0;
   std::mutex calls;  // serialises the calls on it
 };

@@ -24,6 +24,8 @@ struct JobQueue : Object {
     results.close();
   }
 
+  void retire() override { close(true); }
+
   ReplicaCache replicas;
   jobs::Mailbox results;
   jobs::Queue queue;  // last, so that it ends first

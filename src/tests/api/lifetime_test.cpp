@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 #include <filesystem>
+#include <future>
 #include <set>
 
 #include "support/checker.hpp"
@@ -137,6 +138,19 @@ TEST_F(OwnProcessDeathTest, AskingForNoScratchLeavesResultsRight) {
     std::exit(verdict ? 0 : 1);
   };
   EXPECT_EXIT(solve(), testing::ExitedWithCode(0), "");
+}
+
+TEST(Setup, TheLastTeardownWakesAThreadThatWaitsForAJob) {
+  auto settings = sized<clfftJobQueue>();
+  clfftJobQueueHandle jobs = 0;
+  require(clfftCreateJobQueue(&jobs, &settings));
+  auto waiter = std::async(std::launch::async, [&] {
+    auto result = sized<clfftJobResult>();
+    return clfftTakeJobResult(jobs, 0, 600, &result);
+  });
+  EXPECT_EQ(waiter.wait_for(std::chrono::milliseconds(100)), std::future_status::timeout);
+  forget_programs();
+  EXPECT_EQ(waiter.wait_for(std::chrono::seconds(60)), std::future_status::ready);
 }
 
 TEST(Handles, AreNeverZeroAndNeverReused) {
