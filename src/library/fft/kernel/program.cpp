@@ -45,8 +45,6 @@ class KernelWriter {
     declare_local_arrays();
     const Terminal source_terminal = terminal(pass_.sweeps.front().reader, false);
     const Terminal target_terminal = terminal(pass_.sweeps.back().writer, true);
-    for (const char* table : {"constants", "constants_again"})
-      parameter(fmt::format("__global const {}* restrict {}", block_.real_type(), table), {What::constants});
     if (problem_.kind == Kind::convolution && pass_.target().buffer != Buffer::spectrum)
       parameter(fmt::format("__global const {}* restrict spectrum", block_.real_type()), {What::spectrum});
     parameter("long item_count", {What::items});
@@ -72,6 +70,10 @@ class KernelWriter {
       for (const Dim& dim : sweep.dims) context.ends.push_back((dim.per_item ? items_ : Index(1)) * dim.extent);
       loop_over_tiles(context, memory_order(sweep.reader));
     }
+    // Even an idle buffer adds a fourteenth to the time of a launch on NVIDIA's driver.
+    for (const char* table : {"constants", "constants_again"})
+      if (block_.text().find(table) != std::string::npos)
+        parameter(fmt::format("__global const {}* restrict {}", block_.real_type(), table), {What::constants});
     source += text(name);
     return {name, arguments_};
   }
