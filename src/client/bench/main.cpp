@@ -48,9 +48,9 @@ std::vector<Shape> chosen_shapes(const Flags& flags, const Device& device) {
   std::vector<Shape> shapes;
   Words groups = list_of(flags, "group");
   const auto is_given = [&](const char* name) { return given(flags, name); };
-  if (std::ranges::none_of(std::array{"group", "shape", "sweep", "features", "device-limits", "operators"}, is_given)) {
+  const bool other_work = std::ranges::any_of(std::array{"features", "device-limits", "operators"}, is_given);
+  if (std::ranges::none_of(std::array{"group", "shape", "sweep"}, is_given) && (is_given("forms") || !other_work))
     groups = {"all"};
-  }
   for (const std::string& group : groups) std::ranges::move(shapes_of_group(group), std::back_inserter(shapes));
   if (!device.has_double() && std::erase_if(shapes, [](const Shape& shape) { return shape.problem.is_double; }) > 0)
     fmt::print(stderr, "Leaving out the f64 shapes, since {} has no double precision\n", device.name());

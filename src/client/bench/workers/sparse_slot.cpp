@@ -1,10 +1,9 @@
 #include "bench/workers/sparse_slot.hpp"
 
 #include <algorithm>
-#include <optional>
 
+#include "bench/workers/judged_slot.hpp"
 #include "common/sparse_checks.hpp"
-#include "common/timing.hpp"
 
 namespace clfft::client::bench {
 namespace {
@@ -14,78 +13,34 @@ Sparse generated(const Operation& operation) {
   return operation.structure == Structure::grid ? grid_graph(operation.rows) : rmat_graph(operation.rows);
 }
 
-class SparseSlot : public Slot {
+class SparseSlot : public JudgedSlot {
  public:
   SparseSlot(Backend& backend, const Operation& operation)
-      : pattern_(generated(operation)), backend_(&backend), operation_(operation) {
+      : JudgedSlot(backend, operation), pattern_(generated(operation)) {
     operands_.pattern = &pattern_;
-  }
-
-  double plan() override {
-    return seconds_of([&] { routine_ = backend_->plan_operation(operation_, operands_); });
-  }
-
-  double load_and_launch() override {
-    const double seconds = timed(1);
-    operands_.result->poison();
-    if (operands_.pivots) operands_.pivots->poison();
-    backend_->finish();
-    return seconds;
   }
 
   // Another process has had the device: one launch wins it back and warms the caches.
   double time(std::size_t launches) override {
-    timed(1);
-    return timed(launches);
+    JudgedSlot::time(1);
+    return JudgedSlot::time(launches);
   }
 
-  // To time the passes overwrites the result of the timed launches, so that is checked first.
   Json facts() override {
-    settle();
-    Json facts = routine_->facts();
+    Json facts = JudgedSlot::facts();
     facts["entries"] = entries();
     return facts;
   }
 
-  void settle() override {
-    if (!error_) error_ = error();
-  }
-
-  void send_output(const Channel& channel) override {
-    channel.send_bytes(std::as_bytes(std::span(&error_.value(), 1)));
-  }
-
  protected:
-  [[nodiscard]] virtual double error() const = 0;
   [[nodiscard]] virtual std::size_t entries() const = 0;
 
   template <class T>
-  [[nodiscard]] std::shared_ptr<Memory> upload(const std::vector<T>& values) const {
-    std::shared_ptr<Memory> memory = backend_->allocate(values.size() * sizeof(T));
-    memory->write(0, std::as_bytes(std::span(values)));
-    return memory;
-  }
-
-  // One for each row.
-  template <class T>
-  [[nodiscard]] std::vector<T> download(Memory& memory) const {
-    std::vector<T> values(pattern_.rows());
-    memory.read(0, std::as_writable_bytes(std::span(values)));
-    return values;
+  [[nodiscard]] std::vector<T> by_row(Memory& memory) const {
+    return download<T>(memory, pattern_.rows());
   }
 
   Sparse pattern_;
-  Operands operands_;
-
- private:
-  double timed(std::size_t launches) {
-    return seconds_per_launch(launches, [&] { routine_->launch(); }, [&] { backend_->finish(); });
-  }
-
-  Backend* backend_;
-  Operation operation_;
-  std::unique_ptr<Routine> routine_;
-  std::optional<double> error_;
 };
 
 template <class Real>
@@ -103,7 +58,7 @@ class ProductSlot : public SparseSlot {
 
  protected:
   [[nodiscard]] double error() const override {
-    return SparseProduct<Real>{&pattern_, values_, x_}.error_of(download<Real>(*operands_.result), false);
+    return SparseProduct<Real>{&pattern_, values_, x_}.error_of(by_row<Real>(*operands_.result), false);
   }
   [[nodiscard]] std::size_t entries() const override { return pattern_.entries(); }
 
@@ -124,13 +79,13 @@ class SearchSlot : public SparseSlot {
 
  protected:
   [[nodiscard]] double error() const override {
-    const std::size_t faults = search_faults(pattern_, source_, download<std::int32_t>(*operands_.result),
-                                             download<std::int32_t>(*operands_.pivots));
+    const std::size_t faults = search_faults(pattern_, source_, by_row<std::int32_t>(*operands_.result),
+                                             by_row<std::int32_t>(*operands_.pivots));
     return static_cast<double>(faults) / static_cast<double>(pattern_.rows());
   }
 
   [[nodiscard]] std::size_t entries() const override {
-    const std::vector<std::int32_t> levels = download<std::int32_t>(*operands_.result);
+    const std::vector<std::int32_t> levels = by_row<std::int32_t>(*operands_.result);
     std::size_t arcs = 0;
     for (std::size_t vertex = 0; vertex < levels.size(); ++vertex) {
       if (levels[vertex] >= 0) arcs += pattern_.row(vertex).size();
