@@ -8,20 +8,13 @@
 
 #include "api/status.hpp"
 #include "runtime/launch.hpp"
+#include "runtime/pointers.hpp"
 
 // Checks of what C callers pass, whatever the operator. `what` names the argument in the message.
 namespace clfft::api {
 
-template <class T>
-[[nodiscard]] T& pointee(T* pointer, std::string_view what) {
-  if (pointer == nullptr) throw Error(CLFFT_INVALID_HOST_PTR, "the pointer to {} is NULL", what);
-  return *pointer;
-}
-
-template <class T>
-[[nodiscard]] std::span<T> array_at(T* pointer, std::size_t count, std::string_view what) {
-  return {&pointee(pointer, what), count};
-}
+using runtime::array_at;
+using runtime::pointee;
 
 template <class Enum>
 [[nodiscard]] Enum one_of(Enum value, Enum first, Enum last, std::string_view what) {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <functional>
 
-#include "api/arguments.hpp"
 #include "runtime/error.hpp"
+#include "runtime/pointers.hpp"
 
 namespace clfft::ops {
 
@@ -14,7 +14,7 @@ Pattern pattern_of(Count rows, Count columns, const cl_ulong* offsets, const cl_
                    const PatternNames& names) {
   // Kernels count pieces of 16 entries or more in a uint.
   constexpr cl_ulong most_entries = cl_ulong{1} << 35;
-  const auto starts = api::array_at(offsets, rows + 1, "the offsets");
+  const auto starts = runtime::array_at(offsets, rows + 1, "the offsets");
   if (starts[0] != 0) throw Error(CLFFT_INVALID_ARG_VALUE, "offsets[0] is {}, and must be 0", starts[0]);
   if (const auto fall = std::ranges::adjacent_find(starts, std::greater{}); fall != starts.end())
     throw Error(CLFFT_INVALID_ARG_VALUE, "offsets[{}] is {}, and must not be less than the {} before it",
@@ -24,7 +24,7 @@ Pattern pattern_of(Count rows, Count columns, const cl_ulong* offsets, const cl_
                 most_entries);
 
   std::span<const cl_uint> all;
-  if (starts.back() > 0) all = api::array_at(indices, starts.back(), fmt::format("the {}", names.indices));
+  if (starts.back() > 0) all = runtime::array_at(indices, starts.back(), fmt::format("the {}", names.indices));
   if (const auto stray = std::ranges::find_if(all, [&](cl_uint index) { return index >= columns; });
       stray != all.end()) {
     const auto position = static_cast<cl_ulong>(stray - all.begin());

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "api/arguments.hpp"
+#include "runtime/pointers.hpp"
 
 namespace clfft::ops::cfd {
 namespace {
@@ -74,9 +74,9 @@ Mesh mesh_of(const clfftEuler& euler, Precision precision) {
   if (euler.cells < 1 || euler.cells > CLFFT_EULER_MAX_CELLS)
     throw Error(CLFFT_INVALID_ARG_VALUE, "the mesh has {} cells, and must have from 1 to {}", euler.cells,
                 CLFFT_EULER_MAX_CELLS);
-  const auto volumes = api::array_at(euler.volumes, euler.cells, "the volumes");
-  const auto neighbours = api::array_at(euler.neighbours, euler.cells * faces, "the neighbours");
-  const auto normals = api::array_at(euler.normals, euler.cells * faces * 3, "the normals");
+  const auto volumes = runtime::array_at(euler.volumes, euler.cells, "the volumes");
+  const auto neighbours = runtime::array_at(euler.neighbours, euler.cells * faces, "the neighbours");
+  const auto normals = runtime::array_at(euler.normals, euler.cells * faces * 3, "the normals");
   Mesh mesh(euler.cells);
   for (Count i = 0; i < std::ssize(mesh); ++i) {
     mesh[i].volume = volumes[i];

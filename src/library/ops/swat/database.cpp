@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "api/arguments.hpp"
 #include "ops/matrix.hpp"
+#include "runtime/pointers.hpp"
 
 namespace clfft::ops::swat {
 
@@ -12,7 +12,7 @@ using runtime::Error;
 
 Database::Database(const clfftSwat& given, const Scoring& scoring) : starts{0} {
   const auto count = static_cast<std::size_t>(size_of(given.subjectCount, "the number of subjects"));
-  const auto offsets = api::array_at(given.offsets, count + 1, "the offsets");
+  const auto offsets = runtime::array_at(given.offsets, count + 1, "the offsets");
   for (std::size_t i = 0; i < count; ++i) {
     if (offsets[i + 1] < offsets[i] || offsets[i + 1] - offsets[i] > most_residues)
       throw Error(CLFFT_INVALID_ARG_VALUE, "subject {} runs from offset {} to {}, and must have 0 to {} residues", i,
@@ -22,7 +22,7 @@ Database::Database(const clfftSwat& given, const Scoring& scoring) : starts{0} {
   }
   if (longest == 0) return;
 
-  const Residues all = api::array_at(given.residues, offsets.back(), "the residues").subspan(offsets[0]);
+  const Residues all = runtime::array_at(given.residues, offsets.back(), "the residues").subspan(offsets[0]);
   if (const Count stray = scoring.first_stray(all); stray < std::ssize(all)) {
     const Count subject = std::ranges::upper_bound(starts, stray) - starts.begin() - 1;
     throw Error(CLFFT_INVALID_ARG_VALUE, "residue {} of subject {} is {}, and the scoring has {} letters",

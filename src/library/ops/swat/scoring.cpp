@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "api/arguments.hpp"
+#include "runtime/pointers.hpp"
 
 namespace clfft::ops::swat {
 namespace {
@@ -30,7 +30,8 @@ Scoring::Scoring(const clfftScoring& given)
   if (extend < 0 || extend > open || open > most_points)
     throw Error(CLFFT_INVALID_ARG_VALUE, "open is {} and extend is {}, but 0 <= extend <= open <= {} must hold", open,
                 extend, most_points);
-  const auto entries = api::array_at(given.matrix, static_cast<std::size_t>(letters * letters), "the scoring matrix");
+  const auto entries =
+      runtime::array_at(given.matrix, static_cast<std::size_t>(letters * letters), "the scoring matrix");
   for (const cl_int entry : entries) {
     amplitude = std::max(amplitude, std::abs(Count{entry}));
     if (amplitude > most_points)
