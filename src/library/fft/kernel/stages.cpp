@@ -13,6 +13,7 @@ struct Tap {
   std::complex<long double> factor = 1;
   bool conjugate = false;
   std::function<Complex(const Complex&)> weigh;  // when read
+  bool may_overread = false;                     // elements that exist, and that `weigh` then drops
 };
 using Taps = std::vector<Tap>;
 
@@ -48,7 +49,7 @@ void mirror(Block& block, const Fold& fold, std::size_t axis, Tap tap, Taps& tap
 
 // Rows 0 and rows / 2 are their own mirror images, so their upper halves are not stored. Reading gives zeros there and
 // doubles the lower halves instead: the real part, which is all that the backward transform keeps of these rows, comes
-// out the same, and no element is read twice.
+// out the same, and no callback sees an element twice.
 void expand(Block& block, const Fold& fold, const Site& site, const Tap& tap, Taps& taps) {
   const Index k = tap.at[0];
   const Mask paired_row = within(block, evaluate(fold.row, site), 1, (fold.rows + 1) / 2);
@@ -64,19 +65,24 @@ void expand(Block& block, const Fold& fold, const Site& site, const Tap& tap, Ta
   };
 
   Tap upper = tap;
-  upper.mask = tap.mask & paired_row & less(block, fold.length / 2, k);
+  const Mask wanted = paired_row & less(block, fold.length / 2, k);
+  upper.mask = tap.mask & wanted;
+  if (tap.may_overread && !upper.mask.never && !wanted.lane_bits.empty()) {  // whole vectors load far faster
+    upper.mask = tap.mask & less(block, (fold.length - 1) / 2, k);
+    upper.weigh = [=](const Complex& v) { return masked(wanted, v); };
+  }
   upper.at[0] = Index(fold.length) - k;
   upper.conjugate = true;
   if (!upper.mask.never) mirror(block, fold, 1, std::move(upper), taps);
 }
 
-Taps taps_of(Block& block, const View& view, const std::vector<Site>& sites) {
+Taps taps_of(Block& block, const View& view, const std::vector<Site>& sites, bool may_overread) {
   Taps taps;
   for (std::size_t i = 0; i < sites.size(); ++i)
     for (int part = 0; part < (view.pairing ? 2 : 1); ++part) {
       Site site = sites[i];
       if (view.pairing) site.coordinates[*view.pairing] = site.coordinates[*view.pairing] * 2 + part;
-      Tap& tap = taps.emplace_back(Tap{i, {}, site.mask, {1.0L - part, 1.0L * part}, false, {}});
+      Tap& tap = taps.emplace_back(Tap{i, {}, site.mask, {1.0L - part, 1.0L * part}, false, {}, may_overread});
       for (const Form& form : view.coordinates) tap.at.push_back(evaluate(form, site));
     }
   for (const Stage& stage : view.stages) {
@@ -112,7 +118,7 @@ Index evaluate(const Form& form, const Site& site) {
 }
 
 Values Terminal::read(Block& block, const std::vector<Site>& sites) const {
-  const Taps taps = taps_of(block, *view, sites);
+  const Taps taps = taps_of(block, *view, sites, !port.callback);
   const Values loaded = port.load(block, accesses_of(taps, view->array));
   Values values(sites.size());
   for (std::size_t i = 0; i < taps.size(); ++i) {
@@ -124,7 +130,7 @@ Values Terminal::read(Block& block, const std::vector<Site>& sites) const {
 }
 
 void Terminal::write(Block& block, const std::vector<Site>& sites, const Values& values) const {
-  const Taps taps = taps_of(block, *view, sites);
+  const Taps taps = taps_of(block, *view, sites, false);
   Values outgoing;
   for (const Tap& tap : taps) {
     const Complex value = values[tap.site] * tap.factor;
