@@ -1,6 +1,7 @@
 #include "fft/kernel/lookahead.hpp"
 
 #include <algorithm>
+#include <span>
 
 #include "fft/planner/steps.hpp"
 
@@ -46,11 +47,12 @@ Lookahead::Lookahead(codegen::Block& block, const Terminal& side, const Box& box
 
 void Lookahead::fetch(Index line) const {
   Index offset = corner_;
-  for (const Digit& row : rows_) {
+  for (const Digit& row : std::span(rows_).first(rows_.size() - 1)) {
     const auto [higher, digit] = block_.divide(line, row.radix);
     offset = offset + digit * row.stride;
     line = higher;
   }
+  offset = offset + line * rows_.back().stride;  // a last batch runs over by a few lines, which does no harm
   if (last_) offset = block_.bounded(fmt::format("{0} < {1} ? {0} : {1}", offset.text(), last_->text()), offset.max());
   block_.line("CLFFT_PREFETCH({});", port_.real.at(block_, offset * (port_.layout == Layout::interleaved ? 2 : 1)));
   if (port_.layout == Layout::planar) block_.line("CLFFT_PREFETCH({});", port_.imaginary.at(block_, offset));
