@@ -6,6 +6,18 @@
 #include <numeric>
 
 namespace clfft::fft {
+namespace {
+
+// In rising order, each as often as it divides.
+template <class Visit>
+void for_each_prime_factor(Count n, const Visit& visit) {
+  for (; n > 1 && n % 2 == 0; n /= 2) visit(2);
+  for (Count p = 3; p * p <= n; p += 2)
+    for (; n % p == 0; n /= p) visit(p);
+  if (n > 1) visit(n);
+}
+
+}  // namespace
 
 Count product(std::span<const Count> factors) {
   return std::accumulate(factors.begin(), factors.end(), Count{1}, std::multiplies());
@@ -19,13 +31,15 @@ Count multiply_modulo(Count a, Count b, Count modulus) {
 
 std::vector<Count> prime_factors(Count n) {
   std::vector<Count> primes;
-  for (Count p = 2; p * p <= n; p += 1 + p % 2)
-    for (; n % p == 0; n /= p) primes.push_back(p);
-  if (n > 1) primes.push_back(n);
+  for_each_prime_factor(n, [&](Count p) { primes.push_back(p); });
   return primes;
 }
 
-Count largest_prime_factor(Count n) { return n == 1 ? 1 : prime_factors(n).back(); }
+Count largest_prime_factor(Count n) {
+  Count largest = 1;
+  for_each_prime_factor(n, [&](Count p) { largest = p; });
+  return largest;
+}
 
 std::vector<Count> divisors(Count n) {
   std::vector<Count> found{1};
@@ -62,8 +76,9 @@ std::vector<Count> generator_powers(Count prime) {
 
 double operations_per_point(Count length) {
   double operations = 0;
-  for (const Count p : prime_factors(length))
+  for_each_prime_factor(length, [&](Count p) {
     operations += p == 2 ? 2.3 : static_cast<double>((p - 1) * (p + 3)) / static_cast<double>(p);
+  });
   return operations;
 }
 

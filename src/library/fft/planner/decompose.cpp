@@ -86,7 +86,7 @@ class Splitter {
       if (!sweep.empty() && (own.effort > 1 || so_far.effort > 1)) continue;  // Rader and Bluestein keep to themselves
       const Demand total{so_far.places * own.places, own.effort};
       const bool in_registers = sweep.empty() && own.effort == 1 && own.places == length &&
-                                radices_of(length, mapping_.radix_caps.back()).size() == 1;
+                                (length <= mapping_.radix_caps.back() || largest_prime_factor(length) == length);
       if (total.places > capacity_ && !in_registers) continue;
 
       std::vector<Factor> longer = sweep;
@@ -183,9 +183,9 @@ class Decomposer {
     padded.padded = true;
     std::vector<Count> periods = smooth_numbers_from(2 * padded.axes.front().length - 1);
     const Count power_of_two = periods.back();
+    std::erase_if(periods, [](Count n) { return n % 16 != 0; });  // so that rows are aligned
     std::ranges::stable_sort(periods, {},
                              [](Count n) { return static_cast<double>(n) * (operations_per_point(n) + 40); });
-    std::erase_if(periods, [](Count n) { return n % 16 != 0; });  // so that rows are aligned
     periods.resize(std::min<std::size_t>(periods.size(), 2));
     if (std::ranges::find(periods, power_of_two) == periods.end()) periods.push_back(power_of_two);
     std::vector<Segment> result;
