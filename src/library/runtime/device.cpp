@@ -32,6 +32,7 @@ DeviceInfo reported(const cl::Device& device) {
       .vector_bytes = 4 * std::max<std::int64_t>(figure<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>(device), 1),
       .cache_bytes = figure<CL_DEVICE_GLOBAL_MEM_CACHE_SIZE>(device),
       .max_buffer_bytes = figure<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(device),
+      .splits_wide_vectors = device.getInfo<CL_DEVICE_VENDOR>() == "AuthenticAMD",
       .allows_extras = !portable_only(),
   };
 }

@@ -14,6 +14,8 @@ struct DeviceInfo {
   std::int64_t vector_bytes = 4;  // of a native vector of floats
   std::int64_t cache_bytes = 0;   // of the last level
   std::int64_t max_buffer_bytes = 0;
+  // Vectors of 64 bytes pass through a core in two halves, as on AMD's Zen 4.
+  bool splits_wide_vectors = false;
   // A probe saw a group of max_group_size run, although its kernel reported a lower limit.
   bool kernels_understate_group_size = false;
   // Kernels may use what OpenCL C does not promise, such as a compiler's own builtins.

@@ -86,6 +86,13 @@ TEST(Planner, ChoosesTheMethodByTheLength) {
   EXPECT_THAT(method(1019), HasSubstr("Bluestein"));  // 1018 = 2 * 509
 }
 
+TEST(Planner, TakesHalfVectorsWhereACoreSplitsWholeOnes) {
+  DeviceInfo device = cpu(64);
+  EXPECT_EQ(plan(packed({1000}), device).recipe.lanes, 16);
+  device.splits_wide_vectors = true;
+  EXPECT_EQ(plan(packed({1000}), device).recipe.lanes, 8);
+}
+
 TEST(Planner, StaysWithinTheDevicesLimits) {
   for (const DeviceInfo& device : {gpu(), gpu(16 * kib, 64), gpu(kib, 1), cpu(16), cpu(64)}) {
     for (const Count length : random_lengths(25, 22)) {

@@ -50,7 +50,7 @@ runtime::DeviceInfo made_up_cpu(runtime::DeviceInfo info, std::int64_t vector_by
                                 std::int64_t cache_bytes) {
   info.allows_extras = info.allows_extras && info.is_cpu;
   info.vector_bytes = info.is_cpu ? vector_bytes : 16;  // a GPU's compiler takes a minute over wider ones
-  info.has_ptx = false;
+  info.has_ptx = info.splits_wide_vectors = false;
   info.is_cpu = true;
   info.compute_units = 4;
   info.local_bytes = local_bytes;

@@ -70,7 +70,7 @@ double cpu_tile_cost(const Pass& pass, const Sweep& sweep, const Mapping& mappin
     const double in = first ? access_cost(sweep, step, sweep.reader, reading, mapping) : tile_access;
     const double out = last ? access_cost(sweep, step, sweep.writer, writing, mapping) : tile_access;
     const double spills = real(std::max<Count>(0, 2 * elements(step) + 2 - mapping.vector_registers));
-    cost += real(step.repetitions()) *
+    cost += real(mapping.turns_per_vector * step.repetitions()) *
             (0.3 * arithmetic_of(step) + real(elements(step)) * (in + out + (permutes ? 3 : 0)) + 2.6 * spills);
   }
   return cost;

@@ -33,6 +33,7 @@ Mapping::Mapping(const runtime::DeviceInfo& device, Precision precision, int lan
       element_bytes(2 * scalar_bytes * lanes),
       compute_units(device.compute_units),
       vector_registers(device.vector_bytes >= 64 ? 32 : 16),
+      turns_per_vector(device.splits_wide_vectors && lanes * scalar_bytes > 32 ? 2 : 1),
       local_bytes(device.local_bytes),
       max_buffer_bytes(device.max_buffer_bytes),
       max_group_size(device.max_group_size),

@@ -20,6 +20,7 @@ struct Mapping {
   Count element_bytes;  // of one place in a tile
   Count compute_units;
   Count vector_registers;
+  Count turns_per_vector;  // that a core spends on one operation
   Count local_bytes;
   Count max_buffer_bytes;
   Count max_group_size;
