@@ -1,7 +1,9 @@
 #include "bench/device_limits.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <functional>
 #include <nlohmann/json.hpp>
 #include <numeric>
 
@@ -128,19 +130,7 @@ class Probe {
   }
 
   [[nodiscard]] nlohmann::json latencies() const {
-    nlohmann::json seconds;
-    const auto measure = [&](const char* key, const char* what, const auto& enqueue) {
-      const double queued = time(500, enqueue);
-      const double awaited = time(100, [&] {
-        enqueue();
-        session_.queue.finish();
-      });
-      fmt::print("  {:<34}{:9.2f} us back to back, {:.2f} us with a wait\n", what, queued * 1e6, awaited * 1e6);
-      seconds[key] = {{"back_to_back", queued}, {"with_wait", awaited}};
-    };
     const cl::Kernel empty(program_, "empty");
-    measure("empty_kernel", "empty kernel:", [&] { session_.queue.enqueueNDRangeKernel(empty, cl::NullRange, 1, 1); });
-
     const Setup setup;
     const Problem problem{.lengths = {1024}};
     const std::vector<float> values = random_input<float>(problem);
@@ -149,7 +139,33 @@ class Probe {
     session_.poison(output[0]);
     Plan plan(session_, problem, packed(problem));
     plan.bake(false);
-    measure("transform_1024", "one 1024-point transform:", [&] { plan.enqueue(input, output); });
+
+    struct Contender {
+      const char *key, *what;
+      std::function<void()> enqueue;
+      std::vector<double> queued, awaited;
+    };
+    const auto launch_empty = [&] { session_.queue.enqueueNDRangeKernel(empty, cl::NullRange, 1, 1); };
+    std::array<Contender, 2> contenders{
+        {{"empty_kernel", "empty kernel:", launch_empty, {}, {}},
+         {"transform_1024", "one 1024-point transform:", [&] { plan.enqueue(input, output); }, {}, {}}}};
+    // They take turns, since a host's speed drifts by more than they differ.
+    for (int turn = 0; turn < 5; ++turn) {
+      for (Contender& contender : contenders) {
+        contender.queued.push_back(time(500, contender.enqueue));
+        contender.awaited.push_back(time(100, [&] {
+          contender.enqueue();
+          session_.queue.finish();
+        }));
+      }
+    }
+    nlohmann::json seconds;
+    for (const Contender& contender : contenders) {
+      const double queued = median(contender.queued), awaited = median(contender.awaited);
+      fmt::print("  {:<34}{:9.2f} us back to back, {:.2f} us with a wait\n", contender.what, queued * 1e6,
+                 awaited * 1e6);
+      seconds[contender.key] = {{"back_to_back", queued}, {"with_wait", awaited}};
+    }
     require(relative_error(session_.read<float>(output[0]), reference(problem, widen(values))) <= tolerance(problem),
             "a transform");
 
