@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "support/checker.hpp"
+#include "support/full.hpp"
 
 namespace clfft::test {
 namespace {
@@ -83,7 +84,11 @@ void visit(const Problem& problem, clfftSide side, const std::vector<cl::Buffer>
 }
 
 // All are in place, and their lengths have small factors.
-class OuterProduct : public testing::TestWithParam<Problem> {};
+class OuterProduct : public testing::TestWithParam<Problem> {
+  void SetUp() override {
+    if (product(all_lengths(GetParam())) > 1 << 20) skip_unless_full();
+  }
+};
 
 TEST_P(OuterProduct, IsTransformedFactorByFactor) {
   constexpr std::size_t work_items = 1 << 18;

@@ -2,11 +2,10 @@
 
 #include <clFFT.ops.h>
 
-#include <cstdlib>
 #include <random>
-#include <string_view>
 #include <vector>
 
+#include "support/full.hpp"
 #include "support/memory.hpp"
 #include "support/plan.hpp"
 
@@ -91,9 +90,7 @@ class Seeded : public testing::TestWithParam<int> {
 
  protected:
   void SetUp() override {
-    const char* const full = std::getenv("CLFFT_TEST_FULL");
-    if (GetParam() >= quick && (full == nullptr || std::string_view(full) != "1"))
-      GTEST_SKIP() << "set CLFFT_TEST_FULL=1 to run this";
+    if (GetParam() >= quick) skip_unless_full();
   }
 };
 

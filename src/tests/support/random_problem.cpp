@@ -70,7 +70,8 @@ Window random_window(const Counts& shape) {
 }
 
 // The axes in any order from `first_movable` on, with gaps between elements, rows and items.
-Counts random_strides(const Counts& extents, Count first_movable) {
+Counts random_strides(const Problem& problem, Counts extents, Count first_movable) {
+  extents.back() += problem.spare_items;  // or the plan's whole batch would overlap itself
   std::vector<std::size_t> order(extents.size());
   std::iota(order.begin(), order.end(), 0);
   if (one_in(2)) {
@@ -100,8 +101,8 @@ Side random_side(const Problem& problem, clfftSide which) {
 void choose_separate_sides(Problem& problem) {
   problem.in = random_side(problem, CLFFT_INPUT);
   problem.out = random_side(problem, CLFFT_OUTPUT);
-  if (one_in(2)) problem.in.strides = random_strides(problem.extents(CLFFT_INPUT), 0);
-  if (one_in(2)) problem.out.strides = random_strides(problem.extents(CLFFT_OUTPUT), 0);
+  if (one_in(2)) problem.in.strides = random_strides(problem, problem.extents(CLFFT_INPUT), 0);
+  if (one_in(2)) problem.out.strides = random_strides(problem, problem.extents(CLFFT_OUTPUT), 0);
 }
 
 // The two sides of one buffer agree on where each row starts.
@@ -115,7 +116,7 @@ void choose_shared_sides(Problem& problem) {
   if (problem.kind != Kind::r2c && problem.kind != Kind::c2r) {
     Counts room = problem.extents(CLFFT_INPUT);
     std::ranges::transform(room, problem.extents(CLFFT_OUTPUT), room.begin(), std::ranges::max);
-    if (one_in(2)) problem.in.strides = problem.out.strides = random_strides(room, 0);
+    if (one_in(2)) problem.in.strides = problem.out.strides = random_strides(problem, room, 0);
     return;
   }
   const bool forward = problem.kind == Kind::r2c;
@@ -124,7 +125,7 @@ void choose_shared_sides(Problem& problem) {
   real.planar = hermitian.planar = false;
   real.offset *= 2;
   if (one_in(2)) return;
-  real.strides = hermitian.strides = random_strides(problem.extents(forward ? CLFFT_OUTPUT : CLFFT_INPUT), 1);
+  real.strides = hermitian.strides = random_strides(problem, problem.extents(forward ? CLFFT_OUTPUT : CLFFT_INPUT), 1);
   std::for_each(real.strides.begin() + 1, real.strides.end(), [](Count& stride) { stride *= 2; });
 }
 
