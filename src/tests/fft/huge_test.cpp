@@ -96,10 +96,9 @@ TEST_P(OuterProduct, IsTransformedFactorByFactor) {
   const std::size_t bytes = bytes_of(problem, CLFFT_INPUT);
   if (bytes > machine().device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>())
     GTEST_SKIP() << "the device has no buffer of " << bytes << " bytes";
-  std::vector<cl::Buffer> planes;
-  std::vector<cl_mem> handles;
-  for (int plane = 0; plane < (problem.in.planar ? 2 : 1); ++plane)
-    handles.push_back(planes.emplace_back(machine().context, CL_MEM_READ_WRITE, bytes)());
+  std::vector<cl::Buffer> planes(problem.in.planar ? 2 : 1);
+  for (cl::Buffer& plane : planes) plane = cl::Buffer(machine().context, CL_MEM_READ_WRITE, bytes);
+  std::array handles{planes.front()(), planes.back()()};
 
   const TestPlan plan(problem);
   const auto [signal, spectrum] = vectors_of(problem);
