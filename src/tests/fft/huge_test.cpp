@@ -2,9 +2,9 @@
 // its transform is the outer product of theirs. A kernel writes the one and compares every element with the other.
 
 #include <fftw3.h>
-#include <fmt/ranges.h>
+#include <fmt/format.h>
 
-#include <cmath>
+#include <array>
 #include <numeric>
 
 #include "support/checker.hpp"
