@@ -4,11 +4,11 @@
 #include <limits>
 #include <nlohmann/json.hpp>
 
-#include "common/error.hpp"
-#include "common/plan.hpp"
-#include "common/profiling.hpp"
-#include "common/sizes.hpp"
+#include "command_line/profiling.hpp"
 #include "pipeline.hpp"
+#include "plans/plan.hpp"
+#include "system/error.hpp"
+#include "system/sizes.hpp"
 
 namespace clfft::client::callbacks {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "common/error.hpp"
-#include "common/plan.hpp"
-#include "common/timing.hpp"
+#include "plans/plan.hpp"
+#include "system/error.hpp"
+#include "system/timing.hpp"
 
 namespace clfft::client::callbacks {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "common/device.hpp"
+#include "opencl/device.hpp"
 #include "scenarios.hpp"
 
 namespace clfft::client::callbacks {

@@ -7,8 +7,8 @@
 #include <cstdint>
 #include <numbers>
 
-#include "common/layout.hpp"
-#include "common/noise.hpp"
+#include "problems/layout.hpp"
+#include "problems/noise.hpp"
 
 namespace clfft::client::callbacks {
 namespace {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "common/problem.hpp"
-#include "common/reference.hpp"
+#include "problems/problem.hpp"
+#include "references/reference.hpp"
 #include "snippet_file.hpp"
 
 namespace clfft::client::callbacks {

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "common/error.hpp"
-#include "common/files.hpp"
+#include "system/error.hpp"
+#include "system/files.hpp"
 
 namespace clfft::client::callbacks {
 namespace {

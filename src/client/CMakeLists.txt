@@ -4,14 +4,13 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
 
 # What the clients share and that does not call libclFFT, so that a peer's process can do without it.
-add_library(clFFT_client_base STATIC common/device.cpp common/euler.cpp common/fftw.cpp common/files.cpp
-                                     common/layout.cpp common/mesh.cpp common/noise.cpp common/npy.cpp
-                                     common/npy_header.cpp common/problem.cpp common/queens.cpp common/sequences.cpp
-                                     common/sizes.cpp)
+file(GLOB base CONFIGURE_DEPENDS opencl/*.cpp problems/*.cpp references/*.cpp system/*.cpp)
+list(FILTER base EXCLUDE REGEX "/lapack\\.cpp$") # OpenBLAS is optional
+add_library(clFFT_client_base STATIC ${base})
 target_include_directories(clFFT_client_base PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/src/include")
 target_compile_definitions(clFFT_client_base PUBLIC CL_TARGET_OPENCL_VERSION=120)
 target_link_libraries(clFFT_client_base PUBLIC clFFT_warnings OpenCL::OpenCL Threads::Threads fmt::fmt-header-only
-                                               nlohmann_json::nlohmann_json)
+                                               nlohmann_json::nlohmann_json Boost::headers)
 
 # Static where possible, so that the clients can be copied to another machine.
 find_path(CLFFT_FFTW_INCLUDE_DIR fftw3.h REQUIRED)
@@ -21,30 +20,28 @@ foreach(name fftw3f_threads fftw3_threads fftw3l_threads fftw3f fftw3 fftw3l)
   target_link_libraries(clFFT_client_base PUBLIC "${CLFFT_${name}_LIBRARY}")
 endforeach()
 
-add_library(clFFT_client_sparse STATIC common/boost_search.cpp common/sparse.cpp common/sparse_checks.cpp)
-target_link_libraries(clFFT_client_sparse PUBLIC clFFT_client_base PRIVATE Boost::headers)
-
-add_library(clFFT_client_common STATIC common/operator_plan.cpp common/plan.cpp common/profiling.cpp common/program.cpp
-                                       common/progress.cpp)
+# What they share and that does call it.
+file(GLOB common CONFIGURE_DEPENDS command_line/*.cpp plans/*.cpp)
+add_library(clFFT_client_common STATIC ${common})
 target_link_libraries(clFFT_client_common PUBLIC clFFT_client_base clFFT Boost::program_options)
 
-add_executable(clFFT-client transform/arrays.cpp transform/job.cpp transform/main.cpp transform/report.cpp
-                            transform/streamer.cpp)
-target_link_libraries(clFFT-client PRIVATE clFFT_client_common)
+file(GLOB transform CONFIGURE_DEPENDS transform/*.cpp)
+add_executable(clFFT-client ${transform})
+target_link_libraries(clFFT-client PRIVATE clFFT_client_common clFFT_client_formats)
 install(TARGETS clFFT-client)
 
 find_package(ZLIB REQUIRED)
 file(GLOB formats CONFIGURE_DEPENDS formats/*.cpp)
 add_library(clFFT_client_formats STATIC ${formats})
 target_include_directories(clFFT_client_formats SYSTEM PRIVATE "${XXHASH_INCLUDE_DIR}")
-target_link_libraries(clFFT_client_formats PUBLIC clFFT_client_sparse PRIVATE Boost::headers ZLIB::ZLIB)
+target_link_libraries(clFFT_client_formats PUBLIC clFFT_client_base PRIVATE ZLIB::ZLIB)
 
 find_path(CLFFT_OPENBLAS_INCLUDE_DIR openblas_config.h PATH_SUFFIXES openblas-pthread openblas)
 find_path(CLFFT_LAPACKE_INCLUDE_DIR lapacke.h PATH_SUFFIXES openblas)
 find_library(CLFFT_OPENBLAS_LIBRARY openblas)
 find_library(CLFFT_LAPACKE_LIBRARY lapacke)
 if(CLFFT_OPENBLAS_INCLUDE_DIR AND CLFFT_LAPACKE_INCLUDE_DIR AND CLFFT_OPENBLAS_LIBRARY AND CLFFT_LAPACKE_LIBRARY)
-  add_library(clFFT_client_lapack STATIC common/lapack.cpp)
+  add_library(clFFT_client_lapack STATIC references/lapack.cpp)
   target_include_directories(clFFT_client_lapack SYSTEM PRIVATE "${CLFFT_OPENBLAS_INCLUDE_DIR}"
                                                                 "${CLFFT_LAPACKE_INCLUDE_DIR}")
   # OpenBLAS comes first, so that its LAPACK serves LAPACKE whichever the system prefers.

@@ -13,10 +13,11 @@ find_library(CLFFT_TEST_OPENBLAS openblas REQUIRED)
 find_library(CLFFT_TEST_LAPACKE lapacke REQUIRED)
 find_library(CLFFT_TEST_PARASAIL parasail REQUIRED)
 
-# With the references that the clients check against too.
-file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
-add_library(clFFT_test_support OBJECT ${support} ../client/common/euler.cpp ../client/common/mesh.cpp
-                                      ../client/common/queens.cpp)
+# With the clients' problems and references, except those that wrap another library.
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp ../client/problems/*.cpp ../client/references/*.cpp
+     ../client/system/sizes.cpp)
+list(FILTER support EXCLUDE REGEX "/references/(boost_search|fftw|lapack)\\.cpp$")
+add_library(clFFT_test_support OBJECT ${support})
 target_include_directories(clFFT_test_support PUBLIC . ../client)
 target_include_directories(clFFT_test_support SYSTEM PUBLIC "${CLFFT_TEST_FFTW_INCLUDE_DIR}")
 target_link_libraries(

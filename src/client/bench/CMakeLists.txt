@@ -4,7 +4,7 @@ file(RELATIVE_PATH bin_to_workers "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTAL
 file(RELATIVE_PATH workers_to_lib "${CMAKE_INSTALL_FULL_LIBEXECDIR}/clFFT" "${CMAKE_INSTALL_FULL_LIBDIR}")
 
 add_library(clFFT_bench_channel STATIC channel.cpp operation.cpp sparse_operation.cpp)
-target_link_libraries(clFFT_bench_channel PUBLIC clFFT_client_base PRIVATE Boost::headers)
+target_link_libraries(clFFT_bench_channel PUBLIC clFFT_client_base)
 
 add_executable(clFFT-bench contest.cpp device_limits.cpp expected.cpp lineup.cpp main.cpp shapes.cpp summary.cpp
                            table.cpp worker.cpp)
@@ -17,7 +17,7 @@ target_link_libraries(clFFT_bench_probe PUBLIC clFFT_bench_channel)
 
 add_library(clFFT_bench_server STATIC workers/operator_slot.cpp workers/serve.cpp workers/slot.cpp
                                       workers/solver_slot.cpp workers/sparse_slot.cpp workers/swat_slot.cpp)
-target_link_libraries(clFFT_bench_server PUBLIC clFFT_bench_probe clFFT_client_sparse ${CMAKE_DL_LIBS})
+target_link_libraries(clFFT_bench_server PUBLIC clFFT_bench_probe ${CMAKE_DL_LIBS})
 
 # add_worker(NAME [SOURCE...]) builds clFFT-bench-NAME from workers/NAME.cpp.
 function(add_worker name)

@@ -6,8 +6,8 @@
 #include <map>
 
 #include "bench/expected.hpp"
-#include "common/error.hpp"
-#include "common/timing.hpp"
+#include "system/error.hpp"
+#include "system/timing.hpp"
 
 namespace clfft::client::bench {
 namespace {

@@ -7,12 +7,12 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
-#include "common/error.hpp"
-#include "common/noise.hpp"
-#include "common/plan.hpp"
-#include "common/reference.hpp"
-#include "common/sizes.hpp"
-#include "common/timing.hpp"
+#include "plans/plan.hpp"
+#include "problems/noise.hpp"
+#include "references/reference.hpp"
+#include "system/error.hpp"
+#include "system/sizes.hpp"
+#include "system/timing.hpp"
 
 namespace clfft::client::bench {
 namespace {

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <nlohmann/json_fwd.hpp>
 
-#include "common/device.hpp"
+#include "opencl/device.hpp"
 
 namespace clfft::client::bench {
 

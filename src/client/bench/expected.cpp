@@ -2,7 +2,7 @@
 
 #include <complex>
 
-#include "common/reference.hpp"
+#include "references/reference.hpp"
 
 namespace clfft::client::bench {
 namespace {

@@ -9,11 +9,11 @@
 #include "bench/lineup.hpp"
 #include "bench/summary.hpp"
 #include "bench/table.hpp"
-#include "common/error.hpp"
-#include "common/files.hpp"
-#include "common/parallel.hpp"
-#include "common/program.hpp"
-#include "common/sizes.hpp"
+#include "command_line/program.hpp"
+#include "system/error.hpp"
+#include "system/files.hpp"
+#include "system/parallel.hpp"
+#include "system/sizes.hpp"
 
 namespace clfft::client::bench {
 namespace {

@@ -7,10 +7,10 @@
 #include <cmath>
 
 #include "bench/sparse_operation.hpp"
-#include "common/error.hpp"
-#include "common/mesh.hpp"
-#include "common/sequences.hpp"
-#include "common/sizes.hpp"
+#include "problems/mesh.hpp"
+#include "problems/sequences.hpp"
+#include "system/error.hpp"
+#include "system/sizes.hpp"
 
 namespace clfft::client::bench {
 namespace {

@@ -6,8 +6,8 @@
 #include <set>
 #include <utility>
 
-#include "common/error.hpp"
-#include "common/sizes.hpp"
+#include "system/error.hpp"
+#include "system/sizes.hpp"
 
 namespace clfft::client::bench {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "common/problem.hpp"
+#include "problems/problem.hpp"
 
 namespace clfft::client::bench {
 

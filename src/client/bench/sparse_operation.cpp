@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "common/error.hpp"
+#include "system/error.hpp"
 
 namespace clfft::client::bench {
 namespace {

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "bench/lineup.hpp"
-#include "common/timing.hpp"
+#include "system/timing.hpp"
 
 namespace clfft::client::bench {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "bench/lineup.hpp"
 #include "bench/summary.hpp"
-#include "common/sizes.hpp"
+#include "system/sizes.hpp"
 
 namespace clfft::client::bench {
 namespace {

@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "bench/operation.hpp"
-#include "common/layout.hpp"
-#include "common/noise.hpp"
-#include "common/problem.hpp"
+#include "problems/layout.hpp"
+#include "problems/noise.hpp"
+#include "problems/problem.hpp"
 
 namespace clfft::client {
 

@@ -12,7 +12,7 @@
 #include <system_error>
 #include <vector>
 
-#include "common/error.hpp"
+#include "system/error.hpp"
 
 namespace clfft::client::bench {
 namespace {

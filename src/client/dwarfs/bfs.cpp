@@ -2,11 +2,11 @@
 #include <functional>
 #include <numeric>
 
-#include "common/boost_search.hpp"
-#include "common/sparse_checks.hpp"
-#include "common/sparse_plans.hpp"
-#include "common/timing.hpp"
 #include "dwarfs/sparse_inputs.hpp"
+#include "plans/sparse_plans.hpp"
+#include "references/boost_search.hpp"
+#include "references/sparse_checks.hpp"
+#include "system/timing.hpp"
 
 namespace clfft::client::dwarfs {
 namespace {

@@ -1,10 +1,10 @@
-#include "common/euler.hpp"
-#include "common/files.hpp"
-#include "common/parallel.hpp"
-#include "common/timing.hpp"
 #include "dwarfs/numbers.hpp"
 #include "dwarfs/resumable.hpp"
 #include "formats/meshes.hpp"
+#include "references/euler.hpp"
+#include "system/files.hpp"
+#include "system/parallel.hpp"
+#include "system/timing.hpp"
 
 namespace clfft::client::dwarfs {
 namespace {

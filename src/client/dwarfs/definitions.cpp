@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <numeric>
 
-#include "common/reference.hpp"
 #include "dwarfs/ratio.hpp"
+#include "references/reference.hpp"
 
 namespace clfft::client::dwarfs {
 namespace {

@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "common/parallel.hpp"
+#include "system/parallel.hpp"
 
 // The operators that need no library for a reference, as their definitions read.
 namespace clfft::client::dwarfs {

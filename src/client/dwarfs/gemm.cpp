@@ -1,7 +1,7 @@
-#include "common/error.hpp"
-#include "common/timing.hpp"
 #include "dwarfs/numbers.hpp"
 #include "dwarfs/residuals.hpp"
+#include "system/error.hpp"
+#include "system/timing.hpp"
 
 namespace clfft::client::dwarfs {
 namespace {

@@ -6,9 +6,9 @@
 #include <numeric>
 #include <sstream>
 
-#include "common/parallel.hpp"
-#include "common/plan.hpp"
-#include "common/progress.hpp"
+#include "command_line/progress.hpp"
+#include "plans/plan.hpp"
+#include "system/parallel.hpp"
 
 namespace clfft::client::dwarfs {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "common/sequences.hpp"
+#include "problems/sequences.hpp"
 
 namespace clfft::client::dwarfs {
 

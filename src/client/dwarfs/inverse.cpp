@@ -1,10 +1,10 @@
-#include "common/error.hpp"
-#include "common/files.hpp"
-#include "common/timing.hpp"
 #include "dwarfs/numbers.hpp"
 #include "dwarfs/pivots.hpp"
 #include "dwarfs/residuals.hpp"
 #include "dwarfs/resumable.hpp"
+#include "system/error.hpp"
+#include "system/files.hpp"
+#include "system/timing.hpp"
 
 namespace clfft::client::dwarfs {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "common/error.hpp"
+#include "system/error.hpp"
 
 namespace clfft::client::dwarfs {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "common/program.hpp"
+#include "command_line/program.hpp"
 #include "dwarfs/pipeline.hpp"
 #include "dwarfs/report.hpp"
 #include "formats/matrix.hpp"

@@ -1,11 +1,11 @@
 #include <algorithm>
 
-#include "common/error.hpp"
-#include "common/timing.hpp"
 #include "dwarfs/definitions.hpp"
 #include "dwarfs/numbers.hpp"
 #include "dwarfs/pivots.hpp"
 #include "dwarfs/residuals.hpp"
+#include "system/error.hpp"
+#include "system/timing.hpp"
 
 namespace clfft::client::dwarfs {
 namespace {

@@ -1,9 +1,9 @@
 // clFFT-dwarfs: one command for each operator, working on the user's files.
 #include <algorithm>
 
-#include "common/error.hpp"
 #include "dwarfs/job.hpp"
 #include "formats/text.hpp"
+#include "system/error.hpp"
 
 namespace clfft::client::dwarfs {
 namespace {

@@ -1,9 +1,9 @@
-#include "common/error.hpp"
-#include "common/parallel.hpp"
-#include "common/queens.hpp"
-#include "common/timing.hpp"
 #include "dwarfs/resumable.hpp"
 #include "formats/text.hpp"
+#include "references/queens.hpp"
+#include "system/error.hpp"
+#include "system/parallel.hpp"
+#include "system/timing.hpp"
 
 namespace clfft::client::dwarfs {
 namespace {

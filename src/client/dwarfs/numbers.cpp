@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "common/error.hpp"
-#include "common/noise.hpp"
+#include "problems/noise.hpp"
+#include "system/error.hpp"
 
 namespace clfft::client::dwarfs {
 namespace {

@@ -1,6 +1,6 @@
 #include "dwarfs/pipeline.hpp"
 
-#include "common/timing.hpp"
+#include "system/timing.hpp"
 
 namespace clfft::client::dwarfs {
 

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "common/operator_plan.hpp"
-#include "common/progress.hpp"
-#include "common/sizes.hpp"
+#include "command_line/progress.hpp"
+#include "plans/operator_plan.hpp"
+#include "system/sizes.hpp"
 
 namespace clfft::client::dwarfs {
 

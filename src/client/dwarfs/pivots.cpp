@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "common/error.hpp"
 #include "dwarfs/ratio.hpp"
+#include "system/error.hpp"
 
 namespace clfft::client::dwarfs {
 

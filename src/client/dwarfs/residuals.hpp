@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "common/lapack.hpp"
+#include "references/lapack.hpp"
 
 // How far a result of linear algebra is from right, computed in double. Each ratio is the error over what rounding at
 // `roundoff` explains, and is a NaN or infinite if the result is.

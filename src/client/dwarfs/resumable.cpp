@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "common/error.hpp"
-#include "common/files.hpp"
 #include "formats/text.hpp"
+#include "system/error.hpp"
+#include "system/files.hpp"
 
 namespace clfft::client::dwarfs {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "common/error.hpp"
 #include "dwarfs/job.hpp"
 #include "formats/sparse_files.hpp"
+#include "system/error.hpp"
 
 // What the commands on sparse matrices and graphs share.
 namespace clfft::client::dwarfs {

@@ -1,10 +1,10 @@
-#include "common/error.hpp"
-#include "common/noise.hpp"
-#include "common/sparse_checks.hpp"
-#include "common/sparse_plans.hpp"
-#include "common/timing.hpp"
 #include "dwarfs/numbers.hpp"
 #include "dwarfs/sparse_inputs.hpp"
+#include "plans/sparse_plans.hpp"
+#include "problems/noise.hpp"
+#include "references/sparse_checks.hpp"
+#include "system/error.hpp"
+#include "system/timing.hpp"
 
 namespace clfft::client::dwarfs {
 namespace {

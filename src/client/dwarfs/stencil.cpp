@@ -1,9 +1,9 @@
-#include "common/error.hpp"
-#include "common/timing.hpp"
 #include "dwarfs/definitions.hpp"
 #include "dwarfs/numbers.hpp"
 #include "dwarfs/residuals.hpp"
 #include "formats/text.hpp"
+#include "system/error.hpp"
+#include "system/timing.hpp"
 
 namespace clfft::client::dwarfs {
 namespace {

@@ -1,14 +1,14 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "common/files.hpp"
-#include "common/parallel.hpp"
-#include "common/timing.hpp"
 #include "dwarfs/hits.hpp"
 #include "dwarfs/job.hpp"
 #include "formats/fasta.hpp"
 #include "formats/substitutions.hpp"
 #include "formats/text.hpp"
+#include "system/files.hpp"
+#include "system/parallel.hpp"
+#include "system/timing.hpp"
 
 namespace clfft::client::dwarfs {
 namespace {

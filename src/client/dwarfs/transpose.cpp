@@ -1,8 +1,8 @@
 #include <array>
 
-#include "common/timing.hpp"
 #include "dwarfs/definitions.hpp"
 #include "dwarfs/numbers.hpp"
+#include "system/timing.hpp"
 
 namespace clfft::client::dwarfs {
 namespace {

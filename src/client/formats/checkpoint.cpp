@@ -3,10 +3,10 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "common/error.hpp"
-#include "common/files.hpp"
-#include "common/sizes.hpp"
 #include "formats/text.hpp"
+#include "system/error.hpp"
+#include "system/files.hpp"
+#include "system/sizes.hpp"
 
 namespace clfft::client {
 namespace {

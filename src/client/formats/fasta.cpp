@@ -9,9 +9,9 @@
 #include <limits>
 #include <memory>
 
-#include "common/files.hpp"
-#include "common/sizes.hpp"
 #include "formats/text.hpp"
+#include "system/files.hpp"
+#include "system/sizes.hpp"
 
 namespace clfft::client {
 namespace {

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "common/sequences.hpp"
+#include "problems/sequences.hpp"
 
 namespace clfft::client {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "common/sparse.hpp"
 #include "formats/matrix.hpp"
 #include "formats/text.hpp"
+#include "problems/sparse.hpp"
 
 // Matrix Market files of real numbers, integers or patterns: arrays or coordinates, with any symmetry.
 namespace clfft::client {

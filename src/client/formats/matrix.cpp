@@ -5,10 +5,10 @@
 #include <filesystem>
 #include <iterator>
 
-#include "common/files.hpp"
 #include "formats/market.hpp"
 #include "formats/pgm.hpp"
 #include "formats/rows.hpp"
+#include "system/files.hpp"
 
 namespace clfft::client {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "common/npy.hpp"
+#include "formats/npy.hpp"
 
 // A user's matrices and images, in any of the formats that docs/dwarfs.md lists.
 namespace clfft::client {

@@ -5,8 +5,8 @@
 #include <iterator>
 #include <span>
 
-#include "common/euler.hpp"
-#include "common/files.hpp"
+#include "references/euler.hpp"
+#include "system/files.hpp"
 
 namespace clfft::client {
 namespace {

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "common/mesh.hpp"
 #include "formats/text.hpp"
+#include "problems/mesh.hpp"
 
 // Meshes, and flows on them, in the formats that docs/operators/cfd.md lists.
 namespace clfft::client {

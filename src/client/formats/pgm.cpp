@@ -4,8 +4,8 @@
 #include <cmath>
 #include <cstdint>
 
-#include "common/files.hpp"
 #include "formats/text.hpp"
+#include "system/files.hpp"
 
 namespace clfft::client {
 namespace {

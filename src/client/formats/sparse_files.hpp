@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "common/sparse.hpp"
+#include "problems/sparse.hpp"
 
 // A user's sparse matrices and graphs, in the formats that docs/operators/spmv.md and bfs.md list. The content decides
 // the format. A failure names the file, the line and the cause.

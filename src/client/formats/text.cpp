@@ -7,7 +7,7 @@
 #include <cctype>
 #include <charconv>
 
-#include "common/files.hpp"
+#include "system/files.hpp"
 
 namespace clfft::client {
 namespace {

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "common/error.hpp"
+#include "system/error.hpp"
 
 // What all readers of text share: the encoding, lines, comments, words and numbers.
 namespace clfft::client {

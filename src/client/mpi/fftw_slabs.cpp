@@ -7,9 +7,9 @@
 #include <span>
 #include <utility>
 
-#include "common/error.hpp"
-#include "common/fftw_names.hpp"
-#include "common/timing.hpp"
+#include "references/fftw_names.hpp"
+#include "system/error.hpp"
+#include "system/timing.hpp"
 
 namespace clfft::client::mpi {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <memory>
 
-#include "common/fftw.hpp"
-#include "common/problem.hpp"
+#include "problems/problem.hpp"
+#include "references/fftw.hpp"
 
 namespace clfft::client::mpi {
 

@@ -6,11 +6,11 @@
 #include <cmath>
 #include <map>
 
-#include "common/error.hpp"
-#include "common/reference.hpp"
-#include "common/timing.hpp"
 #include "mpi/fftw_slabs.hpp"
 #include "mpi/parts.hpp"
+#include "references/reference.hpp"
+#include "system/error.hpp"
+#include "system/timing.hpp"
 
 namespace clfft::client::mpi {
 namespace {

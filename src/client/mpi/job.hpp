@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 
-#include "common/device.hpp"
-#include "common/problem.hpp"
+#include "opencl/device.hpp"
+#include "problems/problem.hpp"
 
 namespace clfft::client::mpi {
 

@@ -7,12 +7,12 @@
 #include <sstream>
 #include <thread>
 
-#include "common/error.hpp"
-#include "common/plan.hpp"
-#include "common/profiling.hpp"
-#include "common/reference.hpp"
+#include "command_line/profiling.hpp"
 #include "mpi/job.hpp"
 #include "mpi/parts.hpp"
+#include "plans/plan.hpp"
+#include "references/reference.hpp"
+#include "system/error.hpp"
 
 namespace clfft::client::mpi {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "common/noise.hpp"
+#include "problems/noise.hpp"
 
 namespace clfft::client::mpi {
 namespace {

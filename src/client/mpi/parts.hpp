@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "common/problem.hpp"
+#include "problems/problem.hpp"
 
 // The ranks' parts of an array, on the host. All of the client's ranks are those of MPI_COMM_WORLD.
 namespace clfft::client::mpi {

@@ -4,10 +4,10 @@
 #include <cmath>
 #include <optional>
 
-#include "common/error.hpp"
-#include "common/files.hpp"
-#include "common/progress.hpp"
-#include "common/sizes.hpp"
+#include "command_line/progress.hpp"
+#include "system/error.hpp"
+#include "system/files.hpp"
+#include "system/sizes.hpp"
 
 namespace clfft::client::transform {
 namespace {

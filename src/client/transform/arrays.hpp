@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "common/npy.hpp"
-#include "common/program.hpp"
+#include "command_line/program.hpp"
+#include "formats/npy.hpp"
 #include "transform/streamer.hpp"
 
 namespace clfft::client::transform {

@@ -5,10 +5,10 @@
 #include <limits>
 #include <set>
 
-#include "common/plan.hpp"
-#include "common/reference.hpp"
-#include "common/sizes.hpp"
-#include "common/timing.hpp"
+#include "plans/plan.hpp"
+#include "references/reference.hpp"
+#include "system/sizes.hpp"
+#include "system/timing.hpp"
 
 namespace clfft::client::transform {
 namespace {

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "common/device.hpp"
-#include "common/layout.hpp"
-#include "common/problem.hpp"
+#include "opencl/device.hpp"
+#include "problems/layout.hpp"
+#include "problems/problem.hpp"
 
 namespace clfft::client::transform {
 

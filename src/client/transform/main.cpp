@@ -1,11 +1,11 @@
 // clFFT-client: runs one transform, of random data or of a user's array, checks it against FFTW and times it.
 #include <initializer_list>
 
-#include "common/error.hpp"
-#include "common/noise.hpp"
-#include "common/plan.hpp"
-#include "common/profiling.hpp"
-#include "common/progress.hpp"
+#include "command_line/profiling.hpp"
+#include "command_line/progress.hpp"
+#include "plans/plan.hpp"
+#include "problems/noise.hpp"
+#include "system/error.hpp"
 #include "transform/arrays.hpp"
 #include "transform/job.hpp"
 #include "transform/report.hpp"

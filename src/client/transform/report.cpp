@@ -5,8 +5,8 @@
 #include <cstdio>
 #include <nlohmann/json.hpp>
 
-#include "common/profiling.hpp"
-#include "common/reference.hpp"
+#include "command_line/profiling.hpp"
+#include "references/reference.hpp"
 
 namespace clfft::client::transform {
 

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <limits>
 
-#include "common/reference.hpp"
-#include "common/sizes.hpp"
-#include "common/timing.hpp"
+#include "references/reference.hpp"
+#include "system/sizes.hpp"
+#include "system/timing.hpp"
 
 namespace clfft::client::transform {
 namespace {

@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "common/plan.hpp"
+#include "plans/plan.hpp"
 #include "transform/job.hpp"
 
 namespace clfft::client::transform {

@@ -3,9 +3,9 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "common/error.hpp"
-#include "common/files.hpp"
 #include "support/temporary_folder.hpp"
+#include "system/error.hpp"
+#include "system/files.hpp"
 
 namespace clfft::client {
 namespace {

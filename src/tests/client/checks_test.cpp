@@ -5,10 +5,10 @@
 #include <functional>
 
 #include "bench/workers/probe.hpp"
-#include "common/noise.hpp"
 #include "dwarfs/definitions.hpp"
 #include "dwarfs/ratio.hpp"
 #include "dwarfs/residuals.hpp"
+#include "problems/noise.hpp"
 
 namespace clfft::client {
 namespace {

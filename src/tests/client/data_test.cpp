@@ -4,9 +4,9 @@
 #include <cmath>
 #include <limits>
 
-#include "common/layout.hpp"
-#include "common/noise.hpp"
-#include "common/reference.hpp"
+#include "problems/layout.hpp"
+#include "problems/noise.hpp"
+#include "references/reference.hpp"
 
 namespace clfft::client {
 namespace {

@@ -7,8 +7,6 @@
 
 #include <functional>
 
-#include "common/files.hpp"
-#include "common/sizes.hpp"
 #include "formats/checkpoint.hpp"
 #include "formats/fasta.hpp"
 #include "formats/matrix.hpp"
@@ -16,6 +14,8 @@
 #include "formats/sparse_files.hpp"
 #include "formats/substitutions.hpp"
 #include "support/temporary_folder.hpp"
+#include "system/files.hpp"
+#include "system/sizes.hpp"
 
 namespace clfft::client {
 namespace {

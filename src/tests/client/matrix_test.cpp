@@ -7,10 +7,10 @@
 #include <limits>
 #include <random>
 
-#include "common/files.hpp"
-#include "common/noise.hpp"
 #include "formats/text.hpp"
+#include "problems/noise.hpp"
 #include "support/temporary_folder.hpp"
+#include "system/files.hpp"
 
 namespace clfft::client {
 namespace {

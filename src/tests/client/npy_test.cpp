@@ -1,4 +1,4 @@
-#include "common/npy.hpp"
+#include "formats/npy.hpp"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -6,8 +6,8 @@
 #include <random>
 #include <string>
 
-#include "common/files.hpp"
 #include "support/temporary_folder.hpp"
+#include "system/files.hpp"
 
 namespace clfft::client {
 namespace {

@@ -4,11 +4,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "common/error.hpp"
-#include "common/files.hpp"
-#include "common/sparse_checks.hpp"
 #include "formats/sparse_files.hpp"
+#include "references/sparse_checks.hpp"
 #include "support/temporary_folder.hpp"
+#include "system/error.hpp"
+#include "system/files.hpp"
 
 namespace clfft::client {
 namespace {

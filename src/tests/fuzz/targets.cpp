@@ -12,9 +12,6 @@
 #include "bench/operation.hpp"
 #include "callback-client/snippet_file.hpp"
 #include "codegen/snippets.hpp"
-#include "common/files.hpp"
-#include "common/problem.hpp"
-#include "common/sizes.hpp"
 #include "fft/recipe.hpp"
 #include "formats/checkpoint.hpp"
 #include "formats/fasta.hpp"
@@ -22,9 +19,12 @@
 #include "formats/meshes.hpp"
 #include "formats/sparse_files.hpp"
 #include "formats/substitutions.hpp"
+#include "problems/problem.hpp"
 #include "runtime/build_log.hpp"
 #include "runtime/settings.hpp"
 #include "runtime/store.hpp"
+#include "system/files.hpp"
+#include "system/sizes.hpp"
 
 namespace clfft::fuzz {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "common/device.hpp"
 #include "mpi/job.hpp"
 #include "mpi/parts.hpp"
+#include "opencl/device.hpp"
 
 namespace clfft::test {
 

@@ -1,8 +1,8 @@
 #include <gtest/gtest.h>
 
-#include "common/reference.hpp"
 #include "harness.hpp"
 #include "mpi/fftw_slabs.hpp"
+#include "references/reference.hpp"
 
 namespace clfft::test {
 namespace {

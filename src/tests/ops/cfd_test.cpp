@@ -3,9 +3,9 @@
 #include <clFFT.hpp>
 #include <cmath>
 
-#include "common/euler.hpp"
-#include "common/mesh.hpp"
 #include "ops/harness.hpp"
+#include "problems/mesh.hpp"
+#include "references/euler.hpp"
 #include "support/full.hpp"
 #include "support/samples.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <clFFT.hpp>
 
-#include "common/queens.hpp"
 #include "ops/harness.hpp"
+#include "references/queens.hpp"
 #include "support/full.hpp"
 #include "support/samples.hpp"
 

@@ -7,7 +7,7 @@
 #include <numeric>
 #include <random>
 
-#include "common/mesh.hpp"
+#include "problems/mesh.hpp"
 #include "support/plan.hpp"
 
 namespace clfft::test {

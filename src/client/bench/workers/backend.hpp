@@ -7,10 +7,10 @@
 #include <vector>
 
 #include "bench/task.hpp"
-#include "common/error.hpp"
-#include "common/mesh.hpp"
-#include "common/sequences.hpp"
-#include "common/sparse.hpp"
+#include "problems/mesh.hpp"
+#include "problems/sequences.hpp"
+#include "problems/sparse.hpp"
+#include "system/error.hpp"
 
 // What a library must offer to be timed. A worker program is serve.cpp and one file that defines open_backend().
 namespace clfft::client::bench {

@@ -1,7 +1,7 @@
 // Boost.Graph's search, on the host.
 #include "bench/workers/call.hpp"
 #include "bench/workers/host_backend.hpp"
-#include "common/boost_search.hpp"
+#include "references/boost_search.hpp"
 
 namespace clfft::client::bench {
 namespace {

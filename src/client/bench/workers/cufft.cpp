@@ -3,8 +3,8 @@
 
 #include "bench/workers/cuda_backend.hpp"
 #include "bench/workers/multiply.hpp"
-#include "common/error.hpp"
-#include "common/reference.hpp"
+#include "references/reference.hpp"
+#include "system/error.hpp"
 
 namespace clfft::client::bench {
 namespace {

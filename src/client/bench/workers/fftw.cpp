@@ -1,5 +1,5 @@
 // FFTW on the host, threaded, with FFTW_MEASURE.
-#include "common/fftw.hpp"
+#include "references/fftw.hpp"
 
 #include <fftw3.h>
 
@@ -7,8 +7,8 @@
 #include <filesystem>
 
 #include "bench/workers/host_backend.hpp"
-#include "common/error.hpp"
-#include "common/files.hpp"
+#include "system/error.hpp"
+#include "system/files.hpp"
 
 namespace clfft::client::bench {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "bench/workers/slot.hpp"
-#include "common/timing.hpp"
+#include "system/timing.hpp"
 
 namespace clfft::client::bench {
 

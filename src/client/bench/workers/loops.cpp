@@ -2,8 +2,8 @@
 #include "bench/workers/call.hpp"
 #include "bench/workers/host_backend.hpp"
 #include "bench/workers/solver_slot.hpp"
-#include "common/euler.hpp"
-#include "common/queens.hpp"
+#include "references/euler.hpp"
+#include "references/queens.hpp"
 
 namespace clfft::client::bench {
 namespace {

@@ -1,7 +1,7 @@
 // OpenBLAS on the host. The inverse is getrf and then getri.
 #include "bench/workers/call.hpp"
 #include "bench/workers/host_backend.hpp"
-#include "common/lapack.hpp"
+#include "references/lapack.hpp"
 
 namespace clfft::client::bench {
 namespace {

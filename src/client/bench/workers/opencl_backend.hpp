@@ -1,7 +1,7 @@
 #pragma once
 
 #include "bench/workers/backend.hpp"
-#include "common/device.hpp"
+#include "opencl/device.hpp"
 
 namespace clfft::client::bench {
 

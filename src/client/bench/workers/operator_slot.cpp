@@ -5,7 +5,7 @@
 #include "bench/workers/probe.hpp"
 #include "bench/workers/solver_slot.hpp"
 #include "bench/workers/swat_slot.hpp"
-#include "common/timing.hpp"
+#include "system/timing.hpp"
 
 namespace clfft::client::bench {
 namespace {

@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "bench/workers/opencl_backend.hpp"
-#include "common/error.hpp"
+#include "system/error.hpp"
 
 namespace clfft::client::bench {
 namespace {

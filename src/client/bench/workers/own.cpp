@@ -5,8 +5,8 @@
 
 #include "bench/workers/opencl_backend.hpp"
 #include "bench/workers/own_operators.hpp"
-#include "common/error.hpp"
-#include "common/plan.hpp"
+#include "plans/plan.hpp"
+#include "system/error.hpp"
 
 namespace clfft::client::bench {
 namespace {

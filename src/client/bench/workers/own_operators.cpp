@@ -3,8 +3,8 @@
 #include <optional>
 
 #include "bench/workers/solver_slot.hpp"
-#include "common/operator_plan.hpp"
-#include "common/sparse_plans.hpp"
+#include "plans/operator_plan.hpp"
+#include "plans/sparse_plans.hpp"
 
 namespace clfft::client::bench {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "bench/workers/call.hpp"
 #include "bench/workers/host_backend.hpp"
-#include "common/parallel.hpp"
+#include "system/parallel.hpp"
 
 namespace clfft::client::bench {
 namespace {

@@ -7,9 +7,9 @@
 #include <limits>
 #include <span>
 
-#include "common/noise.hpp"
-#include "common/parallel.hpp"
-#include "common/sizes.hpp"
+#include "problems/noise.hpp"
+#include "system/parallel.hpp"
+#include "system/sizes.hpp"
 
 namespace clfft::client::bench {
 namespace {

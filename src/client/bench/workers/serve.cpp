@@ -6,8 +6,8 @@
 #include "bench/channel.hpp"
 #include "bench/workers/operator_slot.hpp"
 #include "bench/workers/sparse_slot.hpp"
-#include "common/error.hpp"
-#include "common/opencl.hpp"
+#include "opencl/opencl.hpp"
+#include "system/error.hpp"
 
 namespace clfft::client::bench {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "common/sizes.hpp"
-#include "common/timing.hpp"
+#include "system/sizes.hpp"
+#include "system/timing.hpp"
 
 namespace clfft::client::bench {
 namespace {

@@ -1,9 +1,9 @@
 #include "bench/workers/solver_slot.hpp"
 
 #include "bench/workers/judged_slot.hpp"
-#include "common/euler.hpp"
-#include "common/parallel.hpp"
-#include "common/queens.hpp"
+#include "references/euler.hpp"
+#include "references/queens.hpp"
+#include "system/parallel.hpp"
 
 namespace clfft::client::bench {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "bench/workers/judged_slot.hpp"
-#include "common/sparse_checks.hpp"
+#include "references/sparse_checks.hpp"
 
 namespace clfft::client::bench {
 namespace {

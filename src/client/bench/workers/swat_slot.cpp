@@ -3,7 +3,7 @@
 #include <atomic>
 
 #include "bench/workers/judged_slot.hpp"
-#include "common/parallel.hpp"
+#include "system/parallel.hpp"
 
 namespace clfft::client::bench {
 namespace {

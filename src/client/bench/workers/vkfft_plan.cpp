@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <memory>
 
-#include "common/error.hpp"
+#include "system/error.hpp"
 
 namespace clfft::client::bench {
 namespace {

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <functional>
 
-#include "common/problem.hpp"
+#include "problems/problem.hpp"
 
 // VkFFT is one header of 30,000 lines, which only vkfft_plan.cpp has to compile.
 namespace clfft::client::bench {

@@ -1,0 +1,114 @@
+#include "system/files.hpp"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <system_error>
+#include <utility>
+
+#include "system/error.hpp"
+#include "system/sizes.hpp"
+
+namespace clfft::client {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::error_code last_error() { return {errno, std::generic_category()}; }
+
+}  // namespace
+
+void FileLimit::admit(std::size_t bytes, const fs::path& path) const {
+  if (bytes <= mebibytes * mebibyte) return;
+  throw Error("{}: it is larger than the limit of {} MiB{}", path.string(), mebibytes, advice);
+}
+
+std::ifstream open_file(const fs::path& path) {
+  if (fs::is_directory(path)) throw Error("cannot read {}: it is a directory", path.string());
+  std::ifstream file(path, std::ios::binary);
+  if (!file) throw Error("cannot read {}: {}", path.string(), last_error().message());
+  return file;
+}
+
+std::string read_file(const fs::path& path, const FileLimit& limit) {
+  std::ifstream file = open_file(path);
+  return read_rest(file, path, limit);
+}
+
+std::string read_rest(std::istream& file, const fs::path& path, const FileLimit& limit) {
+  std::string bytes;
+  if (fs::is_regular_file(path)) {
+    const std::size_t size = fs::file_size(path);
+    limit.admit(size, path);
+    bytes.reserve(size);
+  }
+  for (std::string chunk(mebibyte / 16, '\0'); file;) {
+    const auto count = static_cast<std::size_t>(file.read(chunk.data(), std::ssize(chunk)).gcount());
+    limit.admit(bytes.size() + count, path);
+    bytes.append(chunk, 0, count);
+  }
+  if (file.bad()) throw Error("{}: reading failed after {} bytes", path.string(), bytes.size());
+  return bytes;
+}
+
+void require_writable(const fs::path& path) {
+  if (fs::is_directory(path)) throw Error("cannot write {}: it is a directory", path.string());
+  const fs::path place = fs::is_other(path) ? path : fs::weakly_canonical(fs::absolute(path)).parent_path() / ".";
+  if (access(place.c_str(), W_OK) != 0) throw Error("cannot write {}: {}", path.string(), last_error().message());
+}
+
+// Renaming replaces a name, so a link is followed first and the old file's permissions are carried over.
+Draft::Draft(fs::path path, const std::string& name) : path_(std::move(path)) {
+  std::error_code failure;
+  if (!fs::is_other(path_)) {
+    target_ = fs::weakly_canonical(path_, failure);
+    require(failure);
+    draft_ = target_.parent_path() / (name.empty() ? fmt::format(".clfft-{}.tmp", getpid()) : name);
+  }
+  file_.reset(std::fopen((draft_.empty() ? path_ : draft_).c_str(), "wb"));
+  require(file_ != nullptr);
+  if (const fs::file_status old = fs::status(target_, failure); fs::exists(old))
+    fs::permissions(draft_, old.permissions(), failure);
+}
+
+Draft::~Draft() {
+  std::error_code ignored;
+  if (!draft_.empty()) fs::remove(draft_, ignored);
+}
+
+void Draft::require(bool succeeded) const {
+  if (!succeeded) require(last_error());
+}
+
+void Draft::require(const std::error_code& failure) const {
+  if (failure) throw Error("cannot write {}: {}", path_.string(), failure.message());
+}
+
+void Draft::append(std::string_view bytes) {
+  require(bytes.empty() || std::fwrite(bytes.data(), bytes.size(), 1, file_.get()) == 1);
+  offset_ += bytes.size();
+}
+
+void Draft::seek(std::size_t offset) {
+  if (offset != offset_) require(fseeko(file_.get(), static_cast<off_t>(offset), SEEK_SET) == 0);
+  offset_ = offset;
+}
+
+void Draft::commit() {
+  // A pipe has nothing to synchronise, and says so with EINVAL.
+  require(std::fflush(file_.get()) == 0 && (fsync(fileno(file_.get())) == 0 || errno == EINVAL));
+  std::error_code failure;
+  if (!draft_.empty()) fs::rename(draft_, target_, failure);
+  require(failure);
+  draft_.clear();
+}
+
+void write_atomically(const fs::path& path, const std::vector<std::string_view>& pieces,
+                      const std::string& draft_name) {
+  Draft draft(path, draft_name);
+  for (const std::string_view piece : pieces) draft.append(piece);
+  draft.commit();
+}
+
+}  // namespace clfft::client
