@@ -10,11 +10,12 @@ namespace clfft::fft {
 namespace {
 
 void check_callback_memory(const Problem& problem, const runtime::DeviceInfo& device) {
+  const Count available = device.local_bytes + device.local_reserve;
   for (const Side* side : {&problem.in, &problem.out})
-    if (side->callback && side->callback->local_bytes > device.local_bytes)
+    if (side->callback && side->callback->local_bytes > available)
       throw runtime::Error(CLFFT_INVALID_ARG_VALUE,
                            "the callback {} asks for {} bytes of local memory, and the device has {}",
-                           side->callback->name, side->callback->local_bytes, device.local_bytes);
+                           side->callback->name, side->callback->local_bytes, available);
 }
 
 // Before tables are computed for a transform that no buffer could hold.

@@ -28,10 +28,10 @@ struct Winners {
 // All that a recipe's meaning and merit depend on. It is part of the stored format.
 std::string key_of(const Problem& problem, const runtime::Device& device) {
   const runtime::DeviceInfo& info = device.info;
-  std::string key =
-      fmt::format("{}\ndevice {:d} {} {} {}\nproblem {} {} {:d} {:d}", runtime::identity(device.handle), info.is_cpu,
-                  info.max_group_size, info.local_bytes, info.vector_bytes, fmt::underlying(problem.kind),
-                  fmt::underlying(problem.precision), problem.in_place, problem.avoid_scratch);
+  std::string key = fmt::format("{}\ndevice {:d} {} {} {}\nproblem {} {} {:d} {:d}", runtime::identity(device.handle),
+                                info.is_cpu, info.max_group_size, info.local_bytes + info.local_reserve,
+                                info.vector_bytes, fmt::underlying(problem.kind), fmt::underlying(problem.precision),
+                                problem.in_place, problem.avoid_scratch);
   for (const Side* side : {&problem.in, &problem.out})
     key += fmt::format("\nside {} {:d} {}", fmt::underlying(side->layout), side->half,
                        side->callback ? side->callback->local_bytes : -1);

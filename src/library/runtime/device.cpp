@@ -20,18 +20,31 @@ std::int64_t figure(const cl::Device& device) {
 
 bool is_gpu(const cl::Device& device) { return (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_GPU) != 0; }
 
+Driver driver_of(const cl::Device& device) {
+  const std::string platform = cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>();
+  if (platform == "Portable Computing Language") return Driver::pocl;
+  if (platform == "rusticl") return Driver::rusticl;
+  return platform.starts_with("Intel") && !is_gpu(device) ? Driver::intel_cpu : Driver::other;
+}
+
 DeviceInfo reported(const cl::Device& device) {
   const auto first_dimension = static_cast<std::int64_t>(device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().at(0));
+  // A GPU's compiler puts a few bytes of its own before a kernel's arrays: NVIDIA's adds 16.
+  const std::int64_t local_reserve = is_gpu(device) ? 64 : 0;
   return {
       // A simulator may claim to be both.
       .is_cpu = (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0 && !is_gpu(device),
+      .driver = driver_of(device),
       .has_double = device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_khr_fp64") != std::string::npos,
+      .has_fma = (device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_FMA) != 0,
       .compute_units = figure<CL_DEVICE_MAX_COMPUTE_UNITS>(device),
       .max_group_size = std::min(figure<CL_DEVICE_MAX_WORK_GROUP_SIZE>(device), first_dimension),
-      .local_bytes = figure<CL_DEVICE_LOCAL_MEM_SIZE>(device),
+      .local_bytes = figure<CL_DEVICE_LOCAL_MEM_SIZE>(device) - local_reserve,
+      .local_reserve = local_reserve,
       .vector_bytes = 4 * std::max<std::int64_t>(figure<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>(device), 1),
       .cache_bytes = figure<CL_DEVICE_GLOBAL_MEM_CACHE_SIZE>(device),
       .max_buffer_bytes = figure<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(device),
+      .memory_bytes = figure<CL_DEVICE_GLOBAL_MEM_SIZE>(device),
       .splits_wide_vectors = device.getInfo<CL_DEVICE_VENDOR>() == "AuthenticAMD",
       .allows_extras = !portable_only(),
   };
@@ -44,8 +57,7 @@ DeviceInfo examined(Device device) {
     return device.info;
   const auto major = static_cast<int>(device.handle.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV>());
   const auto minor = static_cast<int>(device.handle.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV>());
-  const std::int64_t hoped_for = local_bytes_to_probe(major, minor);
-  return hoped_for > device.info.local_bytes ? probed(device, hoped_for, major >= 8) : device.info;
+  return probed(device, local_bytes_to_probe(major, minor), major >= 8);
 }
 
 struct KnownDevices {

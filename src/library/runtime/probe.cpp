@@ -1,11 +1,13 @@
 #include "runtime/probe.hpp"
 
-#include <algorithm>
+#include <optional>
+#include <sstream>
 #include <vector>
 
 #include "runtime/error.hpp"
 #include "runtime/hints.hpp"
 #include "runtime/program_cache.hpp"
+#include "runtime/store.hpp"
 
 namespace clfft::runtime {
 namespace {
@@ -46,6 +48,55 @@ std::vector<cl_uint> computed_sums(const Device& device, cl::Kernel& kernel, std
   return sums;
 }
 
+// What a probe saw work. It is stored as the three numbers.
+struct Verdict {
+  std::int64_t local_bytes = 0;
+  bool has_ptx = false, kernels_understate_group_size = false;
+};
+
+std::optional<Verdict> tried(Device device, Verdict hope) {
+  const auto group_size = static_cast<std::size_t>(device.info.max_group_size);
+  const std::size_t words = static_cast<std::size_t>(hope.local_bytes) / sizeof(cl_uint);
+  device.info.has_ptx = hope.has_ptx;
+  const std::string source = hint_definitions(device.info, false) +
+                             fmt::format(probe_source, group_size, words, hope.has_ptx ? hinted_zero : "0");
+  try {
+    cl::Kernel kernel(built_program(device, source), "probe");
+    if (computed_sums(device, kernel, group_size) != expected_sums(group_size, words)) return std::nullopt;
+    hope.kernels_understate_group_size = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device.handle) < group_size;
+    return hope;
+  } catch (const Error&) {  // it did not compile
+    return std::nullopt;
+  } catch (const cl::Error&) {  // it did not run
+    return std::nullopt;
+  }
+}
+
+// Both extras are tried together first, so that a card which has both pays for one compile.
+std::optional<Verdict> best_that_works(const Device& device, std::int64_t local_bytes, bool try_ptx) {
+  const std::int64_t promised = device.info.local_bytes;
+  for (const bool ptx : {true, false})
+    for (const bool more_memory : {true, false}) {
+      if ((ptx && !try_ptx) || (more_memory && local_bytes <= promised)) continue;
+      if (const auto verdict = tried(device, {more_memory ? local_bytes : promised, ptx})) return verdict;
+    }
+  return std::nullopt;
+}
+
+// Where nothing at all worked, the card may only have been short of memory just then; so that is not remembered.
+std::optional<Verdict> remembered_or_probed(const Device& device, std::int64_t local_bytes, bool try_ptx) {
+  constexpr std::string_view shelf = "probe";
+  const std::string key = fmt::format("probe 1\n{}\n{} {} {} {:d}", identity(device.handle), device.info.max_group_size,
+                                      device.info.local_bytes, local_bytes, try_ptx);
+  std::istringstream stored(store::find(shelf, key).value_or(""));
+  if (Verdict v; stored >> v.local_bytes >> v.has_ptx >> v.kernels_understate_group_size) return v;
+  const std::optional<Verdict> v = best_that_works(device, local_bytes, try_ptx);
+  if (v)
+    store::keep(shelf, key,
+                fmt::format("{} {:d} {:d}\n", v->local_bytes, v->has_ptx, v->kernels_understate_group_size));
+  return v;
+}
+
 }  // namespace
 
 std::int64_t local_bytes_to_probe(int major, int minor) {
@@ -58,23 +109,17 @@ std::int64_t local_bytes_to_probe(int major, int minor) {
 }
 
 DeviceInfo probed(const Device& device, std::int64_t local_bytes, bool try_ptx) {
-  const auto group_size = static_cast<std::size_t>(device.info.max_group_size);
-  const std::size_t words = static_cast<std::size_t>(local_bytes) / sizeof(cl_uint);
   DeviceInfo info = device.info;
-  info.has_ptx = try_ptx;
-  const std::string source =
-      hint_definitions(info, false) + fmt::format(probe_source, group_size, words, try_ptx ? hinted_zero : "0");
-  try {
-    cl::Kernel kernel(built_program({device.context, device.handle, info}, source), "probe");
-    if (computed_sums(device, kernel, group_size) != expected_sums(group_size, words)) return device.info;
-    info.local_bytes = std::max(info.local_bytes, local_bytes);
-    info.kernels_understate_group_size = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device.handle) < group_size;
-    return info;
-  } catch (const Error&) {  // it did not compile
-    return device.info;
-  } catch (const cl::Error&) {  // it did not run
-    return device.info;
+  const std::optional<Verdict> verdict = remembered_or_probed(device, local_bytes, try_ptx);
+  if (!verdict) return info;
+  info.has_ptx = verdict->has_ptx;
+  info.kernels_understate_group_size = verdict->kernels_understate_group_size;
+  if (verdict->local_bytes > info.local_bytes) {
+    info.local_bytes = verdict->local_bytes;
+    info.local_reserve = 0;  // the probe declared all of that
+    info.device_understates_local_memory = true;
   }
+  return info;
 }
 
 }  // namespace clfft::runtime

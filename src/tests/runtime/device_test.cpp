@@ -21,7 +21,7 @@ TEST(DeviceFacts, AreThoseOfTheQueuesDevice) {
   EXPECT_EQ(info.is_cpu,
             (handle.getInfo<CL_DEVICE_TYPE>() & ~cl_device_type{CL_DEVICE_TYPE_DEFAULT}) == CL_DEVICE_TYPE_CPU);
   EXPECT_EQ(info.has_double, handle.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() != 0);
-  EXPECT_GE(info.local_bytes, handle.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>());
+  EXPECT_GE(info.local_bytes + info.local_reserve, handle.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>());
   EXPECT_EQ(info.allows_extras, !runtime::portable_only());
   EXPECT_THAT(runtime::identity(handle), testing::HasSubstr(handle.getInfo<CL_DRIVER_VERSION>()));
 }
@@ -31,7 +31,8 @@ TEST(DeviceFacts, AllowNoExtrasUnderThePortableSwitch) {
   const auto exit_with_verdict = [] {
     setenv("CLFFT_PORTABLE", "0", 1);
     const runtime::Device device = runtime::device_of(machine().queue);
-    const bool as_reported = std::cmp_equal(device.info.local_bytes, device.handle.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>());
+    const bool as_reported = std::cmp_equal(device.info.local_bytes + device.info.local_reserve,
+                                            device.handle.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>());
     std::_Exit(as_reported && !device.info.allows_extras ? 0 : 1);
   };
   EXPECT_EXIT(exit_with_verdict(), testing::ExitedWithCode(0), "");

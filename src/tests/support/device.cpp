@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <random>
 #include <stdexcept>
 
 #include "api/testing.hpp"
@@ -40,6 +41,7 @@ runtime::DeviceInfo made_up_gpu(runtime::DeviceInfo info, std::int64_t local_byt
   info.compute_units = 16;
   info.max_group_size = group_size;
   info.local_bytes = local_bytes;
+  info.local_reserve = 0;
   info.vector_bytes = 4;
   info.cache_bytes = 4 * kib * kib;
   info.allows_extras = info.has_ptx = false;
@@ -49,14 +51,38 @@ runtime::DeviceInfo made_up_gpu(runtime::DeviceInfo info, std::int64_t local_byt
 runtime::DeviceInfo made_up_cpu(runtime::DeviceInfo info, std::int64_t vector_bytes, std::int64_t local_bytes,
                                 std::int64_t cache_bytes) {
   info.allows_extras = info.allows_extras && info.is_cpu;
-  info.vector_bytes = info.is_cpu ? vector_bytes : 16;  // a GPU's compiler takes a minute over wider ones
+  info.vector_bytes =
+      info.is_cpu ? vector_bytes
+                  : std::min<std::int64_t>(vector_bytes, 16);  // a GPU's compiler takes a minute over wider ones
   info.has_ptx = info.splits_wide_vectors = false;
   info.is_cpu = true;
   info.compute_units = 4;
   info.local_bytes = local_bytes;
+  info.local_reserve = 0;
   info.cache_bytes = cache_bytes;
   return info;
 }
+
+runtime::DeviceInfo drawn_device(const runtime::DeviceInfo& real, unsigned seed) {
+  std::mt19937 engine(seed);
+  const auto one_of = [&](std::initializer_list<std::int64_t> values) {
+    return values.begin()[engine() % values.size()];
+  };
+  const std::int64_t local_bytes = one_of({1, 2, 4, 16, 32, 48, 64, 256}) * kib - one_of({0, 64});
+  const std::int64_t group_size = one_of({1, 8, 32, 64, 96, 128, 256, 384, 1024});
+  const std::int64_t vector_bytes = one_of({4, 4, 8, 16, 32, 64});
+  const std::int64_t cache_bytes = one_of({0, 256, 4096, 32768}) * kib;
+  runtime::DeviceInfo info = seed % 2 == 0 ? made_up_cpu(real, vector_bytes, local_bytes, cache_bytes)
+                                           : made_up_gpu(real, local_bytes, group_size);
+  info.local_bytes = std::min(local_bytes, real.local_bytes);
+  info.max_group_size = std::min(group_size, real.max_group_size);
+  info.compute_units = one_of({1, 3, 16, 120});
+  info.max_buffer_bytes = std::min(one_of({256, 4 * kib, 128 * kib, kib * kib}) * kib, real.max_buffer_bytes);
+  info.has_fma = one_of({0, 1}) == 1;
+  return info;
+}
+
+}  // namespace
 
 runtime::DeviceInfo info_of(Pose pose) {
   runtime::DeviceInfo real = runtime::device_of(machine().queue).info;
@@ -86,11 +112,11 @@ runtime::DeviceInfo info_of(Pose pose) {
       return made_up_cpu(real, 32, kib, ample_cache);
     case Pose::chunking_cpu:
       return made_up_cpu(real, 16, kib, 256 * kib);
+    default:
+      return drawn_device(real, static_cast<unsigned>(pose));
   }
   return real;
 }
-
-}  // namespace
 
 Machine& machine() {
   // Never destroyed: the driver may be gone before static destructors run.
@@ -114,7 +140,12 @@ std::vector<cl::Device> two_devices() {
   return devices;
 }
 
-std::string_view name_of(Pose pose) {
+std::string name_of(Pose pose) {
+  if (pose >= Pose::first_drawn) {
+    const runtime::DeviceInfo info = info_of(pose);
+    return fmt::format("{}_vector{}_local{}_group{}_units{}_buffer{}", info.is_cpu ? "cpu" : "gpu", info.vector_bytes,
+                       info.local_bytes, info.max_group_size, info.compute_units, info.max_buffer_bytes);
+  }
   constexpr std::array names{"real",       "no_extras", "gpu",         "gpu_16k",      "cramped_gpu", "serial_gpu",
                              "narrow_cpu", "wide_cpu",  "cramped_cpu", "chunking_cpu", "no_double"};
   return names.at(static_cast<std::size_t>(pose));

@@ -4,9 +4,10 @@
 
 #include <array>
 #include <cstdint>
-#include <string_view>
+#include <string>
 #include <vector>
 
+#include "runtime/device_info.hpp"
 #include "runtime/opencl.hpp"
 
 namespace clfft::test {
@@ -41,7 +42,7 @@ template <class T>
 }
 
 // What the planner is told about the device. Every plan is valid OpenCL, so all of them run on the real one.
-enum class Pose : std::uint8_t {
+enum class Pose : std::uint32_t {  // NOLINT(performance-enum-size): the drawn ones follow
   real,
   no_extras,     // the real device, held to what OpenCL promises
   gpu,           // 48 KiB of local memory, groups of 256
@@ -53,14 +54,22 @@ enum class Pose : std::uint8_t {
   cramped_cpu,   // 1 KiB for a tile
   chunking_cpu,  // also a tiny cache, so that a batch runs in chunks
   no_double,
+  first_drawn,
 };
+
+// A device whose type, vector width, local memory, group size and largest buffer are drawn at random, within what the
+// real one can run. Some problems do not fit its largest buffer, which holds at least 256 KiB.
+[[nodiscard]] constexpr Pose drawn_pose(std::uint64_t seed) {
+  return static_cast<Pose>(static_cast<std::uint64_t>(Pose::first_drawn) + seed);
+}
 
 // Those on which every problem has a plan.
 inline constexpr std::array capable_poses{Pose::real,        Pose::no_extras,   Pose::gpu,        Pose::gpu_16k,
                                           Pose::cramped_gpu, Pose::serial_gpu,  Pose::narrow_cpu, Pose::wide_cpu,
                                           Pose::cramped_cpu, Pose::chunking_cpu};
 
-[[nodiscard]] std::string_view name_of(Pose pose);
+[[nodiscard]] std::string name_of(Pose pose);
+[[nodiscard]] runtime::DeviceInfo info_of(Pose pose);
 
 void assume(clfftPlanHandle plan, Pose pose);
 

@@ -44,9 +44,12 @@ std::vector<Radices> radix_choices(const Sweep& sweep, const Mapping& mapping, C
   return choices;
 }
 
+// The block of a fused pass holds one value of each outer dimension, so a tile cannot take more.
+bool may_take_columns(const Pass& pass, const Dim& dim) { return pass.sweeps.size() == 1 || !dim.outer; }
+
 // Takes more columns, in a view's memory order, until the tile spans `wanted` of its elements.
-void widen(std::vector<Count>& columns, const Sweep& sweep, const View& view, Count wanted, Count spanned = 1,
-           bool factors_counted = false) {
+void widen(std::vector<Count>& columns, const Pass& pass, const Sweep& sweep, const View& view, Count wanted,
+           Count spanned = 1, bool factors_counted = false) {
   for (const std::size_t dim : memory_order(view)) {
     if (spanned >= wanted) return;
     const Dim& d = sweep.dims[dim];
@@ -54,6 +57,7 @@ void widen(std::vector<Count>& columns, const Sweep& sweep, const View& view, Co
       if (!factors_counted) spanned *= d.extent;
       continue;
     }
+    if (!may_take_columns(pass, d)) continue;
     auto count = static_cast<Count>(std::bit_ceil(static_cast<std::uint64_t>(ceil_div(wanted, spanned))));
     if (!d.per_item && 2 * d.extent <= 3 * count) count = d.extent;
     columns[dim] = std::max(columns[dim], count);
@@ -62,7 +66,7 @@ void widen(std::vector<Count>& columns, const Sweep& sweep, const View& view, Co
 }
 
 // Work-items: enough columns to use whole lines of memory on both sides, and then enough to keep a group busy.
-std::vector<Tiling> scalar_shapes(const Sweep& sweep, const Mapping& mapping) {
+std::vector<Tiling> scalar_shapes(const Pass& pass, const Sweep& sweep, const Mapping& mapping) {
   Count points = 1;
   for (const std::size_t dim : sweep.factors) points *= sweep.dims[dim].extent;
   std::vector<Tiling> shapes;
@@ -71,8 +75,8 @@ std::vector<Tiling> scalar_shapes(const Sweep& sweep, const Mapping& mapping) {
       Tiling shape;
       shape.columns.assign(sweep.dims.size(), 1);
       for (const View* view : {&sweep.reader, &sweep.writer})
-        widen(shape.columns, sweep, *view, run_bytes / element_bytes(*view, mapping));
-      if (points * product(shape.columns) < fill) widen(shape.columns, sweep, sweep.reader, fill, points, true);
+        widen(shape.columns, pass, sweep, *view, run_bytes / element_bytes(*view, mapping));
+      if (points * product(shape.columns) < fill) widen(shape.columns, pass, sweep, sweep.reader, fill, points, true);
       add_new(shapes, shape);
     }
   return shapes;
@@ -86,7 +90,7 @@ std::vector<Tiling> vector_shapes(const Pass& pass, const Sweep& sweep, const Ma
       const std::vector<std::size_t> dims = memory_order(*view);
       const auto dim = std::ranges::find_if(dims, [&](std::size_t d) {
         const Dim& candidate = sweep.dims[d];
-        return !sweep.transforms(d) && (pass.sweeps.size() == 1 || !candidate.outer) &&
+        return !sweep.transforms(d) && may_take_columns(pass, candidate) &&
                (candidate.per_item || candidate.extent >= least_extent);
       });
       if (dim == dims.end() || (least_extent == 1 && !shapes.empty())) continue;
@@ -182,7 +186,8 @@ std::vector<RatedTiling> rated_tilings(const Pass& pass, Sweep sweep, const Mapp
   const Count places = capacity(pass, mapping);
   const std::vector<Radices> choices = radix_choices(sweep, mapping, places);
   std::vector<RatedTiling> rated;
-  for (const Tiling& shape : mapping.lanes > 1 ? vector_shapes(pass, sweep, mapping) : scalar_shapes(sweep, mapping))
+  for (const Tiling& shape :
+       mapping.lanes > 1 ? vector_shapes(pass, sweep, mapping) : scalar_shapes(pass, sweep, mapping))
     for (const Radices& radices : choices) {
       sweep.tiling = shape;
       sweep.tiling.radices = radices;
