@@ -3,13 +3,16 @@
 #include <algorithm>
 #include <cstddef>
 
+#include "base/count.hpp"
+
 namespace clfft::api {
 
-void check_descriptor(const void* descriptor, std::size_t size, std::size_t known_size, std::string_view what) {
+void check_descriptor(const void* descriptor, std::size_t size, std::size_t least_size, std::size_t known_size,
+                      std::string_view what) {
   constexpr std::size_t largest_plausible = 1024;
-  if (size < known_size || size > largest_plausible)
+  if (size < least_size || size > largest_plausible)
     throw Error(CLFFT_INVALID_ARG_VALUE, "the size field of {} is {}, and its sizeof is {}", what, size, known_size);
-  const auto unknown = std::span(static_cast<const std::byte*>(descriptor), size).subspan(known_size);
+  const auto unknown = std::span(static_cast<const std::byte*>(descriptor), size).subspan(std::min(size, known_size));
   if (std::ranges::any_of(unknown, [](std::byte byte) { return byte != std::byte{}; }))
     throw Error(CLFFT_NOTIMPLEMENTED, "{} uses fields past the {} bytes that this version knows", what, known_size);
 }
@@ -52,12 +55,12 @@ void check_holds(const runtime::BufferAt& buffer, const Extent& extent, std::str
     throw Error(CLFFT_INVALID_ARG_VALUE, "the offset into {} is {} bytes, which is not a multiple of {}", what,
                 buffer.offset, extent.alignment);
   const auto size = static_cast<std::int64_t>(buffer.memory.getInfo<CL_MEM_SIZE>());
-  std::int64_t needed = 0;
-  if (__builtin_mul_overflow(extent.count, extent.element_bytes, &needed))
+  const std::optional<std::int64_t> needed = exact_product(extent.count, extent.element_bytes);
+  if (!needed)
     throw Error(CLFFT_INVALID_BUFFER_SIZE, "{} cannot hold {} elements, nor can any other", what, extent.count);
-  if (needed > size - buffer.offset)
+  if (*needed > size - buffer.offset)
     throw Error(CLFFT_INVALID_BUFFER_SIZE, "{} holds {} bytes, and the plan needs {} from offset {}", what, size,
-                needed, buffer.offset);
+                *needed, buffer.offset);
 }
 
 void copy_text(std::string_view whole, std::size_t capacity, char* text, std::size_t* needed) {

@@ -6,6 +6,7 @@
 #include <span>
 #include <string_view>
 
+#include "api/descriptors.hpp"
 #include "api/status.hpp"
 #include "runtime/launch.hpp"
 #include "runtime/pointers.hpp"
@@ -21,15 +22,6 @@ template <class Enum>
   if (value < first || value > last)
     throw Error(CLFFT_INVALID_ARG_VALUE, "{} is not a valid {}", static_cast<int>(value), what);
   return value;
-}
-
-// A descriptor from later headers is accepted as long as it leaves the fields that we do not know at zero.
-void check_descriptor(const void* descriptor, std::size_t size, std::size_t known_size, std::string_view what);
-
-template <class Descriptor>
-[[nodiscard]] const Descriptor& descriptor_at(const Descriptor* pointer, std::string_view what) {
-  check_descriptor(pointer, pointee(pointer, what).size, sizeof(Descriptor), what);
-  return *pointer;
 }
 
 // A size as the signed number used inside, and small enough that a few can be added.

@@ -106,14 +106,14 @@ jobs::Job job_of(const clfftJob& given, ReplicaCache& cache) {
   return job;
 }
 
-void tell(clfftJobResult& told, const jobs::Result& result) {
+clfftJobResult told(const jobs::Result& result) {
   const auto& [device, failure, seconds] = result.outcome;
   const bool cancelled = result.id != 0 && device == nullptr;
   const clfftStatus status = status_of([&, thrown = failure] {
     if (cancelled) throw Error(CLFFT_INVALID_OPERATION, "job {} was cancelled", result.id);
     if (thrown) std::rethrow_exception(thrown);
   });
-  told = {told.size,
+  return {0,
           result.id,
           result.tag,
           status,
@@ -168,8 +168,8 @@ clfftStatus clfftSubmitJob(clfftJobQueueHandle queue, const clfftJob* job, cl_ul
 clfftStatus clfftTakeJobResult(clfftJobQueueHandle queue, cl_ulong id, cl_double seconds, clfftJobResult* result) {
   return status_of([&] {
     const std::shared_ptr<JobQueue> self = job_queue_of(queue);
-    check_descriptor(result, pointee(result, "the result").size, sizeof *result, "the clfftJobResult");
+    const ResultAt place(result, "the clfftJobResult");
     if (!(seconds >= 0)) throw Error(CLFFT_INVALID_ARG_VALUE, "one cannot wait for {} seconds", seconds);
-    tell(*result, self->results.take(id, seconds).value_or(jobs::Result{}));
+    place.set(told(self->results.take(id, seconds).value_or(jobs::Result{})));
   });
 }

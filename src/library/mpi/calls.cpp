@@ -58,14 +58,6 @@ class PlanTable {
 
 PlanTable& plans() { return runtime::immortal<PlanTable>(); }
 
-// A descriptor that we fill in. Fields of later versions are left as they are.
-template <class Descriptor>
-Descriptor& result_at(Descriptor* pointer, std::string_view what) {
-  Descriptor& result = api::pointee(pointer, what);
-  if (result.size < sizeof(Descriptor)) api::check_descriptor(pointer, result.size, sizeof(Descriptor), what);
-  return result;
-}
-
 }  // namespace
 
 const char* clfftMpiGetLastMessage() { return last_failure.message.data(); }
@@ -102,9 +94,8 @@ clfftStatus clfftMpiCreatePlan(MPI_Comm comm, clfftMpiPlan* plan, const clfftMpi
 
 clfftStatus clfftMpiGetPart(clfftMpiPlan plan, clfftSide side, int rank, clfftMpiPart* part) {
   return reported([&] {
-    clfftMpiPart found = plans().find(plan)->part(side, rank);
-    found.size = result_at(part, "the clfftMpiPart").size;
-    *part = found;
+    const clfftMpiPart found = plans().find(plan)->part(side, rank);
+    api::ResultAt(part, "the clfftMpiPart").set(found);
   });
 }
 
@@ -135,22 +126,23 @@ clfftStatus clfftMpiDestroyPlan(MPI_Comm comm, clfftMpiPlan* plan) {
 clfftStatus clfftMpiTransform(MPI_Comm comm, clfftMpiPlan plan, cl_command_queue queue,
                               const clfftMpiOperands* operands) {
   return reported([&] {
-    together(comm, "transform", [&] {
-      return plans().find(plan)->accept(comm, queue, api::descriptor_at(operands, "the clfftMpiOperands"));
-    });
-    plans().find(plan)->transform(queue, *operands, nullptr);
+    const auto given = [&] { return api::descriptor_at(operands, "the clfftMpiOperands"); };
+    together(comm, "transform", [&] { return plans().find(plan)->accept(comm, queue, given()); });
+    plans().find(plan)->transform(queue, given(), nullptr);
   });
 }
 
 clfftStatus clfftMpiProfileTransform(MPI_Comm comm, clfftMpiPlan plan, cl_command_queue queue,
                                      const clfftMpiOperands* operands, clfftMpiTimes* times) {
   return reported([&] {
-    clfftMpiTimes measured{};
+    const auto given = [&] { return api::descriptor_at(operands, "the clfftMpiOperands"); };
+    const auto result = [&] { return api::ResultAt(times, "the clfftMpiTimes"); };
     together(comm, "profile", [&] {
-      measured.size = result_at(times, "the clfftMpiTimes").size;
-      return plans().find(plan)->accept(comm, queue, api::descriptor_at(operands, "the clfftMpiOperands"));
+      result();
+      return plans().find(plan)->accept(comm, queue, given());
     });
-    plans().find(plan)->transform(queue, *operands, &measured);
-    *times = measured;
+    clfftMpiTimes measured{};
+    plans().find(plan)->transform(queue, given(), &measured);
+    result().set(measured);
   });
 }

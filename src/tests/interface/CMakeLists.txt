@@ -26,3 +26,8 @@ if(MPI_FOUND)
   hold_interface(clFFT-mpi --headers "${PROJECT_SOURCE_DIR}/src/include/clFFT.mpi.h" --beneath ${headers} --system
                  ${folders} ${MPI_CXX_INCLUDE_DIRS})
 endif()
+
+add_test(NAME interface.released COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/released.sh" c607b88 "$<TARGET_FILE:clFFT>"
+                                         "${OpenCL_LIBRARY}" "-I${OpenCL_INCLUDE_DIR}")
+set_tests_properties(interface.released PROPERTIES LABELS interface SKIP_RETURN_CODE 77
+                                                   ENVIRONMENT "CC=${CMAKE_C_COMPILER};CFLAGS=${CMAKE_C_FLAGS}")
