@@ -1,9 +1,13 @@
 #include "runtime/settings.hpp"
 
+#include <algorithm>
 #include <cstdlib>
+#include <locale>
 #include <mutex>
+#include <sstream>
 #include <string_view>
 
+#include "runtime/error.hpp"
 #include "runtime/immortal.hpp"
 
 namespace clfft::runtime {
@@ -11,7 +15,7 @@ namespace {
 
 struct Current {
   std::mutex mutex;
-  Settings settings;
+  std::optional<Settings> settings;
 };
 
 std::string_view variable(const char* name) {
@@ -19,21 +23,47 @@ std::string_view variable(const char* name) {
   return value ? value : "";
 }
 
+// A number of bytes, or of KiB, MiB, GiB or TiB where such a unit or its first letter follows.
+std::uintmax_t cache_limit() {
+  const std::string text(variable("CLFFT_CACHE_LIMIT"));
+  if (text.empty()) return std::uintmax_t{1} << 30U;
+  std::istringstream words(text);
+  words.imbue(std::locale::classic());
+  double number = -1;
+  std::string unit, more;
+  const bool is_number = static_cast<bool>(words >> number);
+  words >> unit >> more;
+  for (char& letter : unit) letter = std::toupper(letter, std::locale::classic());
+  for (const std::string prefix : {"", "K", "M", "G", "T"}) {
+    if (is_number && number >= 0 && more.empty() && (unit == prefix || unit == prefix + "B" || unit == prefix + "IB"))
+      return static_cast<std::uintmax_t>(std::min(number, 0x1p62));
+    number *= 1024;
+  }
+  throw Error(CLFFT_INVALID_VALUE, "CLFFT_CACHE_LIMIT is \"{}\", and must be a size such as 500M or 2G", text);
+}
+
+Settings updated(Settings settings) {
+  std::error_code unset;  // leaves the path empty
+  settings.cache_path = std::filesystem::absolute(variable("CLFFT_CACHE_PATH"), unset);
+  if (!settings.cache_path.empty()) settings.cache_limit = cache_limit();
+  settings.avoid_scratch = settings.avoid_scratch || std::getenv("CLFFT_REQUEST_LIB_NOMEMALLOC") != nullptr;
+  return settings;
+}
+
 }  // namespace
 
 Settings settings() {
-  auto& current = immortal<Current>();
-  const std::scoped_lock lock(current.mutex);
-  return current.settings;
+  auto& [mutex, current] = immortal<Current>();
+  const std::scoped_lock lock(mutex);
+  if (!current) current = updated({});
+  return *current;
 }
 
 void read_settings(std::optional<bool> dump_programs) {
   auto& [mutex, current] = immortal<Current>();
   const std::scoped_lock lock(mutex);
-  std::error_code unset;  // leaves the path empty
-  current.cache_path = std::filesystem::absolute(variable("CLFFT_CACHE_PATH"), unset);
-  current.avoid_scratch = current.avoid_scratch || std::getenv("CLFFT_REQUEST_LIB_NOMEMALLOC") != nullptr;
-  current.dump_programs = dump_programs.value_or(current.dump_programs);
+  current = updated(current.value_or(Settings{}));
+  current->dump_programs = dump_programs.value_or(current->dump_programs);
 }
 
 bool portable_only() {

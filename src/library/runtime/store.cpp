@@ -2,7 +2,7 @@
 //
 //   clFFT store <format version> <digest of the key> <digest of the value>
 //
-// and then the value. A digest is XXH3's 128 bits in hexadecimal.
+// and then the value. A digest is XXH3's 128 bits in hexadecimal. The file's time is that of its last use.
 #include "runtime/store.hpp"
 
 #include <fmt/format.h>
@@ -12,6 +12,8 @@
 #include <filesystem>
 #include <fstream>
 #include <random>
+#include <tuple>
+#include <vector>
 
 #include "runtime/settings.hpp"
 
@@ -36,6 +38,30 @@ fs::path path_of(std::string_view shelf, std::string_view key) {
   return root.empty() ? root : root / "clfft-store" / shelf / digest(key);
 }
 
+// What can be made again in seconds. A tuning result took measurements, and a probe's verdict is a few bytes.
+bool is_expendable(const fs::path& shelf) { return shelf == "program" || shelf == "table"; }
+
+// Drops the expendable entries that were used longest ago, until the store is within its limit. Any of them may vanish
+// meanwhile, as another process does the same. One that has an entry open still reads all of it.
+void trim(const fs::path& root, std::uintmax_t limit) {
+  std::vector<std::tuple<fs::file_time_type, std::uintmax_t, fs::path>> expendable;
+  std::uintmax_t total = 0;
+  std::error_code error, gone;
+  for (fs::recursive_directory_iterator entry(root, error), end; !error && entry != end; entry.increment(error)) {
+    const std::uintmax_t bytes = entry->file_size(gone);
+    if (gone) continue;
+    total += bytes;
+    if (is_expendable(entry->path().parent_path().filename()))
+      expendable.emplace_back(entry->last_write_time(gone), bytes, entry->path());
+  }
+  std::ranges::sort(expendable);
+  for (const auto& [used, bytes, path] : expendable) {
+    if (total <= limit) break;
+    fs::remove(path, gone);
+    if (!gone) total -= bytes;
+  }
+}
+
 }  // namespace
 
 bool enabled() { return !settings().cache_path.empty(); }
@@ -58,12 +84,15 @@ std::optional<std::string> find(std::string_view shelf, std::string_view key) {
   std::string value(std::max<std::streamoff>(size - file.tellg(), 0), '\0');
   file.read(value.data(), std::ssize(value));
   if (digest(value) != checksum) return std::nullopt;
+  std::error_code read_only;
+  if (is_expendable(shelf)) fs::last_write_time(path, fs::file_time_type::clock::now(), read_only);
   return value;
 }
 
 void keep(std::string_view shelf, std::string_view key, std::string_view value) {
   const fs::path path = path_of(shelf, key);
-  if (path.empty() || value.size() > most_entry_bytes) return;
+  const std::uintmax_t limit = settings().cache_limit;
+  if (path.empty() || value.size() > most_entry_bytes || (is_expendable(shelf) && value.size() > limit)) return;
   std::error_code error;
   fs::create_directories(path.parent_path(), error);
 
@@ -75,6 +104,7 @@ void keep(std::string_view shelf, std::string_view key, std::string_view value) 
   file.close();
   if (file) fs::rename(draft, path, error);
   if (!file || error) fs::remove(draft, error);
+  trim(path.parent_path().parent_path(), limit);
 }
 
 }  // namespace clfft::runtime::store

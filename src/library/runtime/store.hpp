@@ -10,7 +10,8 @@ namespace clfft::runtime::store {
 // Whether there is a store, for callers whose values are costly to make.
 [[nodiscard]] bool enabled();
 
-// `shelf` names the kind of entry ("program", "table", "tuning"); `key` is all that the value depends on.
+// `shelf` names the kind of entry ("program", "table", "tuning", "probe"); `key` is all that the value depends on.
+// Keeping an entry drops programs and tables where the store has grown past CLFFT_CACHE_LIMIT.
 [[nodiscard]] std::optional<std::string> find(std::string_view shelf, std::string_view key);
 void keep(std::string_view shelf, std::string_view key, std::string_view value);
 
