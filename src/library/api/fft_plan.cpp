@@ -35,9 +35,8 @@ void check_filter(const FilterSettings& filter, const fft::Problem& problem) {
   const fft::Count element_bytes =
       fft::scalar_bytes(problem.precision) * (problem.in.layout == fft::Layout::real ? 1 : 2);
   fft::Count count = 1;
-  for (const fft::Axis& axis : problem.axes)
-    if (__builtin_mul_overflow(count, axis.filter_length, &count))
-      throw Error(CLFFT_INVALID_BUFFER_SIZE, "the product of the filter's lengths overflows");
+  for (const fft::Axis& axis : problem.axes) count = exact_product(count, axis.filter_length).value_or(0);
+  if (count == 0) throw Error(CLFFT_INVALID_BUFFER_SIZE, "the product of the filter's lengths overflows");
   check_holds(filter.values, {count, element_bytes}, "the filter");
 }
 

@@ -48,7 +48,8 @@ FftSettings default_settings(cl_context context, const Sizes& lengths) {
   std::uint64_t points = 1;
   for (const std::uint64_t length : lengths) {
     settings.in.strides.push_back(points);
-    if (__builtin_mul_overflow(points, length, &points))
+    points = exact_product(points, length).value_or(0);
+    if (points == 0)
       throw Error(CLFFT_INVALID_BUFFER_SIZE, "the product of the lengths {} overflows", fmt::join(lengths, " x "));
   }
   settings.in.distance = points;

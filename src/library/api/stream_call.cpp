@@ -33,7 +33,9 @@ bool has_gaps(const fft::Problem& problem) {
   fft::Count covered = 1;
   for (const fft::Axis& axis : axes) {
     if (axis.out.window.count == 1) continue;
-    if (axis.out.stride != covered || __builtin_mul_overflow(covered, axis.out.window.count, &covered)) return true;
+    if (axis.out.stride != covered) return true;
+    covered = exact_product(covered, axis.out.window.count).value_or(0);
+    if (covered == 0) return true;
   }
   return false;
 }

@@ -8,8 +8,8 @@ std::string Block::real_type(int width) const {
   return (is_double_ ? "double" : "float") + (width == 1 ? "" : std::to_string(width));
 }
 
-std::string Block::literal(long double value) const {
-  return is_double_ ? fmt::format("{:#}", static_cast<double>(value)) : fmt::format("{:#}f", static_cast<float>(value));
+std::string Block::literal(double value) const {
+  return is_double_ ? fmt::format("{:#}", value) : fmt::format("{:#}f", static_cast<float>(value));
 }
 
 void Block::append(const std::string& statement) {

@@ -21,7 +21,7 @@ class Block {
   [[nodiscard]] int lanes() const { return lanes_; }
   [[nodiscard]] int scalar_bytes() const { return is_double_ ? 8 : 4; }
   [[nodiscard]] std::string real_type(int width = 1) const;
-  [[nodiscard]] std::string literal(long double value) const;
+  [[nodiscard]] std::string literal(double value) const;
   [[nodiscard]] const std::string& text() const { return text_; }
 
   template <class... Args>

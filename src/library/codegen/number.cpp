@@ -3,7 +3,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cmath>
 
 namespace clfft::codegen {
 namespace {
@@ -14,7 +13,7 @@ Real define(Block& block, int width, const std::string& expression) {
 
 // The same number with a factor of 1 or -1.
 Real settled(const Real& a) {
-  if (std::abs(a.factor) == 1) return a;
+  if (abs(a.factor) == 1) return a;
   return define(*a.block, a.width, a.text(*a.block, a.width));
 }
 
@@ -23,7 +22,7 @@ Real dot(const Real& a, const Real& b, const Real& c, const Real& d) {
   if (a.is_zero() || b.is_zero()) return c * d;
   if (c.is_zero() || d.is_zero()) return a * b;
   const Real p = settled(a), q = settled(b), r = settled(c), s = settled(d);
-  const long double sign = p.factor * q.factor;
+  const Extended sign = p.factor * q.factor;
   const char operation = sign == r.factor * s.factor ? '+' : '-';
   return define(*a.block, std::max({a.width, b.width, c.width, d.width}),
                 fmt::format("{} * {} {} {} * {}", p.name, q.name, operation, r.name, s.name)) *
@@ -39,7 +38,7 @@ std::string Real::text(const Block& in, int wanted_width) const {
   else if (factor == -1)
     value = '-' + name;
   else if (factor != 1)
-    value = fmt::format("{} * {}", in.literal(factor), name);
+    value = fmt::format("{} * {}", in.literal(static_cast<double>(factor)), name);
   return width == wanted_width ? value : fmt::format("({})({})", in.real_type(wanted_width), value);
 }
 
@@ -47,18 +46,18 @@ std::string Real::text(const Block& in, int wanted_width) const {
 Real operator+(const Real& a, const Real& b) {
   if (b.is_zero()) return a;
   if (a.is_zero()) return b;
-  const bool b_leads = std::abs(b.factor) > std::abs(a.factor) || (b.factor == -a.factor && b.factor > 0);
+  const bool b_leads = abs(b.factor) > abs(a.factor) || (b.factor == -a.factor && b.factor > 0);
   const Real& outer = b_leads ? b : a;
   const Real& inner = b_leads ? a : b;
-  const long double ratio = inner.factor / outer.factor;
-  const std::string multiplier = std::abs(ratio) == 1 ? "" : a.block->literal(std::abs(ratio)) + " * ";
+  const Extended ratio = inner.factor / outer.factor;
+  const std::string multiplier = abs(ratio) == 1 ? "" : a.block->literal(static_cast<double>(abs(ratio))) + " * ";
   return define(*a.block, std::max(a.width, b.width),
                 fmt::format("{} {} {}{}", outer.name, ratio < 0 ? '-' : '+', multiplier, inner.name)) *
          outer.factor;
 }
 
-Real operator*(Real a, long double factor) {
-  a.factor *= factor;
+Real operator*(Real a, Extended factor) {
+  a.factor = a.factor * factor;
   return a.is_zero() ? Real() : a;
 }
 
@@ -85,8 +84,8 @@ Real masked(const Mask& mask, const Real& a) {
   return kept * a.factor;
 }
 
-Complex operator*(const Complex& a, std::complex<long double> constant) {
-  return {a.re * constant.real() - a.im * constant.imag(), a.im * constant.real() + a.re * constant.imag()};
+Complex operator*(const Complex& a, Exact constant) {
+  return {a.re * constant.re - a.im * constant.im, a.im * constant.re + a.re * constant.im};
 }
 
 Complex operator*(const Complex& a, const Complex& b) {

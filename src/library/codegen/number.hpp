@@ -1,9 +1,9 @@
 #pragma once
 
-#include <complex>
 #include <string>
 #include <vector>
 
+#include "base/extended.hpp"
 #include "codegen/mask.hpp"
 
 namespace clfft::codegen {
@@ -14,7 +14,7 @@ struct Real {
   Block* block = nullptr;
   std::string name;
   int width = 1;  // 1 where all lanes share the value
-  long double factor = 0;
+  Extended factor = 0;
 
   Real() = default;
   Real(Block& owner, std::string value, int value_width)
@@ -26,7 +26,7 @@ struct Real {
 };
 
 [[nodiscard]] Real operator+(const Real& a, const Real& b);
-[[nodiscard]] Real operator*(Real a, long double factor);
+[[nodiscard]] Real operator*(Real a, Extended factor);
 [[nodiscard]] Real operator*(const Real& a, const Real& b);
 [[nodiscard]] inline Real operator-(const Real& a) { return a * -1; }
 [[nodiscard]] inline Real operator-(const Real& a, const Real& b) { return a + -b; }
@@ -41,13 +41,13 @@ using Values = std::vector<Complex>;
 
 [[nodiscard]] inline Complex operator+(const Complex& a, const Complex& b) { return {a.re + b.re, a.im + b.im}; }
 [[nodiscard]] inline Complex operator-(const Complex& a, const Complex& b) { return {a.re - b.re, a.im - b.im}; }
-[[nodiscard]] inline Complex operator*(const Complex& a, long double factor) { return {a.re * factor, a.im * factor}; }
+[[nodiscard]] inline Complex operator*(const Complex& a, Extended factor) { return {a.re * factor, a.im * factor}; }
 [[nodiscard]] inline Complex conj(const Complex& a) { return {a.re, -a.im}; }
 [[nodiscard]] inline Complex times_i(const Complex& a) { return {-a.im, a.re}; }
 [[nodiscard]] inline Complex masked(const Mask& mask, const Complex& a) {
   return {masked(mask, a.re), masked(mask, a.im)};
 }
-[[nodiscard]] Complex operator*(const Complex& a, std::complex<long double> constant);
+[[nodiscard]] Complex operator*(const Complex& a, Exact constant);
 [[nodiscard]] Complex operator*(const Complex& a, const Complex& b);
 
 // Variables that start as zeros and are assigned inside branches.

@@ -14,8 +14,9 @@ using runtime::Error;
 constexpr Count most_elements = Count{1} << 48;
 
 Count checked_product(Count a, Count b, const char* what) {
-  Count result = 0;
-  if (__builtin_mul_overflow(a, b, &result) || result < 0 || result > most_elements)
+  if (a == 0 || b == 0) return 0;
+  const Count result = std::min(a, b) < 0 ? -1 : exact_product(a, b).value_or(-1);
+  if (result < 0 || result > most_elements)
     throw Error(CLFFT_INVALID_BUFFER_SIZE, "{} is too large: {} times {} exceeds 2^48 elements", what, a, b);
   return result;
 }

@@ -18,6 +18,19 @@ void check_callback_memory(const Problem& problem, const runtime::DeviceInfo& de
                            side->callback->name, side->callback->local_bytes, available);
 }
 
+// Before planning, which takes long for a huge length with many divisors. Whatever the plan, the device must hold both
+// sides of one transform, unless callbacks stand for them, and the whole of an axis that is too long for one tile.
+void check_size(const Problem& problem, const runtime::DeviceInfo& device) {
+  Count bytes = 0;
+  for (const Axis& axis : problem.axes) bytes = std::max(bytes, axis.length * scalar_bytes(problem.precision));
+  for (const auto& [side, placement] : {std::pair{&problem.in, &Axis::in}, {&problem.out, &Axis::out}})
+    if (!side->callback) bytes = std::max(bytes, span(problem, placement, 1) * element_bytes(*side, problem.precision));
+  if (bytes > device.memory_bytes)
+    throw runtime::Error(CLFFT_MEM_OBJECT_ALLOCATION_FAILURE,
+                         "one transform needs at least {} bytes of memory, and the device has {}", bytes,
+                         device.memory_bytes);
+}
+
 // Before tables are computed for a transform that no buffer could hold.
 void check_memory(const Schedule& schedule, const runtime::DeviceInfo& device) {
   if (const Count bytes = schedule.scratch_bytes(1); bytes > device.max_buffer_bytes)
@@ -32,6 +45,7 @@ bool coincide(const runtime::BufferAt& a, const runtime::BufferAt& b) {
 
 Executable baked(const Problem& problem, runtime::Device device, const BakeOptions& options) {
   check_callback_memory(problem, device.info);
+  check_size(problem, device.info);
   for (;;) {  // only a built kernel tells how many work-items it can have
     std::optional<Recipe> recipe = remembered_recipe(problem, device);
     Schedule schedule = recipe ? follow(*recipe, problem, device.info) : plan(problem, device.info);

@@ -14,13 +14,16 @@ using fft::Precision;
 std::vector<std::byte> image_of(const fft::Table& table, Precision precision, bool interleaved) {
   fft::Constants constants(precision);
   constants.place(table, interleaved);
-  return std::move(constants).image();
+  return constants.image(1 << 20);
 }
 
 TEST(StoredTables, AreComputedOnceForEachPrecisionAndKeepTheirBits) {
   const fft::Table table = fft::rader_diagonal(7681);
   int computed = 0;
-  const fft::Table counted{table.name, [&](Precision precision) { return ++computed, table.entries(precision); }};
+  const fft::Table counted{table.name, table.size, [&](Precision precision, const fft::Table::Sink& sink) {
+                             ++computed;
+                             table.compute(precision, sink);
+                           }};
   const auto images = [&](const fft::Table& of) {
     return std::array{image_of(of, Precision::f32, true), image_of(of, Precision::f32, false),
                       image_of(of, Precision::f64, false), image_of(of, Precision::f64, true)};

@@ -21,14 +21,14 @@ Values odd_prime(const Values& x) {
     differences[j] = x[j] - x[p - j];
   }
   y[0] = std::accumulate(sums.begin(), sums.end(), x[0]);
-  const Complex base = x[0] - sums[h] * 0.5L;
+  const Complex base = x[0] - sums[h] * 0.5;
   for (Count j = 1; j < h; ++j) sums[j] = sums[j] - sums[h];
   for (Count k = 1; k <= h; ++k) {
     Complex even = base, odd;
     for (Count j = 1; j <= h; ++j) {
       const Exact w = root_of_unity(j * k, p);
-      if (j < h) even = even + sums[j] * w.real();
-      odd = odd + differences[j] * w.imag();
+      if (j < h) even = even + sums[j] * w.re;
+      odd = odd + differences[j] * w.im;
     }
     y[k] = even + times_i(odd);
     y[p - k] = even - times_i(odd);

@@ -2,69 +2,76 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <bit>
-#include <span>
+#include <cstring>
 
+#include "runtime/error.hpp"
 #include "runtime/store.hpp"
 
 namespace clfft::fft {
 namespace {
 
-// Long tables take longer to compute than their kernels to load, so the store keeps them too.
+// Long tables take longer to compute than their kernels to load, so the store keeps them too, as pairs of reals.
 template <class T>
-std::vector<std::complex<T>> stored_or_computed(const Table& table, Precision precision) {
+void fill(std::byte* image, const Table& table, Constants::Place place, Count step, Precision precision) {
   constexpr std::string_view shelf = "table";
-  constexpr std::size_t fewest_stored = 4096, entry_bytes = sizeof(std::complex<T>);
+  constexpr Count fewest_stored = 4096;
   const std::string key = fmt::format("table 1\n{} bytes, {} end first\n{}", sizeof(T),
                                       std::endian::native == std::endian::little ? "little" : "big", table.name);
-  if (const std::optional<std::string> bytes = runtime::store::find(shelf, key)) {
-    std::vector<std::complex<T>> entries(bytes->size() / entry_bytes);
-    std::ranges::copy_n(bytes->data(), entries.size() * entry_bytes, reinterpret_cast<char*>(entries.data()));
-    return entries;
+  const auto part = [&](Count i) {
+    return image + sizeof(T) * ((i % 2 == 0 ? place.real : place.imaginary) + i / 2 * step);
+  };
+  const std::size_t bytes = 2 * table.size * sizeof(T);
+  if (const std::optional<std::string> pairs = runtime::store::find(shelf, key); pairs && pairs->size() == bytes) {
+    for (Count i = 0; i < 2 * table.size; ++i) std::memcpy(part(i), &(*pairs)[i * sizeof(T)], sizeof(T));
+    return;
   }
-  const Table::Entries precise = table.entries(precision);
-  std::vector<std::complex<T>> entries(precise.begin(), precise.end());
-  if (entries.size() >= fewest_stored)
-    runtime::store::keep(shelf, key, {reinterpret_cast<const char*>(entries.data()), entries.size() * entry_bytes});
-  return entries;
+  table.compute(precision, [&](Count index, Cartesian<double> precise) {
+    const Cartesian<T> entry = precise.as<T>();
+    std::memcpy(part(2 * index), &entry.re, sizeof(T));
+    std::memcpy(part(2 * index + 1), &entry.im, sizeof(T));
+  });
+  if (table.size < fewest_stored || !runtime::store::enabled()) return;
+  std::string pairs(bytes, '\0');
+  for (Count i = 0; i < 2 * table.size; ++i) std::memcpy(&pairs[i * sizeof(T)], part(i), sizeof(T));
+  runtime::store::keep(shelf, key, pairs);
 }
 
 }  // namespace
 
-template <class T>
-Count Constants::append(const std::vector<T>& values) {
+Count Constants::reserve(Count count, Count element_bytes) {
   constexpr Count alignment = 128;
-  const Count start = round_up(std::ssize(image_), alignment);
-  const auto bytes = std::as_bytes(std::span(values));
-  image_.resize(start);
-  image_.insert(image_.end(), bytes.begin(), bytes.end());
-  return start / Count{sizeof(T)};
-}
-
-template <class T>
-Constants::Place Constants::append(const Table& table, bool interleaved) {
-  const std::vector<std::complex<T>> entries = stored_or_computed<T>(table, precision_);
-  if (interleaved) {
-    const Count real = 2 * append(entries);
-    return {real, real + 1};
-  }
-  std::vector<T> real(entries.size()), imaginary(entries.size());
-  std::ranges::transform(entries, real.begin(), [](std::complex<T> entry) { return entry.real(); });
-  std::ranges::transform(entries, imaginary.begin(), [](std::complex<T> entry) { return entry.imag(); });
-  return {append(real), append(imaginary)};
+  const Count start = round_up(bytes_, alignment);
+  bytes_ = start + count * element_bytes;
+  return start / element_bytes;
 }
 
 Constants::Place Constants::place(const Table& table, bool interleaved) {
   const std::pair key{table.name, interleaved};
-  if (const auto known = tables_.find(key); known != tables_.end()) return known->second;
-  return tables_[key] =
-             precision_ == Precision::f32 ? append<float>(table, interleaved) : append<double>(table, interleaved);
+  if (const auto known = tables_.find(key); known != tables_.end()) return known->second.second;
+  const Count real = reserve(table.size * (interleaved ? 2 : 1), scalar_bytes(precision_));
+  const Place place{real, interleaved ? real + 1 : reserve(table.size, scalar_bytes(precision_))};
+  tables_[key] = {table, place};
+  return place;
 }
 
 Count Constants::place(const std::vector<std::int32_t>& integers) {
   if (const auto known = integers_.find(integers); known != integers_.end()) return known->second;
-  return integers_[integers] = append(integers);
+  return integers_[integers] = reserve(std::ssize(integers), sizeof(std::int32_t));
+}
+
+std::vector<std::byte> Constants::image(Count most_bytes) const {
+  if (bytes_ > most_bytes)
+    throw runtime::Error(CLFFT_MEM_OBJECT_ALLOCATION_FAILURE,
+                         "the plan needs {} bytes of tables, and the device's largest buffer holds {}", bytes_,
+                         most_bytes);
+  std::vector<std::byte> image(bytes_);
+  for (const auto& [integers, offset] : integers_)
+    std::memcpy(&image[offset * sizeof(std::int32_t)], integers.data(), integers.size() * sizeof(std::int32_t));
+  for (const auto& [key, entry] : tables_)
+    (precision_ == Precision::f32 ? fill<float> : fill<double>)(image.data(), entry.first, entry.second,
+                                                                key.second ? 2 : 1, precision_);
+  return image;
 }
 
 }  // namespace clfft::fft

@@ -23,17 +23,15 @@ class Constants {
   // An offset in 32-bit integers.
   Count place(const std::vector<std::int32_t>& integers);
 
-  [[nodiscard]] std::vector<std::byte> image() && { return std::move(image_); }
+  // Computes the tables, unless they would take more than `most_bytes`.
+  [[nodiscard]] std::vector<std::byte> image(Count most_bytes) const;
 
  private:
-  template <class T>
-  Count append(const std::vector<T>& values);
-  template <class T>
-  Place append(const Table& table, bool interleaved);
+  Count reserve(Count count, Count element_bytes);
 
   Precision precision_;
-  std::vector<std::byte> image_;
-  std::map<std::pair<std::string, bool>, Place> tables_;
+  Count bytes_ = 0;
+  std::map<std::pair<std::string, bool>, std::pair<Table, Place>> tables_;  // by name, and by whether interleaved
   std::map<std::vector<std::int32_t>, Count> integers_;
 };
 

@@ -88,7 +88,7 @@ class Operator {
     if (!repetition_.at_ends()) {
       const Index j = repetition_.sites(face_).front().coordinates[step_.dim];
       const Complex w = read(untangle_table(context_.sweep.dims[step_.dim].extent, gain), {{j, {}}}).front();
-      const Complex sum = (values_[0] + conj(values_[1])) * (0.5L * gain), odd = (values_[0] - conj(values_[1])) * w;
+      const Complex sum = (values_[0] + conj(values_[1])) * (0.5 * gain), odd = (values_[0] - conj(values_[1])) * w;
       values_ = {sum + odd, conj(sum - odd)};
       return;
     }
@@ -97,7 +97,7 @@ class Operator {
       values_ = {{in[0].re + in[1].re, in[1].re - in[0].re}};
     else
       values_ = {{in[0].re + in[0].im, {}}, {in[0].re - in[0].im, {}}};
-    if (context_.sweep.dims[step_.dim].extent % 4 == 0) values_.push_back(conj(in.back()) * (1.0L * gain));
+    if (context_.sweep.dims[step_.dim].extent % 4 == 0) values_.push_back(conj(in.back()) * gain);
   }
 
   void operator()(const Halve&) {
@@ -105,7 +105,7 @@ class Operator {
     for (std::size_t i = 0; i < sites.size(); ++i) {
       const Index& k = sites[i].coordinates[step_.dim];
       const Complex others = masked(within(block_, k, 1, face_.limit.value_or(0)), values_[i]);
-      values_[i] = others * (transposed_ ? 2.0L : 1.0L) + masked(less(block_, k, 1), Complex{values_[i].re, {}});
+      values_[i] = others * (transposed_ ? 2 : 1) + masked(less(block_, k, 1), Complex{values_[i].re, {}});
     }
   }
 

@@ -10,7 +10,7 @@ struct Tap {
   std::size_t site;
   std::vector<Index> at;  // along each axis
   Mask mask;
-  std::complex<long double> factor = 1;
+  Exact factor{1};
   bool conjugate = false;
   std::function<Complex(const Complex&)> weigh;  // when read
   bool may_overread = false;                     // elements that exist, and that `weigh` then drops
@@ -23,7 +23,7 @@ void expand(Block& block, const Remap& remap, const Site&, const Tap& tap, Taps&
     Tap& part = taps.emplace_back(tap);
     part.mask = tap.mask & within(block, coordinate, piece.first, piece.end);
     part.at[remap.axis] = coordinate * piece.step + piece.shift;
-    part.factor *= piece.sign;
+    part.factor = part.factor * piece.sign;
   }
 }
 
@@ -61,7 +61,7 @@ void expand(Block& block, const Fold& fold, const Site& site, const Tap& tap, Ta
   lower.mask = tap.mask & less(block, k, fold.length / 2 + 1);
   lower.weigh = [=](const Complex& v) {
     const Complex end{v.re, real_ends ? Real() : v.im};
-    return masked(inner, v * 2.0L - masked(paired_row, v)) + masked(first, end) + masked(last, end);
+    return masked(inner, v * 2 - masked(paired_row, v)) + masked(first, end) + masked(last, end);
   };
 
   Tap upper = tap;
@@ -82,7 +82,7 @@ Taps taps_of(Block& block, const View& view, const std::vector<Site>& sites, boo
     for (int part = 0; part < (view.pairing ? 2 : 1); ++part) {
       Site site = sites[i];
       if (view.pairing) site.coordinates[*view.pairing] = site.coordinates[*view.pairing] * 2 + part;
-      Tap& tap = taps.emplace_back(Tap{i, {}, site.mask, {1.0L - part, 1.0L * part}, false, {}, may_overread});
+      Tap& tap = taps.emplace_back(Tap{i, {}, site.mask, {1 - part, part}, false, {}, may_overread});
       for (const Form& form : view.coordinates) tap.at.push_back(evaluate(form, site));
     }
   for (const Stage& stage : view.stages) {

@@ -24,7 +24,7 @@ Count product(std::span<const Count> factors) {
 }
 
 Count multiply_modulo(Count a, Count b, Count modulus) {
-  if (Count exact = 0; !__builtin_mul_overflow(a, b, &exact)) return exact % modulus;
+  if (const std::optional<Count> exact = exact_product(a, b)) return *exact % modulus;
   const Count half = multiply_modulo(a, b / 2, modulus);
   return (2 * half + (b % 2) * (a % modulus)) % modulus;
 }

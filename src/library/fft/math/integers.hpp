@@ -5,6 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "base/count.hpp"
+
 namespace clfft::fft {
 
 using Count = std::int64_t;

@@ -1,13 +1,11 @@
 #pragma once
 
-#include <complex>
 #include <vector>
 
+#include "base/extended.hpp"
 #include "fft/math/integers.hpp"
 
 namespace clfft::fft {
-
-using Exact = std::complex<long double>;
 
 // exp(-2 pi i k / order). The angle is reduced to the first octant in integers, so symmetries hold exactly.
 [[nodiscard]] Exact root_of_unity(Count k, Count order);
@@ -21,7 +19,7 @@ class Roots {
  private:
   Count order_;
   int fine_bits_;
-  std::vector<Exact> coarse_, fine_;
+  std::vector<Exact> fine_, coarse_;
 };
 
 }  // namespace clfft::fft

@@ -10,28 +10,22 @@ namespace {
 using Sequence = std::function<Exact(Count)>;
 
 template <class T>
-Table::Entries inverse_transform_in(Count period, const Sequence& sequence) {
-  std::vector<std::complex<T>> data(period);
-  for (Count j = 0; j < period; ++j) data[j] = std::complex<T>(std::conj(sequence(j)));
-  host_dft(data);
-  Table::Entries entries(period);
-  for (Count k = 0; k < period; ++k) entries[k] = std::complex<double>(std::conj(data[k]) / static_cast<T>(period));
-  return entries;
+void inverse_transform_in(Count period, const Sequence& sequence, const Table::Sink& sink) {
+  const auto spectrum = HostDft<T>(period, [&](Count j) { return conj(sequence(j)); }).spectrum();
+  const T scale = T(1) / static_cast<double>(period);
+  for (Count k = 0; k < period; ++k) sink(k, (conj(spectrum[k]) * scale).template as<double>());
 }
 
-Table::Entries inverse_transform(Precision precision, Count period, const Sequence& sequence) {
-  return precision == Precision::f32 ? inverse_transform_in<double>(period, sequence)
-                                     : inverse_transform_in<long double>(period, sequence);
+void inverse_transform(Precision precision, Count period, const Table::Sink& sink, const Sequence& sequence) {
+  (precision == Precision::f32 ? inverse_transform_in<double> : inverse_transform_in<Extended>)(period, sequence, sink);
 }
 
 }  // namespace
 
 Table tabulated(std::string name, Count size, Count order, std::function<Exact(const Roots&, Count)> entry) {
-  return {std::move(name), [size, order, entry = std::move(entry)](Precision) {
+  return {std::move(name), size, [size, order, entry = std::move(entry)](Precision, const Table::Sink& sink) {
             const Roots roots(order);
-            Table::Entries entries(size);
-            for (Count i = 0; i < size; ++i) entries[i] = std::complex<double>(entry(roots, i));
-            return entries;
+            for (Count i = 0; i < size; ++i) sink(i, entry(roots, i).as<double>());
           }};
 }
 
@@ -42,29 +36,29 @@ Table twiddle_table(Count order, Count step, Count columns, Count rows) {
 
 Table untangle_table(Count length, int gain) {
   return tabulated(fmt::format("untangle {} {}", length, gain), length / 4 + 1, length,
-                   [=](const Roots& w, Count j) { return w(j) * Exact(0, -0.5L * gain); });
+                   [=](const Roots& w, Count j) { return w(j) * Exact{0, -0.5 * gain}; });
 }
 
 Table chirp_table(Count length, Count period) {
   return tabulated(fmt::format("chirp {} {}", length, period), period, 2 * length, [=](const Roots& w, Count n) {
-    return n < length ? std::conj(w(multiply_modulo(n, n, 2 * length))) : Exact();
+    return n < length ? conj(w(multiply_modulo(n, n, 2 * length))) : Exact();
   });
 }
 
 Table bluestein_diagonal(Count length, Count period) {
-  return {fmt::format("bluestein {} {}", length, period), [=](Precision precision) {
+  return {fmt::format("bluestein {} {}", length, period), period, [=](Precision precision, const Table::Sink& sink) {
             const Roots w(2 * length);
-            return inverse_transform(precision, period, [&](Count j) {
+            inverse_transform(precision, period, sink, [&](Count j) {
               return j < 2 * length - 1 ? w(multiply_modulo(j, j, 2 * length)) : Exact();
             });
           }};
 }
 
 Table rader_diagonal(Count prime) {
-  return {fmt::format("rader {}", prime), [=](Precision precision) {
+  return {fmt::format("rader {}", prime), prime - 1, [=](Precision precision, const Table::Sink& sink) {
             const Roots w(prime);
             const std::vector<Count> powers = generator_powers(prime);
-            return inverse_transform(precision, prime - 1, [&](Count j) { return w(powers[j]); });
+            inverse_transform(precision, prime - 1, sink, [&](Count j) { return w(powers[j]); });
           }};
 }
 

@@ -1,20 +1,20 @@
 #pragma once
 
-#include <complex>
 #include <functional>
 #include <string>
-#include <vector>
 
 #include "fft/math/roots.hpp"
 #include "fft/problem.hpp"
 
 namespace clfft::fft {
 
-// Complex constants that a kernel reads. They are computed only when a kernel is written, and in a higher precision.
+// Complex constants that a kernel reads. They are computed last of all, in a higher precision, and handed over one at
+// a time so that no second copy of a long table is needed.
 struct Table {
-  using Entries = std::vector<std::complex<double>>;
+  using Sink = std::function<void(Count index, Cartesian<double> entry)>;
   std::string name;  // equal names mean equal entries, in every release: the store goes by them
-  std::function<Entries(Precision)> entries;
+  Count size = 0;
+  std::function<void(Precision, const Sink&)> compute;
 };
 
 [[nodiscard]] Table tabulated(std::string name, Count size, Count order,

@@ -6,11 +6,13 @@ namespace clfft::fft {
 namespace {
 
 // gain * w^(step * index + shift) with w = exp(-2 pi i / order). At the indices in `single` the gain is halved.
-Table phases(Count size, Count order, Count step, Count shift, Exact gain, std::pair<Count, Count> single = {-1, -1}) {
-  return tabulated(fmt::format("phases {} {} {} {} {} {} {} {}", size, order, step, shift, gain.real(), gain.imag(),
+Table phases(Count size, Count order, Count step, Count shift, Cartesian<double> gain,
+             std::pair<Count, Count> single = {-1, -1}) {
+  return tabulated(fmt::format("phases {} {} {} {} {} {} {} {}", size, order, step, shift, gain.re, gain.im,
                                single.first, single.second),
                    size, order, [=](const Roots& w, Count i) {
-                     return w(step * i + shift) * gain * (i == single.first || i == single.second ? 0.5L : 1.0L);
+                     return w(step * i + shift) *
+                            (gain * (i == single.first || i == single.second ? 0.5 : 1)).as<Extended>();
                    });
 }
 
@@ -21,8 +23,8 @@ Embedding shifted(Count n, Count b, bool sine, Count size, Count halved) {
   const int odd_sign = (b == 1) == sine ? 1 : -1;
   Embedding result;
   result.time.pieces = {{0, (n + 1) / 2, 2, 0, 1}, {(n + 1) / 2, n, -2, 2 * n - 1, odd_sign}};
-  if (b != 0) result.time.phases = phases(size, 2 * n, b, 0, 1);
-  result.frequency.phases = phases(size, 8 * n, 2, b, sine ? Exact(0, 2) : Exact(2), {halved, halved});
+  if (b != 0) result.time.phases = phases(size, 2 * n, b, 0, {1});
+  result.frequency.phases = phases(size, 8 * n, 2, b, {sine ? 0.0 : 2.0, sine ? 2.0 : 0.0}, {halved, halved});
   return result;
 }
 
@@ -43,9 +45,9 @@ Embedding embedding(const Problem& problem, std::size_t axis, Count period) {
   const Count n = problem.axes[axis].length;
   switch (problem.axes[axis].trig) {
     case TrigKind::dct1:
-      return {{{{0, n}}, phases(period, 1, 0, 0, 2, {0, n - 1})}, {{{0, n}}, {}}};
+      return {{{{0, n}}, phases(period, 1, 0, 0, {2}, {0, n - 1})}, {{{0, n}}, {}}};
     case TrigKind::dst1:
-      return {{{{1, n + 1, 1, -1}}, phases(period, 1, 0, 0, Exact(0, 2))}, {{{1, n + 1, 1, -1}}, {}}};
+      return {{{{1, n + 1, 1, -1}}, phases(period, 1, 0, 0, {0, 2})}, {{{1, n + 1, 1, -1}}, {}}};
     case TrigKind::dct2:
       return shifted(n, 0, false, period, -1);
     case TrigKind::dst2:
