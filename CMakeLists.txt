@@ -6,7 +6,7 @@ project(
   LANGUAGES C CXX)
 
 if(PROJECT_IS_TOP_LEVEL)
-  option(BUILD_SHARED_LIBS "Build libclFFT.so, and not libclFFT.a" ON)
+  option(BUILD_SHARED_LIBS "Build a shared library, and not a static one" ON)
 elseif(NOT DEFINED BUILD_SHARED_LIBS)
   set(BUILD_SHARED_LIBS ON) # An option would change the libraries of the enclosing project too.
 endif()
@@ -16,6 +16,7 @@ option(CLFFT_BUILD_TESTS "Build the tests (needs FFTW, GoogleTest and RapidCheck
 option(CLFFT_WERROR "Treat compiler warnings as errors" OFF)
 
 include(GNUInstallDirs)
+include(cmake/Systems.cmake)
 
 get_property(multi_config GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
 if(PROJECT_IS_TOP_LEVEL AND NOT multi_config AND NOT CMAKE_BUILD_TYPE)
@@ -34,12 +35,16 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 
 # Installed programs load the library that was installed with them, even where the system has another libclFFT.
 file(RELATIVE_PATH bin_to_lib "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
-list(APPEND CMAKE_INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
+list(APPEND CMAKE_INSTALL_RPATH "${origin}/${bin_to_lib}")
 
 add_library(clFFT_warnings INTERFACE)
-target_compile_options(clFFT_warnings INTERFACE -Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${CLFFT_WERROR}>:-Werror>)
-# Clang 19 blames the caller of std::stable_sort for what libstdc++ 12 uses inside it.
-target_compile_options(clFFT_warnings INTERFACE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
+if(MSVC)
+  target_compile_options(clFFT_warnings INTERFACE /W3 $<$<BOOL:${CLFFT_WERROR}>:/WX>)
+else()
+  target_compile_options(clFFT_warnings INTERFACE -Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${CLFFT_WERROR}>:-Werror>)
+  # Clang 19 blames the caller of std::stable_sort for what libstdc++ 12 uses inside it.
+  target_compile_options(clFFT_warnings INTERFACE $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
+endif()
 
 find_package(OpenCL REQUIRED)
 find_package(Threads REQUIRED)
@@ -63,7 +68,9 @@ endif()
 if(CLFFT_BUILD_EXAMPLES)
   add_subdirectory(examples)
 endif()
-if(CLFFT_BUILD_TESTS)
+if(CLFFT_BUILD_TESTS AND CMAKE_CROSSCOMPILING)
+  add_subdirectory(src/tests/systems)
+elseif(CLFFT_BUILD_TESTS)
   add_subdirectory(src/tests)
 endif()
 

@@ -1,8 +1,10 @@
 # MPI is optional. -DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON leaves it out where it is installed.
 set(MPI_CXX_SKIP_MPICXX ON)
-find_package(MPI 3.0 QUIET COMPONENTS CXX)
+if(NOT WIN32)
+  find_package(MPI 3.0 QUIET COMPONENTS CXX)
+endif()
 if(NOT MPI_FOUND)
-  message(STATUS "libclFFT-mpi is not built: it needs MPI")
+  message(STATUS "libclFFT-mpi is not built: it needs MPI, and a system other than Windows")
 endif()
 
 # Followed by the number of ranks and the program.

@@ -5,7 +5,7 @@ foreach(source transform.c round_trip.cpp spectrogram.cpp blur.cpp periodogram.c
   set_target_properties(example-${name} PROPERTIES CXX_STANDARD 17)
   target_compile_definitions(example-${name} PRIVATE CL_TARGET_OPENCL_VERSION=120 CL_HPP_TARGET_OPENCL_VERSION=120
                                                      CL_HPP_MINIMUM_OPENCL_VERSION=120 CL_HPP_ENABLE_EXCEPTIONS)
-  target_link_libraries(example-${name} PRIVATE clFFT clFFT_warnings m)
+  target_link_libraries(example-${name} PRIVATE clFFT clFFT_warnings $<$<BOOL:${UNIX}>:m>)
   if(CLFFT_BUILD_TESTS)
     add_test(NAME example.${name} COMMAND example-${name})
     set_tests_properties(example.${name} PROPERTIES LABELS example)

@@ -7,7 +7,9 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/src/library/mpi/[^/]*$")
 add_library(clFFT_core OBJECT ${sources})
 set_target_properties(clFFT_core PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)
-target_compile_options(clFFT_core PRIVATE -fno-semantic-interposition)
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+  target_compile_options(clFFT_core PRIVATE -fno-semantic-interposition)
+endif()
 target_compile_definitions(clFFT_core PUBLIC CL_TARGET_OPENCL_VERSION=120 PRIVATE XXH_INLINE_ALL)
 target_include_directories(clFFT_core PUBLIC . "${PROJECT_SOURCE_DIR}/src/include")
 target_include_directories(clFFT_core SYSTEM PUBLIC "${OPENCL_HPP_INCLUDE_DIR}" PRIVATE "${XXHASH_INCLUDE_DIR}")
@@ -25,18 +27,21 @@ foreach(kernel ${kernels})
 endforeach()
 target_include_directories(clFFT_core SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded")
 
-set(exports "${PROJECT_SOURCE_DIR}/cmake/exports.map")
 add_library(clFFT $<TARGET_OBJECTS:clFFT_core>)
-set_target_properties(
-  clFFT
-  PROPERTIES VERSION ${PROJECT_VERSION}
-             SOVERSION ${PROJECT_VERSION_MAJOR}
-             INSTALL_RPATH ""
-             LINK_DEPENDS "${exports}")
+set_target_properties(clFFT PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} INSTALL_RPATH "")
 target_include_directories(clFFT PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src/include>"
                                         "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 target_link_libraries(clFFT PUBLIC OpenCL::OpenCL PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
-target_link_options(clFFT PRIVATE "LINKER:--version-script=${exports}")
+export_c_functions(clFFT)
+
+# These decide what CLFFTAPI means on Windows.
+if(WIN32 AND BUILD_SHARED_LIBS)
+  target_compile_definitions(clFFT_core PUBLIC CLFFT_EXPORTS)
+  set_target_properties(clFFT PROPERTIES PREFIX "")
+elseif(WIN32)
+  target_compile_definitions(clFFT_core PUBLIC CLFFT_STATIC)
+  target_compile_definitions(clFFT INTERFACE CLFFT_STATIC)
+endif()
 
 if(MPI_FOUND)
   add_subdirectory(mpi)

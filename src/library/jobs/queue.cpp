@@ -12,12 +12,19 @@ using runtime::Error;
 Queue::Queue(const std::vector<cl::Device>& devices, std::uint64_t capacity, std::size_t lanes)
     : capacity_(capacity), lanes_(lanes) {
   for (const cl::Device& device : devices) desks_.emplace_back(desks_.size(), device, lanes);
-  for (Desk& desk : desks_)
-    for (std::size_t lane = 0; lane < lanes; ++lane)
-      threads_.emplace_back([this, &desk](const std::stop_token& stop) { serve(desk, stop); });
+  try {
+    for (Desk& desk : desks_)
+      for (std::size_t lane = 0; lane < lanes; ++lane) threads_.emplace_back([this, &desk] { serve(desk); });
+  } catch (...) {
+    dismiss_threads();
+    throw;
+  }
 }
 
-Queue::~Queue() { close(true); }
+Queue::~Queue() {
+  close(true);
+  dismiss_threads();
+}
 
 void Queue::submit(Job job) {
   if (std::ranges::none_of(desks_, [&](const Desk& desk) { return desk.consumer.suits(job); }))
@@ -71,10 +78,12 @@ void Queue::deal() {
   progress_.notify_all();
 }
 
-void Queue::serve(Desk& desk, const std::stop_token& stop) {
+void Queue::serve(Desk& desk) {
   Consumer::Lane lane;
   std::unique_lock lock(mutex_);
-  while (desk.arrival.wait(lock, stop, [&] { return !desk.inbox.empty(); })) {
+  while (true) {
+    desk.arrival.wait(lock, [&] { return dismissed_ || !desk.inbox.empty(); });
+    if (desk.inbox.empty()) return;
     Job job = std::move(desk.inbox.front());
     desk.inbox.pop_front();
     lock.unlock();
@@ -88,6 +97,15 @@ void Queue::serve(Desk& desk, const std::stop_token& stop) {
     --unreported_;
     deal();
   }
+}
+
+// Apple's standard library has no std::jthread to do this.
+void Queue::dismiss_threads() {
+  std::unique_lock lock(mutex_);
+  dismissed_ = true;
+  lock.unlock();
+  for (Desk& desk : desks_) desk.arrival.notify_all();
+  for (std::thread& thread : threads_) thread.join();
 }
 
 }  // namespace clfft::jobs

@@ -37,7 +37,7 @@ class Queue {
 
     Consumer consumer;
     std::list<Job> inbox;
-    std::condition_variable_any arrival;
+    std::condition_variable arrival;
     std::size_t jobs = 0;
     std::uint64_t bytes = 0;
     bool reserved = false;  // while dealing: an earlier job waits for it
@@ -45,7 +45,8 @@ class Queue {
 
   [[nodiscard]] Desk* desk_for(const Job& job);
   void deal();
-  void serve(Desk& desk, const std::stop_token& stop);
+  void serve(Desk& desk);
+  void dismiss_threads();
 
   std::uint64_t capacity_;
   std::size_t lanes_;
@@ -54,8 +55,9 @@ class Queue {
   std::list<Job> waiting_;
   std::size_t unreported_ = 0;
   bool closed_ = false;
+  bool dismissed_ = false;
   std::deque<Desk> desks_;
-  std::vector<std::jthread> threads_;
+  std::vector<std::thread> threads_;
 };
 
 }  // namespace clfft::jobs

@@ -13,13 +13,9 @@ target_link_libraries(clFFT_mpi_core PUBLIC clFFT MPI::MPI_CXX Threads::Threads 
                                      PRIVATE clFFT_warnings)
 
 add_library(clFFT-mpi $<TARGET_OBJECTS:clFFT_mpi_core>)
-set_target_properties(
-  clFFT-mpi
-  PROPERTIES VERSION ${PROJECT_VERSION}
-             SOVERSION ${PROJECT_VERSION_MAJOR}
-             INSTALL_RPATH "$ORIGIN"
-             LINK_DEPENDS "${exports}")
+set_target_properties(clFFT-mpi PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+                                           INSTALL_RPATH "${origin}")
 # MPI has a target for each language, and the user's project may have only one of them.
 target_link_libraries(clFFT-mpi PUBLIC clFFT "$<TARGET_NAME_IF_EXISTS:MPI::MPI_C>"
                                        "$<TARGET_NAME_IF_EXISTS:MPI::MPI_CXX>" PRIVATE Threads::Threads)
-target_link_options(clFFT-mpi PRIVATE "LINKER:--version-script=${exports}")
+export_c_functions(clFFT-mpi)

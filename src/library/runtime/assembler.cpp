@@ -1,10 +1,11 @@
 #include "runtime/assembler.hpp"
 
-#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include <cstring>
 #include <memory>
+
+#include "runtime/shared_library.hpp"
 
 namespace clfft::runtime {
 namespace {
@@ -12,9 +13,9 @@ namespace {
 // NVIDIA's PTX compiler interface, whose functions return 0 for success.
 template <class... Arguments>
 bool call(const char* name, Arguments... arguments) {
-  static void* const library = dlopen("libnvidia-ptxjitcompiler.so.1", RTLD_LAZY);
-  void* const function = library != nullptr ? dlsym(library, name) : nullptr;
-  return function != nullptr && reinterpret_cast<int (*)(Arguments...)>(function)(arguments...) == 0;
+  static const SharedLibrary library("libnvidia-ptxjitcompiler.so.1");
+  auto* const function = library.find<int(Arguments...)>(name);
+  return function != nullptr && function(arguments...) == 0;
 }
 
 }  // namespace

@@ -80,7 +80,7 @@ class BakedStencil : public Executable {
       across.transposed = true;
       filters_.push_back(box_filter(across, target, passes_));
       if (!target.dump_path.empty())
-        target.dump_path = std::filesystem::path(target.dump_path).replace_extension("2.cl");
+        target.dump_path = std::filesystem::path(target.dump_path).replace_extension("2.cl").string();
     }
     filters_.push_back(box_filter(shape, target, passes_));
   }
