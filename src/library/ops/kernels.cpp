@@ -54,7 +54,7 @@ Source::Source(const Target& target, Precision precision, std::string element)
   const bool doubles = precision == Precision::f64;
   const char* real = doubles ? "double" : "float";
   if (element_ == "real") element_ = real;
-  if (doubles) add("#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n");
+  if (doubles) add(target.device.info.double_pragma());
   add(runtime::hint_definitions(target.device.info, doubles)).add(common_macros);
   for (const char* width : {"", "2", "4", "8", "16"})
     define(fmt::format("real{}", width), fmt::format("{}{}", real, width));

@@ -6,6 +6,8 @@
 #include <map>
 #include <mutex>
 
+#include "runtime/compute_unit.hpp"
+#include "runtime/error.hpp"
 #include "runtime/immortal.hpp"
 #include "runtime/probe.hpp"
 #include "runtime/settings.hpp"
@@ -31,11 +33,13 @@ DeviceInfo reported(const cl::Device& device) {
   const auto first_dimension = static_cast<std::int64_t>(device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().at(0));
   // A GPU's compiler puts a few bytes of its own before a kernel's arrays: NVIDIA's adds 16.
   const std::int64_t local_reserve = is_gpu(device) ? 64 : 0;
+  const bool khronos_double = has_extension(device, "cl_khr_fp64"), amd_double = has_extension(device, "cl_amd_fp64");
   return {
       // A simulator may claim to be both.
       .is_cpu = (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0 && !is_gpu(device),
       .driver = driver_of(device),
-      .has_double = device.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_khr_fp64") != std::string::npos,
+      .has_double = khronos_double || amd_double,
+      .double_is_amds = amd_double && !khronos_double,
       .has_fma = (device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_FMA) != 0,
       .compute_units = figure<CL_DEVICE_MAX_COMPUTE_UNITS>(device),
       .max_group_size = std::min(figure<CL_DEVICE_MAX_WORK_GROUP_SIZE>(device), first_dimension),
@@ -47,13 +51,22 @@ DeviceInfo reported(const cl::Device& device) {
       .memory_bytes = figure<CL_DEVICE_GLOBAL_MEM_SIZE>(device),
       .splits_wide_vectors = device.getInfo<CL_DEVICE_VENDOR>() == "AuthenticAMD",
       .allows_extras = !portable_only(),
+      .unit = is_gpu(device) ? compute_unit_of(device) : ComputeUnit{},
   };
 }
 
+void require_long(const cl::Device& device) {
+  if (device.getInfo<CL_DEVICE_PROFILE>() == "EMBEDDED_PROFILE" && !has_extension(device, "cles_khr_int64"))
+    throw Error(CLFFT_INVALID_DEVICE,
+                "{} has the embedded profile without cles_khr_int64, and the kernels need 64-bit integers",
+                device.getInfo<CL_DEVICE_NAME>());
+}
+
 DeviceInfo examined(Device device) {
+  require_long(device.handle);
   device.info = reported(device.handle);
   if (!device.info.allows_extras || !is_gpu(device.handle) ||
-      device.handle.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_nv_device_attribute_query") == std::string::npos)
+      !has_extension(device.handle, "cl_nv_device_attribute_query"))
     return device.info;
   const auto major = static_cast<int>(device.handle.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV>());
   const auto minor = static_cast<int>(device.handle.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV>());
@@ -78,6 +91,11 @@ Device device_of(const cl::CommandQueue& queue) {
   if (!entries.contains(device.handle())) entries.insert({device.handle(), {device.handle, examined(device)}});
   device.info = entries.at(device.handle()).info;
   return device;
+}
+
+bool has_extension(const cl::Device& device, std::string_view name) {
+  return fmt::format(" {} ", device.getInfo<CL_DEVICE_EXTENSIONS>()).find(fmt::format(" {} ", name)) !=
+         std::string::npos;
 }
 
 std::string identity(const cl::Device& device) {

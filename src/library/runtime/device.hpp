@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "runtime/device_info.hpp"
 #include "runtime/opencl.hpp"
@@ -16,6 +17,8 @@ struct Device {
 
 // The queue's device. Its facts are gathered, and its probes run, once in a process.
 [[nodiscard]] Device device_of(const cl::CommandQueue& queue);
+
+[[nodiscard]] bool has_extension(const cl::Device& device, std::string_view name);
 
 // Vendor, name and driver version: what a stored binary or measurement is valid for.
 [[nodiscard]] std::string identity(const cl::Device& device);

@@ -8,12 +8,25 @@ namespace clfft::runtime {
 // The drivers that have a fault which our kernels must step around.
 enum class Driver : std::uint8_t { other, pocl, intel_cpu, rusticl };
 
+// The part of a GPU that work-groups share: NVIDIA's multiprocessor, AMD's compute unit, Intel's subslice.
+// The defaults are for a GPU of which nothing is known, and are low.
+struct ComputeUnit {
+  std::int64_t warp_size = 32;  // the work-items that run in step
+  std::int64_t schedulers = 4;
+  std::int64_t lane_registers = 256;  // of 32 bits, that the warps of one scheduler share in each lane
+  std::int64_t item_registers = 128;  // the most that one work-item can have
+  std::int64_t warps = 32;            // resident at once
+  std::int64_t groups = 16;           // likewise
+  std::int64_t local_bytes = 0;       // that they can declare between them; 0 for what one group can
+};
+
 // All that a planner may know about a device. Tests make these up.
 struct DeviceInfo {
   bool is_cpu = false;
   Driver driver = Driver::other;
   bool has_double = true;
-  bool has_fma = true;  // in hardware; elsewhere fma() is emulated, slowly
+  bool double_is_amds = false;  // cl_amd_fp64, which older Radeons have in place of cl_khr_fp64
+  bool has_fma = true;          // in hardware; elsewhere fma() is emulated, slowly
   std::int64_t compute_units = 1;
   std::int64_t max_group_size = 1;
   std::int64_t local_bytes = 0;    // that a kernel may declare
@@ -32,6 +45,12 @@ struct DeviceInfo {
   bool allows_extras = false;
   // A probe saw the inline PTX of runtime/hints.hpp work, also after runtime/assembler.hpp where programs are stored.
   bool has_ptx = false;
+  ComputeUnit unit{};  // of a GPU
+
+  [[nodiscard]] const char* double_pragma() const {
+    return double_is_amds ? "#pragma OPENCL EXTENSION cl_amd_fp64 : enable\n"
+                          : "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n";
+  }
 };
 
 }  // namespace clfft::runtime

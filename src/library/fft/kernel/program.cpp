@@ -79,13 +79,15 @@ class KernelWriter {
   }
 
  private:
-  // PoCL compiles a kernel three times over, so on a CPU the body is a function of its own.
+  // PoCL compiles a kernel three times over, so there the body is a function of its own. Intel's vectoriser crashes
+  // on some such functions.
   [[nodiscard]] std::string text(const std::string& name) const {
     const std::string kernel = fmt::format(
         "\n__kernel __attribute__((reqd_work_group_size({}, 1, 1)))\nvoid {}({}) {{\n{}"
         "  const size_t group = get_group_id(0), groups = get_num_groups(0);\n",
         pass_.threads(), name, fmt::join(parameters_, ",\n    "), locals_);
-    if (!device_.is_cpu || pass_.threads() > 1) return fmt::format("{}{}}}\n", kernel, block_.text());
+    if (!device_.is_cpu || device_.driver != runtime::Driver::pocl || pass_.threads() > 1)
+      return fmt::format("{}{}}}\n", kernel, block_.text());
     std::vector<std::string> declarations = parameters_;
     declarations.insert(declarations.end(), local_parameters_.begin(), local_parameters_.end());
     declarations.insert(declarations.end(), {"size_t group", "size_t groups"});
@@ -282,7 +284,7 @@ const Callback* callback_of(const Problem& problem, const Array& array) {
 Program write_program(const Problem& problem, const Schedule& schedule, const runtime::DeviceInfo& device) {
   Program program;
   Constants constants(problem.precision);
-  if (problem.precision == Precision::f64) program.source += "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n";
+  if (problem.precision == Precision::f64) program.source += device.double_pragma();
   program.source += runtime::hint_definitions(device, problem.precision == Precision::f64);
   program.source += adapter_declarations(problem);
   const auto write = [&](const std::vector<Pass>& passes, const char* prefix, std::vector<Signature>& kernels) {

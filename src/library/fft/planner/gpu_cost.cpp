@@ -63,20 +63,29 @@ double registers_wanted(const Sweep& sweep, double words) {
   return 21 + words * (1.22 * real(held) + 0.9 * real(overlapped));
 }
 
+// How often a warp goes through a step, idle lanes or not. The weights are for warps of 32, so others count by size.
+double turns_of(const Step& step, Count threads, Count warp_size) {
+  const Count whole_rounds = step.repetitions() / threads, rest = step.repetitions() % threads;
+  return real(whole_rounds * ceil_div(threads, warp_size) + ceil_div(rest, warp_size)) * real(warp_size) / 32;
+}
+
 }  // namespace
 
 double gpu_tile_cost(const Sweep& sweep, const Mapping& mapping) {
-  const Count threads = sweep.tiling.threads, warps = ceil_div(threads, warp);
+  const runtime::ComputeUnit& unit = mapping.unit;
+  const Count threads = sweep.tiling.threads, warps = ceil_div(threads, unit.warp_size);
   const double words = real(mapping.scalar_bytes) / 4;
 
-  // A compute unit has four schedulers, each with 512 registers for a lane, and holds 64 warps or 32 groups.
+  // A group's warps are dealt out to the schedulers, and take registers in eights.
+  const Count share = std::max<Count>(unit.lane_registers / ceil_div(warps, unit.schedulers) / 8, 1) * 8;
   const double wanted = registers_wanted(sweep, words);
-  const double registers = std::min({wanted, 255.0, real(512 / ceil_div(warps, 4) / 8 * 8)});
+  const double registers = std::min({wanted, real(unit.item_registers), real(share)});
   const double spilled = wanted / registers - 1;
   const double tile_bytes = 1.04 * real(sweep.tile.size * mapping.element_bytes) + 1024;
-  const Count fitting = std::min({64 / warps, static_cast<Count>(512 / registers) * 4 / warps,
-                                  static_cast<Count>(1.02 * real(mapping.local_bytes) / tile_bytes)});
-  const Count resident = std::clamp<Count>(fitting, 1, 32);
+  const Count fitting =
+      std::min({unit.warps / warps, static_cast<Count>(real(unit.lane_registers) / registers) * unit.schedulers / warps,
+                static_cast<Count>(1.02 * real(std::max(unit.local_bytes, mapping.local_bytes)) / tile_bytes)});
+  const Count resident = std::clamp<Count>(fitting, 1, unit.groups);
 
   Clocks clocks;
   Count most_rounds = 1;
@@ -86,7 +95,7 @@ double gpu_tile_cost(const Sweep& sweep, const Mapping& mapping) {
     const bool first = &step == &sweep.steps.front(), last = &step == &sweep.steps.back();
     const bool permutes = std::ranges::count(step.loops, Order::rader, &Loop::order) > 0;
     const double count = real(elements(step)), arithmetic = words * arithmetic_of(step);
-    const double turns = real(ceil_div(step.repetitions(), std::min(threads, warp)));
+    const double turns = turns_of(step, threads, unit.warp_size);
     const double exchanges = 1.2 * words * ((first ? 0 : 1) + (last ? 0 : 1)) + (permutes ? 1.5 : 0);
     clocks.instructions += turns * (2.6 + 0.18 * arithmetic + count * (exchanges + 6.8 * spilled));
     clocks.latency += turns * 0.087 * arithmetic;
@@ -94,7 +103,9 @@ double gpu_tile_cost(const Sweep& sweep, const Mapping& mapping) {
     if (step.kind == Step::Kind::digit) most_rounds = std::max(most_rounds, rounds(step, sweep.tiling));
   }
   // Memory and computing overlap, though not perfectly, and less so with fewer warps.
-  constexpr double sharpness = 3.4;
+  // A group that is alone on its compute unit, and cannot fetch for the next one, overlaps them less still. That
+  // figure is assumed and not fitted: it lies between the fitted one and 1, which would be no overlap at all.
+  const double sharpness = resident == 1 && !mapping.prefetches ? 2 : 3.4;
   const double computing = clocks.instructions + clocks.latency / real(resident);
   return std::pow(std::pow(clocks.memory, sharpness) + std::pow(computing, sharpness), 1 / sharpness) *
          std::pow(most_rounds, 0.034) * std::exp(0.55 / real(resident * warps));

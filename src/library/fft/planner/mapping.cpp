@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "runtime/hints.hpp"
+
 namespace clfft::fft {
 namespace {
 
@@ -32,6 +34,8 @@ Mapping::Mapping(const runtime::DeviceInfo& device, Precision precision, int lan
       scalar_bytes(fft::scalar_bytes(precision)),
       element_bytes(2 * scalar_bytes * lanes),
       compute_units(device.compute_units),
+      unit(device.unit),
+      prefetches(runtime::can_prefetch(device)),
       vector_registers(device.vector_bytes >= 64 ? 32 : 16),
       turns_per_vector(device.splits_wide_vectors && lanes * scalar_bytes > 32 ? 2 : 1),
       local_bytes(device.local_bytes),

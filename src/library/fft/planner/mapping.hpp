@@ -7,7 +7,7 @@
 
 namespace clfft::fft {
 
-inline constexpr Count warp = 32;  // the work-items of a GPU that run in step
+inline constexpr Count warp = 32;  // a GPU's groups are tried in multiples of this many work-items
 
 // How tiles are laid on a device. On a GPU a tile is shared by many work-items, each holding scalars. On a CPU it
 // belongs to one work-item, and every value is a vector that runs across columns.
@@ -19,6 +19,8 @@ struct Mapping {
   Count scalar_bytes;
   Count element_bytes;  // of one place in a tile
   Count compute_units;
+  runtime::ComputeUnit unit;
+  bool prefetches;
   Count vector_registers;
   Count turns_per_vector;  // that a core spends on one operation
   Count local_bytes;
