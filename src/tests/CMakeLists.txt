@@ -26,7 +26,7 @@ target_link_libraries(
          "${CLFFT_TEST_LAPACKE}" "${CLFFT_TEST_OPENBLAS}" "${CLFFT_TEST_PARASAIL}" ${CMAKE_DL_LIBS})
 
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *_test.cpp)
-list(FILTER tests EXCLUDE REGEX "^(client|mpi|simulated)/")
+list(FILTER tests EXCLUDE REGEX "^(client|devices|mpi|simulated)/")
 add_executable(clFFT-tests ${tests})
 target_link_libraries(clFFT-tests PRIVATE clFFT_test_support clFFT_core)
 # The tests proper compile in half the time without optimisation; the arithmetic is all in support/.
@@ -52,6 +52,7 @@ add_test(NAME spy.complete COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/faults/spy_compl
 
 add_subdirectory(dropin)
 add_subdirectory(simulated)
+add_subdirectory(devices)
 add_subdirectory(install)
 add_subdirectory(interface)
 if(CLFFT_BUILD_CLIENTS)

@@ -129,6 +129,7 @@ testing::AssertionResult is_solved(const Problem& problem) {
 
 testing::AssertionResult solves(clfftPlanHandle plan, const Problem& problem,
                                 std::span<const CountingCallback> callbacks) {
+  if (problem.is_double && skipped_for_want_of_double()) return testing::AssertionSuccess();
   for (const clfftDirection direction : problem.directions()) {
     auto result = verdict(problem, direction, plan, [&] {
       require(bake(plan));

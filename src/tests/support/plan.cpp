@@ -85,8 +85,16 @@ void set_storage(clfftPlanHandle plan, clfftSide which, const Side& side) {
 
 }  // namespace
 
+bool skipped_for_want_of_double() {
+  if (machine().device.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() != 0) return false;
+  [] { GTEST_SKIP() << "the device has no double precision"; }();
+  return true;
+}
+
 void require(clfftStatus status) {
   if (status == CLFFT_SUCCESS) return;
+  if (status == CLFFT_DEVICE_NO_DOUBLE && skipped_for_want_of_double())
+    throw testing::AssertionException({testing::TestPartResult::kSkip, __FILE__, __LINE__, ""});
   throw std::runtime_error(fmt::format("{}: {}", clfftGetStatusName(status), clfftGetLastMessage()));
 }
 

@@ -11,7 +11,12 @@
 
 namespace clfft::test {
 
-// Throws the status and the library's message, unless the call succeeded.
+// Where the machine's device has no double precision, says so and marks the running test as skipped. The test goes on,
+// and can still fail.
+[[nodiscard]] bool skipped_for_want_of_double();
+
+// Throws the status and the library's message, unless the call succeeded. A call that is refused because the machine's
+// device has no double precision ends the test as skipped.
 void require(clfftStatus status);
 
 // The call gave this error, and the library's message holds each of the words.
