@@ -56,6 +56,7 @@ Source::Source(const Target& target, Precision precision, std::string element)
   if (element_ == "real") element_ = real;
   if (doubles) add(target.device.info.double_pragma());
   add(runtime::hint_definitions(target.device.info, doubles)).add(common_macros);
+  add(target.device.info.has_fma ? "#define FMA fma\n" : "#define FMA(a, b, c) ((a) * (b) + (c))\n");
   for (const char* width : {"", "2", "4", "8", "16"})
     define(fmt::format("real{}", width), fmt::format("{}{}", real, width));
 
@@ -84,17 +85,7 @@ cl::Program Source::build() const {
     snippets.push_back({adapter.post ? "post-callback" : "pre-callback", adapter.callback->source});
     adapters += adapter.definition(element_);
   }
-  if (snippets.empty()) return runtime::built_program(target_.device, text_, target_.dump_path);
-
-  // Nor may our macros reach the users' text.
-  std::string text = text_;
-  constexpr std::string_view directive = "#define ";
-  for (std::size_t at = 0; (at = text_.find(directive, at)) != std::string::npos;) {
-    at += directive.size();
-    text += fmt::format("\n#undef {}", text_.substr(at, text_.find_first_of(" (\n", at) - at));
-  }
-  text += fmt::format("\n{}\n#line 1 \"the call to the callback\"\n{}", codegen::joined(snippets), adapters);
-  return runtime::built_program(target_.device, text, target_.dump_path);
+  return runtime::built_program(target_.device, codegen::with_snippets(text_, snippets, adapters), target_.dump_path);
 }
 
 bool Kernel::fits(const runtime::Device& device) const {

@@ -13,6 +13,7 @@ namespace clfft::ops {
 
 // A program in the making. Its texts can use these:
 //   real, real2, ... real16        the precision's types
+//   FMA(a, b, c)                   a b + c, fused where the hardware can
 //   BUFFER(name)                   the two parameters that take a BufferAt
 //   AT(type, name)                 the __global pointer that they stand for
 //   VIEW(name), PASS_VIEW(name)    likewise for a View; INDEX(name, matrix, row, column) finds an element in it
@@ -20,7 +21,8 @@ namespace clfft::ops {
 //   CLFFT_USERDATA                 the callbacks' parameters, each after a comma; CLFFT_PASS_USERDATA passes them on
 //   CLFFT_LOAD(p, i)               p[i], or the pre-callback's value for it
 //   CLFFT_STORE(p, i, value)       likewise for the post-callback
-// and what runtime/hints.hpp defines, with CLFFT_PREFETCH always there.
+// and what runtime/hints.hpp defines, with CLFFT_PREFETCH always there. Where an operator takes callbacks, the names of
+// its functions, kernels and types begin with `clfft_`: see codegen::with_snippets.
 class Source {
  public:
   // `element` is the type that callbacks give and take.

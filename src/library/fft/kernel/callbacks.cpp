@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <utility>
+
 #include "codegen/snippets.hpp"
 
 namespace clfft::fft {
@@ -32,9 +34,9 @@ class Adapter {
     if (layout_ == Layout::planar) arguments.emplace_back("clfft_plane1");
     arguments.emplace_back("clfft_offset");
     for (int i = 0; i < callback_.userdata_count; ++i) arguments.push_back(fmt::format("clfft_data{}", i));
-    // Swizzles are spelled in the form least likely to be a user's macro.
-    if (post_) arguments.emplace_back(layout_ == Layout::interleaved ? "clfft_value" : "clfft_value.S0");
-    if (post_ && layout_ == Layout::planar) arguments.emplace_back("clfft_value.S1");
+    // Any spelling of a swizzle could be a user's macro.
+    if (post_) arguments.emplace_back(layout_ == Layout::interleaved ? "clfft_value" : "clfft_real(clfft_value)");
+    if (post_ && layout_ == Layout::planar) arguments.emplace_back("clfft_imaginary(clfft_value)");
     if (callback_.local_bytes > 0) arguments.emplace_back("clfft_local");
     return fmt::format("{} {{ {}{}({}); }}\n", heading(), post_ ? "" : "return ", callback_.name,
                        fmt::join(arguments, ", "));
@@ -62,18 +64,20 @@ const char* offset_type(const Callback& callback) { return callback.wide_offsets
 
 std::string adapter_declarations(const Problem& problem) {
   std::string text;
+  if (problem.out.callback && problem.out.layout != Layout::interleaved)
+    text = fmt::format("{0} clfft_real({0}2 z) {{ return z.x; }}\n{0} clfft_imaginary({0}2 z) {{ return z.y; }}\n",
+                       problem.precision == Precision::f32 ? "float" : "double");
   for (const Adapter& adapter : adapters(problem)) text += adapter.heading() + ";\n";
   return text;
 }
 
-std::string adapter_definitions(const Problem& problem) {
+std::string with_callbacks(std::string kernels, const Problem& problem) {
   std::vector<codegen::Snippet> snippets;
   if (problem.in.callback) snippets.push_back({"pre-callback", problem.in.callback->source});
   if (problem.out.callback) snippets.push_back({"post-callback", problem.out.callback->source});
-  if (snippets.empty()) return {};
-  std::string text = codegen::joined(snippets) + "\n#line 1 \"the call to the callback\"\n";
-  for (const Adapter& adapter : adapters(problem)) text += adapter.definition();
-  return text;
+  std::string calls;
+  for (const Adapter& adapter : adapters(problem)) calls += adapter.definition();
+  return codegen::with_snippets(std::move(kernels), snippets, calls);
 }
 
 }  // namespace clfft::fft

@@ -13,6 +13,6 @@ namespace clfft::fft {
 [[nodiscard]] const char* offset_type(const Callback& callback);
 
 [[nodiscard]] std::string adapter_declarations(const Problem& problem);
-[[nodiscard]] std::string adapter_definitions(const Problem& problem);
+[[nodiscard]] std::string with_callbacks(std::string kernels, const Problem& problem);
 
 }  // namespace clfft::fft

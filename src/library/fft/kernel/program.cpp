@@ -294,8 +294,8 @@ Program write_program(const Problem& problem, const Schedule& schedule, const ru
   };
   write(schedule.passes, "clfft_pass", program.kernels);
   write(schedule.filter_passes, "clfft_filter_pass", program.filter_kernels);
-  program.source += adapter_definitions(problem);
   program.constants = constants.image(device.max_buffer_bytes);
+  program.source = with_callbacks(std::move(program.source), problem);
   return program;
 }
 

@@ -30,10 +30,11 @@ typedef real4 __attribute__((aligned(16))) stored4;
 // A resumed run must find the very bits that a stage left, so this leaves a compiler nothing to contract. The speed is
 // not finite if the state is not physical.
 static inline real2 clfft_wave(real4 flow, real energy) {
+#pragma OPENCL FP_CONTRACT OFF
   const real volume = 1 / flow.w;
-  const real momentum2 = fma(flow.x, flow.x, fma(flow.y, flow.y, flow.z * flow.z));
-  const real heat = fma(-HALF * volume, momentum2, energy);
-  const real speed = fma(sqrt(momentum2), volume, sqrt(GAMMA * (GAMMA - 1) * heat * volume));
+  const real momentum2 = FMA(flow.x, flow.x, FMA(flow.y, flow.y, flow.z * flow.z));
+  const real heat = FMA(-HALF * volume, momentum2, energy);
+  const real speed = FMA(sqrt(momentum2), volume, sqrt(GAMMA * (GAMMA - 1) * heat * volume));
   return (real2)(energy, flow.w > 0 && heat > 0 ? speed : NAN);
 }
 

@@ -37,7 +37,7 @@ class BakedGemm : public Executable {
     if (slices_ > 1) source.add(cl_slices);
     const cl::Program program = source.build();
     multiplier_.bind(program, 0);
-    if (slices_ > 1) add_slices_ = Kernel(program, "add_slices", mapping_.threads, 1);
+    if (slices_ > 1) add_slices_ = Kernel(program, "clfft_add_slices", mapping_.threads, 1);
   }
 
   [[nodiscard]] bool fits(const runtime::Device& device) const { return multiplier_.kernel().fits(device); }

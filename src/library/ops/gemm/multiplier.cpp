@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <utility>
 
 #include "ops/gemm/product.cl.hpp"
 #include "ops/gemm/serial_product.cl.hpp"
 #include "ops/gemm/shared_product.cl.hpp"
+#include "ops/sizes.hpp"
 
 namespace clfft::ops {
 namespace {
@@ -51,6 +51,11 @@ Tile serial_tile(const DenseMapping& mapping, const Matrix& c, Count batch) {
   return tile;
 }
 
+// The least tile takes under 128 vectors of local memory.
+Count serial_vector_bytes(const runtime::DeviceInfo& device) {
+  return floor_power_of_two(std::clamp<Count>(std::min(device.vector_bytes, device.local_bytes / 128), 16, 64));
+}
+
 }  // namespace
 
 DenseMapping::DenseMapping(const runtime::DeviceInfo& info, Precision real)
@@ -58,7 +63,7 @@ DenseMapping::DenseMapping(const runtime::DeviceInfo& info, Precision real)
       precision(real),
       serial(info.is_cpu || info.max_group_size < least_group || info.local_bytes < least_local_bytes),
       threads(serial ? 1 : least_group),
-      lanes(serial ? std::clamp<Count>(info.vector_bytes, 16, 64) / scalar_bytes(real) : 1) {}
+      lanes(serial ? serial_vector_bytes(info) / scalar_bytes(real) : 1) {}
 
 void DenseMapping::introduce(Source& source) const {
   source.define("THREADS", threads)
@@ -69,9 +74,9 @@ void DenseMapping::introduce(Source& source) const {
   source.add(cl_product);
 }
 
-Multiplier::Multiplier(std::string name, const DenseMapping& mapping, const Matrix& a, const Matrix& b, const Matrix& c,
-                       Count batch)
-    : name_(std::move(name)),
+Multiplier::Multiplier(const std::string& name, const DenseMapping& mapping, const Matrix& a, const Matrix& b,
+                       const Matrix& c, Count batch)
+    : name_("clfft_" + name),
       mapping_(mapping),
       batch_(batch),
       swapped_(c.column_stride != 1),

@@ -28,7 +28,7 @@ class Multiplier {
   };
 
   // Its tiles suit matrices like these, `batch` at a time.
-  Multiplier(std::string name, const DenseMapping& mapping, const Matrix& a, const Matrix& b, const Matrix& c,
+  Multiplier(const std::string& name, const DenseMapping& mapping, const Matrix& a, const Matrix& b, const Matrix& c,
              Count batch);
 
   void write(Source& source, Hooks hooks) const;

@@ -15,16 +15,16 @@ typedef struct {
   __global real* base;
   long start, leading;
   int count;
-} Strip;
+} clfft_strip;
 
 // The operands of one work-group. The terms may be cut into slices, each with a matrix of C to itself.
 typedef struct {
-  Strip a, b, c;
+  clfft_strip a, b, c;
   int depth;
-} Job;
+} clfft_job;
 
 // Tiles are taken in bands of a few rows, so that the groups that run together share their factors in the cache.
-INLINE Job job_of(long group, int bm, int bn, int bk, bool a_along_k, bool b_along_k, PRODUCT_PARAMETERS) {
+INLINE clfft_job clfft_job_of(long group, int bm, int bn, int bk, bool a_along_k, bool b_along_k, PRODUCT_PARAMETERS) {
   const int band_rows = 8;
   const long down = (m + bm - 1) / bm, across = (n + bn - 1) / bn;
   const long tile = group % (down * across), slab = group / (down * across), matrix = slab / slices;
@@ -33,22 +33,22 @@ INLINE Job job_of(long group, int bm, int bn, int bk, bool a_along_k, bool b_alo
   const long row = (band * band_rows + in_band % height) * bm, column = in_band / height * bn;
   const long each = ((k + slices - 1) / slices + bk - 1) / bk * bk, first = min(slab % slices * each, k);
   const int rows = min(m - row, (long)bm), columns = min(n - column, (long)bn);
-  const Job job = {{AT(real, a), INDEX(a, matrix, row, first), a_along_k ? a_row : a_column, rows},
-                   {AT(real, b), INDEX(b, matrix, first, column), b_along_k ? b_column : b_row, columns},
-                   {AT(real, c), INDEX(c, slab, row, column), c_row, rows},
-                   min(k - first, each)};
+  const clfft_job job = {{AT(real, a), INDEX(a, matrix, row, first), a_along_k ? a_row : a_column, rows},
+                         {AT(real, b), INDEX(b, matrix, first, column), b_along_k ? b_column : b_row, columns},
+                         {AT(real, c), INDEX(c, slab, row, column), c_row, rows},
+                         min(k - first, each)};
   return job;
 }
 
-INLINE long index_in(Strip strip, bool along_k, int i, int k) {
+INLINE long clfft_index_in(clfft_strip strip, bool along_k, int i, int k) {
   return strip.start + (along_k ? i * strip.leading + k : k * strip.leading + i);
 }
 
-INLINE real element(Strip strip, long index, bool hooked CLFFT_USERDATA) {
+INLINE real clfft_element(clfft_strip strip, long index, bool hooked CLFFT_USERDATA) {
   return hooked ? CLFFT_LOAD(strip.base, index) : strip.base[index];
 }
 
-INLINE void finish(__global real* c, long index, real sum, real alpha, real beta, bool hooked CLFFT_USERDATA) {
+INLINE void clfft_finish(__global real* c, long index, real sum, real alpha, real beta, bool hooked CLFFT_USERDATA) {
   const real value = beta == 0 ? alpha * sum : alpha * sum + beta * c[index];
   if (hooked)
     CLFFT_STORE(c, index, value);

@@ -2,26 +2,26 @@
 // first, and the innermost loop holds TM rows of two vectors of sums in registers.
 
 // Strips of TN columns, each term after term. Columns past the edge are zeros.
-INLINE void NAMED(_pack_b)(__local real* restrict packed, Strip b, int first, int depth CLFFT_USERDATA) {
+INLINE void NAMED(_pack_b)(__local real* restrict packed, clfft_strip b, int first, int depth CLFFT_USERDATA) {
   const int whole = B_ALONG_K || B_HOOKED ? 0 : b.count / TN * TN;
   for (int k = 0; k < depth; ++k)
     for (int j = 0; j < whole; j += LANES)
-      VSTORE(VLOAD(b.base + index_in(b, false, j, first + k)), packed + (j / TN * BK + k) * TN + j % TN);
+      VSTORE(VLOAD(b.base + clfft_index_in(b, false, j, first + k)), packed + (j / TN * BK + k) * TN + j % TN);
   for (int j = whole; j < (b.count + TN - 1) / TN * TN; ++j)
     for (int k = 0; k < depth; ++k)
       packed[(j / TN * BK + k) * TN + j % TN] =
-          j < b.count ? element(b, index_in(b, B_ALONG_K, j, first + k), B_HOOKED CLFFT_PASS_USERDATA) : 0;
+          j < b.count ? clfft_element(b, clfft_index_in(b, B_ALONG_K, j, first + k), B_HOOKED CLFFT_PASS_USERDATA) : 0;
 }
 
 // In the order of A's memory. Rows past the edge repeat the last.
 INLINE int NAMED(_packed_a)(int i, int k) { return A_ALONG_K ? i * BK + k : k * TM + i; }
 
-INLINE void NAMED(_pack_a)(__local real* restrict packed, Strip a, int row, int first, int depth CLFFT_USERDATA) {
+INLINE void NAMED(_pack_a)(__local real* restrict packed, clfft_strip a, int row, int first, int depth CLFFT_USERDATA) {
   for (int outer = 0; outer < (A_ALONG_K ? TM : depth); ++outer)
     for (int inner = 0; inner < (A_ALONG_K ? depth : TM); ++inner) {
       const int i = A_ALONG_K ? outer : inner, k = A_ALONG_K ? inner : outer;
-      const long index = index_in(a, A_ALONG_K, min(row + i, a.count - 1), first + k);
-      packed[NAMED(_packed_a)(i, k)] = element(a, index, A_HOOKED CLFFT_PASS_USERDATA);
+      const long index = clfft_index_in(a, A_ALONG_K, min(row + i, a.count - 1), first + k);
+      packed[NAMED(_packed_a)(i, k)] = clfft_element(a, index, A_HOOKED CLFFT_PASS_USERDATA);
     }
 }
 
@@ -47,21 +47,21 @@ INLINE void NAMED(_add)(__local real* restrict tile, bool fresh, __local const r
   }
 }
 
-INLINE void NAMED(_finish)(Job job, int row, __local const real* sums, real alpha, real beta CLFFT_USERDATA) {
-  const long start = index_in(job.c, true, row, 0);
+INLINE void NAMED(_finish)(clfft_job job, int row, __local const real* sums, real alpha, real beta CLFFT_USERDATA) {
+  const long start = clfft_index_in(job.c, true, row, 0);
   int j = 0;
   for (; !C_HOOKED && j + LANES <= job.b.count; j += LANES) {
     __global real* p = job.c.base + start + j;
     VSTORE(beta == 0 ? alpha * VLOAD(sums + j) : alpha * VLOAD(sums + j) + beta * VLOAD(p), p);
   }
-  for (; j < job.b.count; ++j) finish(job.c.base, start + j, sums[j], alpha, beta, C_HOOKED CLFFT_PASS_USERDATA);
+  for (; j < job.b.count; ++j) clfft_finish(job.c.base, start + j, sums[j], alpha, beta, C_HOOKED CLFFT_PASS_USERDATA);
 }
 
 // Apart from the kernel, which PoCL compiles three times over.
 __attribute__((noinline)) void NAMED(_group)(long group, __local real* restrict a_packed,
                                              __local real* restrict b_packed, __local real* restrict tile,
                                              PRODUCT_PARAMETERS CLFFT_USERDATA) {
-  const Job job = job_of(group, BM, BN, BK, A_ALONG_K, B_ALONG_K, PRODUCT_ARGUMENTS);
+  const clfft_job job = clfft_job_of(group, BM, BN, BK, A_ALONG_K, B_ALONG_K, PRODUCT_ARGUMENTS);
   int first = 0;
   do {
     const int depth = min(BK, job.depth - first);
@@ -72,7 +72,7 @@ __attribute__((noinline)) void NAMED(_group)(long group, __local real* restrict 
       NAMED(_pack_a)(a_packed, job.a, row, first, depth CLFFT_PASS_USERDATA);
       for (int j = 0; j < job.b.count; j += TN) {
         for (int i = 0; last && !C_HOOKED && i < TM; ++i)
-          CLFFT_PREFETCH(job.c.base + index_in(job.c, true, row + i, j));
+          CLFFT_PREFETCH(job.c.base + clfft_index_in(job.c, true, row + i, j));
         NAMED(_add)(sums + j, first == 0, a_packed, b_packed + j * BK, depth);
       }
       for (int i = 0; last && i < min(TM, job.a.count - row); ++i)

@@ -17,15 +17,15 @@ INLINE int2 NAMED(_place)(int piece, int width, bool along_k) {
                  : (int2)(i % (width / 4) * 4, i / (width / 4));
 }
 
-INLINE real4 NAMED(_fetch)(Strip strip, int2 place, int k, int depth, bool along_k, bool whole,
+INLINE real4 NAMED(_fetch)(clfft_strip strip, int2 place, int k, int depth, bool along_k, bool whole,
                            bool hooked CLFFT_USERDATA) {
-  const long index = index_in(strip, along_k, place.x, place.y) + (along_k ? k : k * strip.leading);
+  const long index = clfft_index_in(strip, along_k, place.x, place.y) + (along_k ? k : k * strip.leading);
   if (whole) return *(__global const real4*)(strip.base + index);
   real values[4];
 #pragma unroll
   for (int i = 0; i < 4; ++i) {
     const bool inside = place.x + (along_k ? 0 : i) < strip.count && place.y + (along_k ? i : 0) < depth - k;
-    values[i] = inside ? element(strip, index + i, hooked CLFFT_PASS_USERDATA) : 0;
+    values[i] = inside ? clfft_element(strip, index + i, hooked CLFFT_PASS_USERDATA) : 0;
   }
   return (real4)(values[0], values[1], values[2], values[3]);
 }
@@ -42,7 +42,7 @@ INLINE void NAMED(_stash)(__local real* stage, int2 place, int width, bool along
   }
 }
 
-INLINE void NAMED(_fetch_stage)(real4* a, real4* b, Job job, int k, bool whole CLFFT_USERDATA) {
+INLINE void NAMED(_fetch_stage)(real4* a, real4* b, clfft_job job, int k, bool whole CLFFT_USERDATA) {
 #pragma unroll
   for (int i = 0; i < BM * BK / 4 / GROUP; ++i)
     a[i] = NAMED(_fetch)(job.a, NAMED(_place)(i, BM, A_ALONG_K), k, job.depth, A_ALONG_K, whole && !A_HOOKED,
@@ -75,7 +75,7 @@ INLINE void NAMED(_read_term)(real4* a, real4* b, __local const real* stage, int
 }
 
 // Adds the terms from `first` to `end`. A whole stage is aligned and inside the factors.
-INLINE void NAMED(_add)(real4 sums[TM][TN / 4], __local real* stages, Job job, int first, int end,
+INLINE void NAMED(_add)(real4 sums[TM][TN / 4], __local real* stages, clfft_job job, int first, int end,
                         bool whole CLFFT_USERDATA) {
   real4 a_pieces[BM * BK / 4 / GROUP], b_pieces[BN * BK / 4 / GROUP], a[2][TM / 4], b[2][TN / 4];
   int stage = 0;
@@ -98,20 +98,20 @@ INLINE void NAMED(_add)(real4 sums[TM][TN / 4], __local real* stages, Job job, i
         const real4 four = a[k % 2][i / 4];
         const real4 factor = i % 4 == 0 ? four.x : i % 4 == 1 ? four.y : i % 4 == 2 ? four.z : four.w;
 #pragma unroll
-        for (int j = 0; j < TN / 4; ++j) sums[i][j] = fma(factor, b[k % 2][j], sums[i][j]);
+        for (int j = 0; j < TN / 4; ++j) sums[i][j] = FMA(factor, b[k % 2][j], sums[i][j]);
       }
     }
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 }
 
-INLINE bool NAMED(_is_aligned)(Strip strip) {
+INLINE bool NAMED(_is_aligned)(clfft_strip strip) {
   return (size_t)(strip.base + strip.start) % sizeof(real4) == 0 && strip.leading % 4 == 0;
 }
 
 __kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void NAMED()(PRODUCT_PARAMETERS CLFFT_USERDATA) {
   __local real4 stages[2 * STAGE / 4];
-  const Job job = job_of(get_group_id(0), BM, BN, BK, A_ALONG_K, B_ALONG_K, PRODUCT_ARGUMENTS);
+  const clfft_job job = clfft_job_of(get_group_id(0), BM, BN, BK, A_ALONG_K, B_ALONG_K, PRODUCT_ARGUMENTS);
   const bool inside = job.a.count == BM && job.b.count == BN;
   real4 sums[TM][TN / 4];
 #pragma unroll
@@ -130,7 +130,7 @@ __kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void NAMED()(PRODUCT
       for (int i = 0; i < TM * TN / 4; ++i) {
         const int row = i / (TN / 4), four = i % (TN / 4);
         __global real4* p =
-            (__global real4*)(job.c.base + index_in(job.c, true, NAMED(_row)(row), NAMED(_column)(four)));
+            (__global real4*)(job.c.base + clfft_index_in(job.c, true, NAMED(_row)(row), NAMED(_column)(four)));
         if (writing)
           *p = sums[row][four];
         else
@@ -144,6 +144,6 @@ __kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void NAMED()(PRODUCT
     real4 four = sums[i / (TN / 4)][i % (TN / 4)];
 #pragma unroll 1
     for (int j = column; j < min(column + 4, row < job.a.count ? job.b.count : 0); ++j, four = four.yzwx)
-      finish(job.c.base, index_in(job.c, true, row, j), four.x, alpha, beta, C_HOOKED CLFFT_PASS_USERDATA);
+      clfft_finish(job.c.base, clfft_index_in(job.c, true, row, j), four.x, alpha, beta, C_HOOKED CLFFT_PASS_USERDATA);
   }
 }

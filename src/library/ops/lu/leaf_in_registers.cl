@@ -41,7 +41,7 @@ __kernel __attribute__((reqd_work_group_size(LEAF_THREADS, 1, 1))) void LEAF_NAM
       const real scaled = quotient(x[r][0], pivot != 0 ? pivot : 1), head = place[r] > j ? scaled : x[r][0];
       const real multiple = place[r] > j ? head : 0;
 #pragma unroll
-      for (int c = 1; c < WIDTH; ++c) x[r][c - 1] = fma(-multiple, pivot_row[c], x[r][c]);
+      for (int c = 1; c < WIDTH; ++c) x[r][c - 1] = FMA(-multiple, pivot_row[c], x[r][c]);
       x[r][WIDTH - 1] = head;
     }
   }

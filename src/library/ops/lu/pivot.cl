@@ -90,7 +90,8 @@ INLINE int elect(Candidate best, __local real* sizes, __local int* rows) {
 }
 #endif
 
-// A GPU's division is inexact even for x / x, which would hide the zero pivot behind two equal rows.
+// A GPU's division is inexact even for x / x, which would hide the zero pivot behind two equal rows. The
+// remainder must be exact, so this takes a true fma even where that is emulated.
 INLINE real quotient(real x, real y) {
   const real q = x / y;
   return THREADS == 1 || sizeof(real) == 8 ? q : q + fma(-q, y, x) / y;

@@ -49,8 +49,8 @@ class BakedSpmv : public Executable {
     else
       source.define("FAN", fan).define("CLIMBS", climbs(matrix.pattern)).add(cl_spmv_gpu);
     const cl::Program program = source.build();
-    multiply_ = Kernel(program, "multiply", threads_, 0);
-    add_pieces_ = Kernel(program, "add_pieces", threads_, 1);
+    multiply_ = Kernel(program, "clfft_multiply", threads_, 0);
+    add_pieces_ = Kernel(program, "clfft_add_pieces", threads_, 1);
 
     const RowTiles cut(matrix.pattern, capacity_);
     tile_count_ = std::ssize(cut.tiles);

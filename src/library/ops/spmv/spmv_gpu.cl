@@ -8,13 +8,13 @@
 // One idle word after each 32 spreads a stride of FAN over all the banks.
 #define PADDED(i) ((i) + (i) / 32)
 
-INLINE real run_sum(__local const real* pyramid, uint i, uint end) {
+INLINE real clfft_run_sum(__local const real* pyramid, uint i, uint end) {
   real sum = 0;
   for (; i < end; ++i) sum += pyramid[PADDED(i)];
   return sum;
 }
 
-INLINE real block_sum(__local const real* pyramid, uint first) {
+INLINE real clfft_block_sum(__local const real* pyramid, uint first) {
   real sum = 0;
 #pragma unroll
   for (uint k = 0; k < FAN; ++k) sum += pyramid[PADDED(first + k)];
@@ -22,22 +22,22 @@ INLINE real block_sum(__local const real* pyramid, uint first) {
 }
 
 // The ragged ends of a range come from one level, and its whole blocks from the next.
-INLINE real range_sum(__local const real* pyramid, uint start, uint end) {
+INLINE real clfft_range_sum(__local const real* pyramid, uint start, uint end) {
   real sum = 0;
   uint base = 0;
   for (uint level = 1, size = CAPACITY; level < LEVELS && end - start > 2 * FAN; ++level, base += size, size /= FAN) {
     const uint first_block = (start + FAN - 1) / FAN, end_block = end / FAN;
-    sum +=
-        run_sum(pyramid, base + start, base + first_block * FAN) + run_sum(pyramid, base + end_block * FAN, base + end);
+    sum += clfft_run_sum(pyramid, base + start, base + first_block * FAN) +
+           clfft_run_sum(pyramid, base + end_block * FAN, base + end);
     start = first_block;
     end = end_block;
   }
-  return sum + run_sum(pyramid, base + start, base + end);
+  return sum + clfft_run_sum(pyramid, base + start, base + end);
 }
 
-KERNEL multiply(MULTIPLY_PARAMETERS CLFFT_USERDATA) {
+KERNEL clfft_multiply(MULTIPLY_PARAMETERS CLFFT_USERDATA) {
   __local real pyramid[PADDED(PYRAMID) + 1];
-  const Tile tile = AT(const Tile, tiles)[get_group_id(0)];
+  const clfft_tile tile = AT(const clfft_tile, tiles)[get_group_id(0)];
   __global const real* const values = AT(const real, values) + tile.first_entry;
   __global const uint* const indices = AT(const uint, indices) + tile.first_entry;
   __global const ushort* const ends = AT(const ushort, ends) + tile.first_result;
@@ -61,16 +61,16 @@ KERNEL multiply(MULTIPLY_PARAMETERS CLFFT_USERDATA) {
   barrier(CLK_LOCAL_MEM_FENCE);
 
 #if CLIMBS
-  pyramid[PADDED(CAPACITY + id)] = block_sum(pyramid, id * FAN);
+  pyramid[PADDED(CAPACITY + id)] = clfft_block_sum(pyramid, id * FAN);
   barrier(CLK_LOCAL_MEM_FENCE);
-  if (id < THREADS / FAN) pyramid[PADDED(CAPACITY + THREADS + id)] = block_sum(pyramid, CAPACITY + id * FAN);
+  if (id < THREADS / FAN) pyramid[PADDED(CAPACITY + THREADS + id)] = clfft_block_sum(pyramid, CAPACITY + id * FAN);
   barrier(CLK_LOCAL_MEM_FENCE);
 #endif
 
-  if (tile.rows == 0 && id == 0) AT(real, pieces)[tile.first_result] = range_sum(pyramid, 0, tile.entries);
+  if (tile.rows == 0 && id == 0) AT(real, pieces)[tile.first_result] = clfft_range_sum(pyramid, 0, tile.entries);
   for (uint row = id; row < tile.rows; row += THREADS) {
     if (row != id) start = ends[row - 1], end = ends[row];
-    const real sum = CLIMBS ? range_sum(pyramid, start, end) : run_sum(pyramid, start, end);
-    finish(AT(real, y), tile.first_result + row, sum, alpha, beta CLFFT_PASS_USERDATA);
+    const real sum = CLIMBS ? clfft_range_sum(pyramid, start, end) : clfft_run_sum(pyramid, start, end);
+    clfft_finish(AT(real, y), tile.first_result + row, sum, alpha, beta CLFFT_PASS_USERDATA);
   }
 }
