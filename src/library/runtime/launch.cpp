@@ -35,21 +35,35 @@ void Chain::wait_for(const cl::Event& event) {
   // The caller knows nothing of this dependency, so cannot be asked to flush the other queue.
   if (status == CL_QUEUED && home != queue_()) cl::CommandQueue(home, true).flush();
   waits_.push_back(event);
-  last_ = cl::Event();
+  first_ = last_ = cl::Event();
 }
 
 void Chain::launch(const cl::Kernel& kernel, std::int64_t groups, std::int64_t group_size, int pass) {
   const auto local = static_cast<std::size_t>(group_size);
   const std::size_t global = static_cast<std::size_t>(groups) * local;
+  // An event costs time, which a transform of a few passes is spared.
+  constexpr std::int64_t first_milestone = 5;
+  const bool is_milestone = ++launches_ % stretch == first_milestone;
+  const bool needs_event = events_ != Events::none || !in_order_ || is_milestone;
   cl::Event event;
   const cl_int status =
       clEnqueueNDRangeKernel(queue_(), kernel(), 1, nullptr, &global, &local, static_cast<cl_uint>(waits_.size()),
-                             wait_list(), events_ == Events::none && in_order_ ? nullptr : &event());
+                             wait_list(), needs_event ? &event() : nullptr);
   if (status != CL_SUCCESS)
     throw Error(static_cast<clfftStatus>(status), "launching {} groups of {} work-items failed with OpenCL error {}",
                 groups, group_size, status);
   if (events_ == Events::timed && pass >= 0) timed_.emplace_back(pass, event);
   advance(std::move(event));
+  if (is_milestone) keep_pace();
+}
+
+void Chain::keep_pace() {
+  const cl::Event earlier = std::exchange(milestone_, last_);
+  if (earlier() == nullptr || first_() == nullptr) return;
+  queue_.flush();
+  if (first_.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() > CL_RUNNING) return;
+  earlier.wait();
+  add_up_times();
 }
 
 cl::Event Chain::last() {
@@ -65,15 +79,21 @@ cl::Event Chain::last() {
 
 std::vector<double> Chain::seconds_by_pass() {
   last().wait();
-  std::vector<double> seconds;
-  for (const auto& [pass, event] : timed_) {
+  add_up_times();
+  return seconds_;
+}
+
+void Chain::add_up_times() {
+  auto entry = timed_.begin();
+  for (; entry != timed_.end() && finished(entry->second); ++entry) {
+    const auto& [pass, event] = *entry;
     const auto index = static_cast<std::size_t>(pass);
     const cl_ulong nanoseconds =
         event.getProfilingInfo<CL_PROFILING_COMMAND_END>() - event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
-    seconds.resize(std::max(seconds.size(), index + 1));
-    seconds[index] += 1e-9 * static_cast<double>(nanoseconds);
+    seconds_.resize(std::max(seconds_.size(), index + 1));
+    seconds_[index] += 1e-9 * static_cast<double>(nanoseconds);
   }
-  return seconds;
+  timed_.erase(timed_.begin(), entry);
 }
 
 const cl_event* Chain::wait_list() const {
@@ -84,6 +104,7 @@ const cl_event* Chain::wait_list() const {
 void Chain::advance(cl::Event event) {
   waits_.clear();
   if (!in_order_) waits_.push_back(event);
+  if (first_() == nullptr) first_ = std::move(last_);
   last_ = std::move(event);
 }
 

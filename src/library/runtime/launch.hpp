@@ -21,8 +21,14 @@ struct BufferAt {
 [[nodiscard]] bool finished(const cl::Event& event);
 
 // The commands of one operation, each after the one before on any kind of queue, the first after a wait list.
+//
+// A driver holds about a kilobyte for each pending launch, so a long chain waits for its own earlier ones. It does so
+// only once it has seen one of them start: until then it may be held up by an event that the caller has yet to set.
 class Chain {
  public:
+  // Launches that are enqueued without a wait. At most twice as many are pending in a chain that is under way.
+  static constexpr std::int64_t stretch = 1024;
+
   enum class Events : std::uint8_t { none, last, timed };  // which of them the owner will ask for
 
   // The queue is not retained, and must outlive the chain.
@@ -50,12 +56,18 @@ class Chain {
   // As OpenCL takes a wait list: null when empty.
   [[nodiscard]] const cl_event* wait_list() const;
   void advance(cl::Event event);
+  void keep_pace();
+  void add_up_times();
 
   const cl::CommandQueue& queue_;
   Events events_;
   bool in_order_;
-  cl::Event last_;  // null unless it stands for all that the chain has enqueued or been told to wait for
-  std::vector<std::pair<int, cl::Event>> timed_;
+  cl::Event last_;       // null unless it stands for all that the chain has enqueued or been told to wait for
+  cl::Event first_;      // the earliest at hand that follows all that the chain has been told to wait for
+  cl::Event milestone_;  // of the launch that began this stretch
+  std::int64_t launches_ = 0;
+  std::vector<std::pair<int, cl::Event>> timed_;  // not yet in seconds_
+  std::vector<double> seconds_;
 
   // What the next command waits for. A list of any usual length stays off the heap.
   std::array<std::byte, 64 * sizeof(cl_event)> arena_;

@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <deque>
+
 #include "runtime/gate.hpp"
 #include "runtime/scratch_pool.hpp"
 
@@ -15,7 +17,10 @@ class Queues : public testing::TestWithParam<cl_command_queue_properties> {
  protected:
   cl::CommandQueue queue = new_queue(GetParam());
   cl::CommandQueue other_queue = new_queue(GetParam());
-  cl::Buffer number = upload(std::vector{0});
+  // Intel's CPU runtime leaves a host's first write to the first kernel that was enqueued. If that one is held back,
+  // the write undoes what a kernel of another queue did meanwhile. So the number is there from the start.
+  int zero = 0;
+  cl::Buffer number{machine().context, CL_MEM_COPY_HOST_PTR, sizeof zero, &zero};
   Gate gate;
 };
 
@@ -67,6 +72,44 @@ TEST_P(Chains, TimeThePassesTheyAreToldOf) {
   Chain chain(profiling, {}, Events::timed);
   for (const int pass : {-1, 0, 2, 0}) chain.launch(append(number, 1), 1, 1, pass);
   EXPECT_THAT(chain.seconds_by_pass(), testing::ElementsAre(testing::Gt(0), 0, testing::Gt(0)));
+}
+
+TEST_P(Chains, ThatAreLongKeepFewLaunchesPending) {
+  const cl::Kernel kernel = append(number, 0);
+  Chain chain(queue, {}, Events::none);
+  chain.launch(kernel, 1, 1, 0);
+  chain.last().wait();
+  std::deque<cl::Event> recent;
+  for (int i = 0; i < 8 * Chain::stretch; i += 2) {
+    chain.launch(kernel, 1, 1, 0);
+    chain.launch(kernel, 1, 1, 0);
+    recent.push_back(chain.last());
+    if (std::ssize(recent) <= Chain::stretch + 1) continue;
+    ASSERT_TRUE(runtime::finished(recent.front())) << i;
+    recent.pop_front();
+  }
+  queue.finish();
+}
+
+// A wait would never end.
+TEST_P(Chains, ThatAreLongDoNotWaitForWhatTheCallerHolds) {
+  const cl::Kernel kernel = append(number, 0);
+  const auto run_long = [&](Chain& chain) {
+    for (int i = 0; i < 3 * Chain::stretch; ++i) chain.launch(kernel, 1, 1, 0);
+  };
+  Chain told_later(other_queue, {}, Events::last);
+  run_long(told_later);
+  told_later.last().wait();
+
+  Chain listed(queue, gate.wait_list(), Events::none);
+  run_long(listed);
+  queue.enqueueBarrierWithWaitList();
+  Chain behind(queue, {}, Events::last);
+  run_long(behind);
+  told_later.wait_for(behind.last());
+  run_long(told_later);
+  gate.open();
+  told_later.last().wait();
 }
 
 class ScratchPools : public Queues {
