@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <limits>
 
 #include "api/arguments.hpp"
 #include "api/operator_plan.hpp"
@@ -14,6 +15,8 @@ namespace clfft::ops::nqueens {
 namespace {
 
 constexpr Count step_candidates = 256;
+constexpr Count node_bytes = sizeof(cl_uint4);
+constexpr Count closing_bursts = 1024;  // of a work-item, in a launch that has no candidates left to draw
 
 // On a GPU, a work-item keeps a node and a row's word in local memory for each row that it searches.
 Count threads_for(const Division& division, const runtime::DeviceInfo& device) {
@@ -22,19 +25,32 @@ Count threads_for(const Division& division, const runtime::DeviceInfo& device) {
   return device.is_cpu ? 1 : floor_power_of_two(std::max<Count>(most, 1));
 }
 
+// As many as hold up to 2^27 placements for each compute unit: 30 ms on an H100. By sampling, a candidate holds 2^16 on
+// average at N = 19, and less than a quarter as many for each queen fewer. From there on, each queen more halves them,
+// until every third adds a searched row.
+Count launch_candidates_for(int order, const runtime::DeviceInfo& device) {
+  const int doublings = order < 19 ? std::min(2 * (19 - order), 6) : (order - 19) % 3;
+  return std::min(device.compute_units << (11 + doublings), Count{1} << 30);
+}
+
 class BakedQueens : public Executable {
  public:
   BakedQueens(const Division& division, const Target& target)
       : candidates_(division.candidates()),
         threads_(threads_for(division, target.device.info)),
-        groups_(target.device.info.compute_units * (target.device.info.is_cpu ? 1 : 8)),
-        // A launch is long beside its slowest candidate, but does not hold a GPU for many seconds.
-        launch_candidates_(std::min(target.device.info.compute_units << 17, Count{1} << 30)),
+        parked_bytes_(target.device.info.is_cpu ? 0 : threads_ * (division.searched_rows + 1) * node_bytes),
+        groups_(std::min({target.device.info.compute_units * (target.device.info.is_cpu ? 1 : 8),
+                          fft::ceil_div(candidates_, threads_),
+                          std::max<Count>(target.device.info.max_buffer_bytes / (parked_bytes_ + node_bytes), 1)})),
+        launch_candidates_(launch_candidates_for(division.order, target.device.info)),
+        // The slowest candidate of 13 rows is about one such launch, and each further row takes four times as long.
+        closing_launches_(target.device.info.is_cpu ? 1 : Count{1} << 2 * std::max(division.searched_rows - 13, 0)),
+        launch_turned_items_(target.device.info.compute_units << 14),
         frames_{cl::Buffer(target.device.context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR,
                            division.frames.size() * sizeof(cl_uint), const_cast<cl_uint*>(division.frames.data()))},
         description_(fmt::format("search: {} frames, {} candidates of {} rows, {} groups of {}\n",
                                  division.frame_count(), candidates_, division.searched_rows, groups_, threads_)) {
-    const int given_rows = std::min(division.order / 2, 4);
+    const int given_rows = std::max(std::min(division.order / 2, 4), division.order / 2 - 7);
     for (int row = 0; row < given_rows; ++row) turned_items_ *= division.order;
 
     Source source(target, Precision::f32);
@@ -55,23 +71,30 @@ class BakedQueens : public Executable {
 
   void enqueue(runtime::Chain& chain, const Operands& operands) override {
     const runtime::BufferAt& counts = operands.buffers[0];
+    const Count begin = operands.first_step * step_candidates;
     const Count end = std::min(operands.end_step * step_candidates, candidates_);
-    for (Count first = operands.first_step * step_candidates; first < end; first += launch_candidates_) {
+    const Count groups = std::min(groups_, fft::ceil_div(end - begin, threads_));
+    Count first = begin;
+    for (Count left = fft::ceil_div(end - begin, launch_candidates_) + closing_launches_ - 1; left > 0; --left) {
       const Count count = std::min(launch_candidates_, end - first);
+      const Count patience = left == 1 ? std::numeric_limits<Count>::max() : first + count == end ? closing_bursts : 0;
       tally_.launch(chain, 1, counts, operands.scratch, Count{first == 0 ? 1 : 0});
-      search_.launch(chain, std::min(groups_, fft::ceil_div(count, threads_)), frames_, counts, operands.scratch, first,
-                     count);
+      search_.launch(chain, groups, frames_, counts, operands.scratch, first, count, Count{first > begin ? 1 : 0},
+                     patience);
+      first += count;
     }
-    if (end == candidates_) search_turned_.launch(chain, fft::ceil_div(turned_items_, threads_), counts);
+    for (Count item = 0; end == candidates_ && item < turned_items_; item += launch_turned_items_)
+      search_turned_.launch(chain, fft::ceil_div(std::min(launch_turned_items_, turned_items_ - item), threads_),
+                            counts, item);
     tally_.launch(chain, 1, counts, operands.scratch, Count{0});
   }
 
-  [[nodiscard]] Count scratch_bytes() const override { return sizeof(cl_uint); }
+  [[nodiscard]] Count scratch_bytes() const override { return node_bytes + groups_ * parked_bytes_; }
   [[nodiscard]] std::vector<std::string> pass_names() const override { return {"search", "search turned", "tally"}; }
   [[nodiscard]] std::string description() const override { return description_; }
 
  private:
-  Count candidates_, threads_, groups_, launch_candidates_;
+  Count candidates_, threads_, parked_bytes_, groups_, launch_candidates_, closing_launches_, launch_turned_items_;
   Count turned_items_ = 1;
   runtime::BufferAt frames_;
   std::string description_;

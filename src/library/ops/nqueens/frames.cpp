@@ -84,7 +84,7 @@ void add_frames(Division& division, const Placement& queens, int weight) {
 
 }  // namespace
 
-// The depth keeps a candidate's search to some 10^4 to 10^6 placements: long beside drawing it, short beside a launch.
+// The depth keeps a candidate's search to some 10^4 to 10^6 placements: long beside drawing it, short beside a run.
 Division::Division(int board_order)
     : order(board_order),
       open_rows(order > frame_queens ? order - frame_queens : order),

@@ -38,8 +38,7 @@ static inline ulong clfft_solutions(node root, __global const uint* frame) {
   return found + counts[1];
 }
 
-__kernel __attribute__((reqd_work_group_size(1, 1, 1))) void search(BUFFER(frames), BUFFER(counts), BUFFER(drawn),
-                                                                    long first, long count) {
+__kernel __attribute__((reqd_work_group_size(1, 1, 1))) void search(SEARCH_PARAMETERS) {
   ulong total = 0;
   for (uint drawn; (drawn = atomic_inc(AT(uint, drawn))) < count;) {
     __global const uint* frame;

@@ -40,6 +40,10 @@ static inline node clfft_root(__global const uint* frames, ulong candidate, __gl
   return root;
 }
 
+// A launch draws `count` candidates from `first` on. The last two are for a GPU.
+#define SEARCH_PARAMETERS \
+  BUFFER(frames), BUFFER(counts), BUFFER(drawn), long first, long count, long resumes, long patience
+
 // The caller's counts.
 #define TOTAL 0
 #define UNIQUE 1
@@ -48,8 +52,11 @@ static inline node clfft_root(__global const uint* frames, ulong candidate, __gl
 // Atomics of 64 bits are an extension, so the carry is passed by hand.
 static inline void clfft_add(__global ulong* count, ulong amount) {
   if (amount == 0) return;
-  const uint2 places = as_uint2(1ul);  // 1 in the low word, whatever the byte order
-  __global uint *low = (__global uint*)count + places.y, *high = (__global uint*)count + places.x;
+#ifdef __ENDIAN_LITTLE__
+  __global uint *low = (__global uint*)count, *high = low + 1;
+#else
+  __global uint *high = (__global uint*)count, *low = high + 1;
+#endif
   const uint carry = (atomic_add(low, (uint)amount) + amount) >> 32;
   if (carry != 0) atomic_add(high, carry);
 }

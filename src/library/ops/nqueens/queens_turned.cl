@@ -29,11 +29,11 @@ static inline bool clfft_survives_quarter_turn(const uchar* columns) {
 }
 
 // The digits of a work-item's number are the columns of its first GIVEN_ROWS queens.
-__kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void search_turned(BUFFER(counts)) {
+__kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void search_turned(BUFFER(counts), long first) {
   // On a long diagonal or in the middle column, a queen would attack her opposite.
   attacks taken = {ORDER % 2 << HALF, 1ul << LAST, 1ul << LAST};
   uchar columns[HALF + 1];
-  uint digits = get_global_id(0);
+  uint digits = first + get_global_id(0);
   for (int row = 0; row < GIVEN_ROWS; ++row, digits /= ORDER) {
     columns[row] = digits % ORDER;
     if ((clfft_safe(&taken, row) >> columns[row] & 1) == 0) return;

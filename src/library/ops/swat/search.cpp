@@ -12,6 +12,10 @@
 namespace clfft::ops::swat {
 namespace {
 
+constexpr Count line_bytes = 128;
+constexpr Count gpu_tile_steps = 256;
+constexpr Count measured_side = Count{1} << 14;  // the queries, and the bytes of each, that one launch measures
+
 // How a worker is laid out.
 struct Mapping {
   Mapping(const Search& search, const runtime::DeviceInfo& device) : serial(device.is_cpu) {
@@ -27,6 +31,9 @@ struct Mapping {
   [[nodiscard]] Count threads() const { return serial ? 1 : width * lanes; }
   // No more than run at once, or the long jobs that the rest start with would be left to the end.
   [[nodiscard]] Count workers_per_unit() const { return serial ? 1 : 4; }
+  // Of work in one launch, as swat_cells.cl counts it: some 30 ms on a core or on an H100.
+  [[nodiscard]] Count share() const { return Count{1} << (serial ? 21 : 18); }
+  [[nodiscard]] Count kept_bytes() const { return serial ? 0 : fft::round_up(8 * (rows + 1) * threads(), line_bytes); }
 
   bool serial;
   Count width = 16;  // subjects of a bundle
@@ -50,30 +57,54 @@ std::vector<Count> areas_of(const Search& search, const Mapping& mapping, const 
   const Count budget = std::min(device.max_buffer_bytes, Count{1} << 31);
   const Count workers =
       std::min(bundles.size() * search.query_count, device.compute_units * mapping.workers_per_unit());
-  constexpr Count line = 128;
-  std::vector<Count> areas{fft::ceil_div(4 * (1 + search.query_count), line) * line};
+  std::vector<Count> areas{fft::round_up(4 * (3 + search.query_count), line_bytes)};
   for (Count worker = 0; worker < workers; ++worker) {
     // A cell and a gap for each subject: of each row, with one to spare for alignment, or of each column.
     const Count places =
         mapping.serial ? search.query_length + 1 : bundles.steps(worker / search.query_count) * Bundles::step_residues;
-    const Count end = areas.back() + 8 * mapping.width * places;
+    const Count end = areas.back() + line_bytes + mapping.kept_bytes() + 8 * mapping.width * places;
     if (worker > 0 && end > budget) break;
     areas.push_back(end);
   }
   return areas;
 }
 
+// The work of a CPU's step beside its rows.
+Count overhead_of(const Scoring& scoring) { return 4 * scoring.letters; }
+
+// Enough if every query has the full length; those left over end at once. In a turn, either the workers spend all their
+// shares, or no job is left to draw and each in hand gains two shares.
+Count turns_of(const Search& search, const Mapping& mapping, const Bundles& bundles, Count workers) {
+  const auto shares = [&](Count bundle) {
+    const Count steps = bundles.steps(bundle);
+    const Count work = mapping.serial
+                           ? 2 * (search.query_length + overhead_of(search.scoring)) * steps
+                           : fft::ceil_div(search.query_length, mapping.lanes * mapping.rows) * mapping.rows *
+                                 (steps + mapping.lanes * fft::ceil_div(steps, gpu_tile_steps));
+    return static_cast<double>(work) / static_cast<double>(mapping.share());
+  };
+  double all = 0;
+  for (Count bundle = 0; bundle < bundles.size(); ++bundle) all += shares(bundle);
+  return 2 + static_cast<Count>(all * static_cast<double>(search.query_count) / static_cast<double>(workers) +
+                                shares(0) / 2);
+}
+
 cl::Program program_of(const Scoring& scoring, const Mapping& mapping, const Target& target) {
   Source source(target, Precision::f32);
   source.define("LETTERS", scoring.letters).define("GLOBAL", scoring.global).define("WIDTH", mapping.width);
-  source.add(cl_swat_cells);
-  if (!mapping.serial)
-    return source.define("LANES", mapping.lanes).define("ROWS", mapping.rows).add(cl_swat_gpu).build();
+  source.define("SHARE", mapping.share()).add(cl_swat_cells);
+  if (!mapping.serial) {
+    source.define("LANES", mapping.lanes).define("ROWS", mapping.rows).define("TILE_STEPS", gpu_tile_steps);
+    return source.define("HEADER_BYTES", line_bytes)
+        .define("KEPT_BYTES", mapping.kept_bytes())
+        .add(cl_swat_gpu)
+        .build();
+  }
   for (const std::string type : {"short", "int"}) {
     source.define("SCORE", type).define("VECTOR", type + "16").define("CONVERT", "convert_" + type + "16");
     source.define("SWEEP", "sweep_" + type).add(cl_swat_sweep);
   }
-  return source.add(cl_swat_cpu).build();
+  return source.define("OVERHEAD", overhead_of(scoring)).add(cl_swat_cpu).build();
 }
 
 template <class T>
@@ -97,6 +128,7 @@ class BakedSearch : public Executable {
     std::vector<Count> areas = areas_of(search, mapping_, bundles, target.device.info);
     jobs_ = bundles.size() * search.query_count;
     workers_ = std::ssize(areas) - 1;
+    turns_ = turns_of(search, mapping_, bundles, workers_);
     scratch_bytes_ = areas.back();
     areas_ = resident(target.device, std::move(areas));
     matrix_ = resident(target.device, padded_matrix(search.scoring));
@@ -109,11 +141,16 @@ class BakedSearch : public Executable {
 
   void enqueue(runtime::Chain& chain, const Operands& operands) override {
     const Scoring& scoring = search_.scoring;
-    measure_.launch(chain, fft::ceil_div(search_.query_count, mapping_.threads()), operands.buffers[0],
-                    search_.query_count, search_.query_length, operands.scratch, workers_);
-    align_.launch(chain, workers_, operands.buffers[0], search_.query_count, search_.query_length, operands.buffers[1],
-                  search_.database.size(), matrix_, Count{scoring.open}, Count{scoring.extend}, scoring.amplitude,
-                  residues_, first_steps_, members_, jobs_, operands.scratch, areas_);
+    const Count count = search_.query_count, length = search_.query_length;
+    for (Count first = 0; first < count; first += measured_side)
+      for (Count from = 0; from < length; from += measured_side)
+        measure_.launch(chain, fft::ceil_div(std::min(measured_side, count - first), mapping_.threads()),
+                        operands.buffers[0], count, length, operands.scratch, workers_, first, from,
+                        std::min(from + measured_side, length));
+    for (Count turn = 0; turn < turns_; ++turn)
+      align_.launch(chain, workers_, operands.buffers[0], count, length, operands.buffers[1], search_.database.size(),
+                    matrix_, Count{scoring.open}, Count{scoring.extend}, scoring.amplitude, residues_, first_steps_,
+                    members_, jobs_, operands.scratch, areas_, turn);
   }
 
   [[nodiscard]] Count scratch_bytes() const override { return scratch_bytes_; }
@@ -128,7 +165,7 @@ class BakedSearch : public Executable {
  private:
   const Search& search_;  // the operator's, which outlives its kernels
   Mapping mapping_;
-  Count jobs_ = 0, workers_ = 0, scratch_bytes_ = 0;
+  Count jobs_ = 0, workers_ = 0, turns_ = 0, scratch_bytes_ = 0;
   runtime::BufferAt areas_, matrix_, residues_, first_steps_, members_;
   Kernel measure_, align_;
 };

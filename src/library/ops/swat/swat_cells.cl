@@ -12,11 +12,39 @@
 #define SEARCH_PARAMETERS                                                                                       \
   BUFFER(queries), long query_count, long query_length, BUFFER(scores), long subject_count, BUFFER(matrix),     \
       long long_open, long long_extend, long amplitude, BUFFER(residues), BUFFER(first_steps), BUFFER(members), \
-      long jobs, BUFFER(ledger), BUFFER(areas)
+      long jobs, BUFFER(ledger), BUFFER(areas), long turn
 
 // The ledger, at the start of the scratch.
 #define NEXT_JOB AT(uint, ledger)
-#define QUERY_LENGTHS (AT(int, ledger) + 1)
+#define SPENT(turn) (AT(uint, ledger) + 1 + (turn) % 2)
+#define QUERY_LENGTHS (AT(int, ledger) + 3)
+
+// A job is one or more rounds over the subjects, each cut into tiles of some steps. Work is counted in the rows of a
+// step that one work-item takes. A launch, or turn, ends when the workers have spent a SHARE each on average, so all
+// stop together; and none spends more than two. A worker's place is kept at the start of its area for the next turn.
+#define JOB x
+#define ROUND y
+#define STEP z
+#define ALLOWANCE w
+#define AREA (AT(char, ledger) + AT(long, areas)[get_group_id(0)])
+
+static inline uint4 first_place(__global char* area, BUFFER(ledger), long turn) {
+  if (get_group_id(0) == 0) *SPENT(turn + 1) = 0;
+  uint4 place = turn == 0 ? (uint4)((uint)get_group_id(0), 0, 0, 0) : *(__global uint4*)area;
+  place.ALLOWANCE = 2 * SHARE;
+  return place;
+}
+
+// After a tile that ended before step `end`.
+static inline uint4 next_place(uint4 place, int end, int steps, int rounds, uint work, __global char* area,
+                               BUFFER(ledger), long turn) {
+  place.STEP = end;
+  if (end == steps) place.STEP = 0, place.ROUND += 1;
+  if (place.ROUND == rounds) place.ROUND = 0, place.JOB = atomic_inc(NEXT_JOB);
+  const bool all_spent = atomic_add(SPENT(turn), work) + (ulong)work >= get_num_groups(0) * (ulong)SHARE;
+  place.ALLOWANCE = all_spent ? 0 : sub_sat(place.ALLOWANCE, work);
+  return *(__global uint4*)area = place;
+}
 
 // The cell of a border after so many residues; padding counts as none or fewer.
 #if GLOBAL
@@ -37,12 +65,14 @@
     left = above = h - open;                     \
   }
 
-__kernel void measure_queries(BUFFER(queries), long query_count, long query_length, BUFFER(ledger), long workers) {
-  const long query = get_global_id(0);
-  if (query == 0) *NEXT_JOB = (uint)workers;
+// Takes the queries from `first` on through their bytes from `from` to `end`.
+__kernel void measure_queries(BUFFER(queries), long query_count, long query_length, BUFFER(ledger), long workers,
+                              long first, long from, long end) {
+  const long query = first + get_global_id(0);
+  if (query == 0) *NEXT_JOB = (uint)workers, *SPENT(0) = 0;
   if (query >= query_count) return;
   __global const uchar* const row = AT(uchar, queries) + query * query_length;
-  int length = 0;
-  while (length < query_length && row[length] < LETTERS) ++length;
+  int length = from == 0 ? 0 : QUERY_LENGTHS[query];
+  while (length < end && row[length] < LETTERS) ++length;
   QUERY_LENGTHS[query] = length;
 }

@@ -1,11 +1,14 @@
-// A CPU's job in numbers of one width: SCORE, of which VECTOR holds one for each subject. It goes down the whole query
+// A CPU's tile in numbers of one width: SCORE, of which VECTOR holds one for each subject. It goes down the whole query
 // with four columns in registers, and keeps each row's cell and E in `rows`. It gives up, and says so, once a cell
-// exceeds `ceiling`.
-bool SWEEP(__global const uchar* query, int length, __global const uchar* subjects, int steps, int16 leads,
-           __global const int* matrix, SCORE open, SCORE extend, SCORE ceiling, __global VECTOR* rows, int16* result) {
-  for (long i = 0; i < length; ++i) rows[2 * i] = rows[2 * i + 1] = (VECTOR)((SCORE)BORDER(int, (int)i + 1));
-  VECTOR best = 0, next_corner = (SCORE)-open, last = 0;
-  for (int step = 0; step < steps; ++step, subjects += 4 * WIDTH) {
+// exceeds `ceiling`. `result` has the subjects' scores so far.
+bool SWEEP(__global const uchar* query, int length, __global const uchar* subjects, int from, int end, int16 leads,
+           __global const int* matrix, SCORE open, SCORE extend, SCORE ceiling, __global VECTOR* rows,
+           __global int* result) {
+  for (long i = 0; from == 0 && i < length; ++i)
+    rows[2 * i] = rows[2 * i + 1] = (VECTOR)((SCORE)BORDER(int, (int)i + 1));
+  VECTOR best = 0, next_corner = CONVERT((int16)(BORDER(int16, 4 * from - leads))), last = 0;
+  if (!GLOBAL && from > 0) best = CONVERT(vload16(0, result));
+  for (int step = from; step < end; ++step, subjects += 4 * WIDTH) {
     VECTOR profile[LETTERS][4];
     for (int column = 0; column < 4; ++column) {
       __global const uchar* const codes = subjects + column;
@@ -37,6 +40,6 @@ bool SWEEP(__global const uchar* query, int length, __global const uchar* subjec
     if (any(best > ceiling)) return false;
     last = above3 + open;
   }
-  *result = convert_int16(GLOBAL ? last : best);
+  vstore16(convert_int16(GLOBAL ? last : best), 0, result);
   return true;
 }
