@@ -21,7 +21,7 @@ KERNEL(THREADS) start(SEARCH_PARAMETERS, long source) {
   }
   if (crew.id == 0) {
     const Step step = {COLLECT};
-    *search.step = step;
+    store_step(search, step);
     for (int tally = 0; tally < TALLIES; ++tally) search.tallies[tally] = 0;
     queue_directly(search, source);
   }
@@ -63,7 +63,7 @@ KERNEL(WALKERS) steer(SEARCH_PARAMETERS, long all_arcs) {
   __local Stage stage;
   const Search search = SEARCH();
   const Crew crew = {get_local_id(0), WALKERS};
-  Step step = *search.step;
+  Step step = load_step(search);
   if (step.action == PULL)
     step = after_pull(search, step);
   else if (step.action != DONE)
@@ -75,7 +75,7 @@ KERNEL(WALKERS) steer(SEARCH_PARAMETERS, long all_arcs) {
     step = after_queueing(search, step, all_arcs >> ARC_SHIFT);
     SYNC();
   }
-  if (crew.id == 0) *search.step = step;
+  if (crew.id == 0) store_step(search, step);
 }
 
 KERNEL(THREADS) expand(SEARCH_PARAMETERS, BUFFER(entries), BUFFER(sources), BUFFER(pieces), long piece_count) {
@@ -83,7 +83,7 @@ KERNEL(THREADS) expand(SEARCH_PARAMETERS, BUFFER(entries), BUFFER(sources), BUFF
   const Search search = SEARCH();
   const Reversed reversed = {AT(const ulong, entries), AT(const uint, sources), AT(const uint2, pieces), piece_count};
   const Crew crew = {get_global_id(0), get_global_size(0)};
-  const Step step = *search.step;
+  const Step step = load_step(search);
   clear_stage(&stage);
   if (step.action == PUSH) push(search, step, &stage, crew);
   if (step.action == PULL) pull(search, step, reversed, &stage, crew);

@@ -36,7 +36,7 @@ typedef struct {
   __global const ulong* offsets;
   __global const uint* targets;
   __global int *levels, *parents;
-  __global Step* step;
+  __global uint* step;
   volatile __global uint* tallies;
   __global uint* maps;  // two, with a bit for each vertex that has been reached
   // No vertex enters a queue twice, so they never wrap.
@@ -61,12 +61,25 @@ INLINE Search search_in(__global uint* scratch, uint vertices, __global const ul
                          targets,
                          levels,
                          parents,
-                         (__global Step*)scratch,
+                         scratch,
                          maps - TALLIES,
                          maps,
                          light,
                          (__global uint2*)(light + 32 * (size_t)words)};
   return search;
+}
+
+// Word by word, since rusticl's compiler crashes on the copy of a whole struct through a converted pointer.
+INLINE Step load_step(Search search) {
+  Step step;
+#pragma unroll
+  for (uint i = 0; i < sizeof step / sizeof(uint); ++i) ((uint*)&step)[i] = search.step[i];
+  return step;
+}
+
+INLINE void store_step(Search search, Step step) {
+#pragma unroll
+  for (uint i = 0; i < sizeof step / sizeof(uint); ++i) search.step[i] = ((uint*)&step)[i];
 }
 
 INLINE ulong degree_of(Search search, uint vertex) { return search.offsets[vertex + 1] - search.offsets[vertex]; }
