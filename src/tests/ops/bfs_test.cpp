@@ -5,6 +5,7 @@
 #include <clFFT.hpp>
 #include <utility>
 
+#include "ops/drawn.hpp"
 #include "ops/patterns.hpp"
 #include "support/full.hpp"
 
@@ -156,6 +157,11 @@ TEST_F(SmallBfs, RefusesATargetOutOfRange) {
   clfftPlanHandle handle = 0;
   EXPECT_TRUE(refused(clfftCreateBfsPlan(&handle, machine().context(), &bfs), CLFFT_INVALID_ARG_VALUE,
                       {"targets[2], of vertex 3, is 4"}));
+}
+
+TEST_P(DrawnDevice, SearchesAGraph) {
+  const Graph graph = dice.between(0, 2) == 0 ? hubs() : skewed(dice, 14);
+  expect_right_or_refused([&] { check(graph, pose, {0, dice.between(0, graph.vertices - 1)}); });
 }
 
 class RandomBfs : public FullTest<unsigned> {};

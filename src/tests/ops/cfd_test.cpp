@@ -3,6 +3,7 @@
 #include <clFFT.hpp>
 #include <cmath>
 
+#include "ops/drawn.hpp"
 #include "ops/harness.hpp"
 #include "problems/mesh.hpp"
 #include "references/euler.hpp"
@@ -149,6 +150,11 @@ TEST(Euler, RefusesBadMeshesWithTheirPlace) {
   EXPECT_TRUE(is_refused([](Mesh&, auto& e) { e.mach = -1; }, "Mach"));
   EXPECT_TRUE(is_refused([](Mesh&, auto& e) { e.angle = INFINITY; }, "angle"));
   EXPECT_TRUE(is_refused([](Mesh&, auto& e) { e.tolerance = NAN; }, "tolerance"));
+}
+
+TEST_P(DrawnDevice, RelaxesAFlow) {
+  const auto check = drawn_precision() == CLFFT_SINGLE ? check_against_host<float> : check_against_host<double>;
+  expect_right_or_refused([&] { check(bump_mesh(dice.between(3, 7)), pose); });
 }
 
 class EulerPoses : public FullTest<Pose> {};

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "ops/dense.hpp"
+#include "ops/drawn.hpp"
 #include "support/full.hpp"
 
 namespace clfft::test {
@@ -143,6 +144,16 @@ TEST(GemmPlan, RefusesWhatCannotBeStored) {
   gemm.c.distance = 99;
   EXPECT_TRUE(refused(create(), CLFFT_INVALID_ARG_VALUE, {"matrices of C", "99"}));
   EXPECT_EQ(plan, 0U);
+}
+
+TEST_P(DrawnDevice, Multiplies) {
+  RandomCase r(dice.size(30));
+  r.setting.pose = pose;
+  r.setting.precision = drawn_precision();
+  expect_right_or_refused([&] {
+    check({r.setting, r.size(300), r.size(300), r.size(1500), r.size(3), r.flip(), r.flip(), r.flip(), 1.5, 0.25,
+           r.flip()});
+  });
 }
 
 class RandomGemm : public FullTest<unsigned> {};

@@ -3,6 +3,7 @@
 #include <lapacke.h>
 
 #include "ops/dense.hpp"
+#include "ops/drawn.hpp"
 #include "support/full.hpp"
 
 namespace clfft::test {
@@ -202,6 +203,18 @@ TEST(Singular, MatrixIsReportedByItsColumnInALaterPanel) {
   const State state(batch, {});
   run(inverse_plan({{}, 530, 530}, state), state.buffers());
   EXPECT_THAT(download<cl_int>(state.status), ElementsAre(300));
+}
+
+TEST_P(DrawnDevice, FactorsAndSolves) {
+  RandomCase r(dice.size(30));
+  const Setting setting{pose, drawn_precision(), r.setting.major, r.setting.slack};
+  const int rows = 20 + r.size(300), columns = r.flip() ? rows : r.size(300);
+  expect_right_or_refused([&] { check_lu({setting, rows, columns, r.size(2)}); });
+}
+
+TEST_P(DrawnDevice, Inverts) {
+  const int order = static_cast<int>(dice.between(1, 300));
+  expect_right_or_refused([&] { check_inverse({{pose, drawn_precision()}, order, order}); });
 }
 
 class RandomSystem : public FullTest<unsigned> {};

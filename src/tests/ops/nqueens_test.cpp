@@ -2,10 +2,13 @@
 
 #include <clFFT.hpp>
 
+#include "api/testing.hpp"
+#include "ops/drawn.hpp"
 #include "ops/harness.hpp"
 #include "references/queens.hpp"
 #include "support/full.hpp"
 #include "support/samples.hpp"
+#include "support/spy.hpp"
 
 namespace clfft::test {
 namespace {
@@ -61,6 +64,34 @@ TEST(Queens, ResumesOnAnotherDevice) {
   expect_published(counts, 12);
 }
 
+// The launches of a run on a GPU with one compute unit, and its counts.
+std::pair<int, Counts> run_on_one_unit(cl_ulong order, cl_ulong first_step, cl_ulong steps) {
+  const Queens queens(machine().context(), order);
+  api::assume_device(queens.handle(), {.max_group_size = 32, .local_bytes = 16384, .max_buffer_bytes = 1 << 20});
+  queens.bake(machine().queue());
+  const cl::Buffer buffer = zeros(3 * sizeof(cl_ulong));
+  const int before = usage().launches;
+  queens.run(machine().queue(), buffer(), first_step, steps);
+  return {usage().launches - before, download<cl_ulong>(buffer)};
+}
+
+// A search follows a tally, and one more tally ends the run.
+TEST(Queens, CutsARunIntoLaunchesThatResumeEachOther) {
+  const auto [launches, counts] = run_on_one_unit(15, 0, 0);
+  EXPECT_EQ(launches, 2 * 3 + 4 + 1) << "333300 candidates by 2^17, and 15^4 turned boards by 2^14";
+  expect_published(counts, 15);
+  EXPECT_EQ(run_on_one_unit(19, 100, 9).first, 2 * 2 + 1) << "8 steps hold 2^27 placements";
+}
+
+TEST(Queens, FinishesDeepSearchesInSeveralLaunches) {
+  const auto [launches, counts] = run_on_one_unit(25, 1000, 1);
+  EXPECT_EQ(launches, 2 * 16 + 1);
+  const cl::Buffer buffer = zeros(3 * sizeof(cl_ulong));
+  posed_queens(25, Pose::narrow_cpu).run(machine().queue(), buffer(), 1000, 1);
+  EXPECT_GT(counts[0], 0U);
+  EXPECT_EQ(counts, download<cl_ulong>(buffer));
+}
+
 TEST(Queens, CarriesPastThirtyTwoBits) {
   const Queens queens = posed_queens(12, Pose::gpu);
   const cl::Buffer buffer = zeros(3 * sizeof(cl_ulong));
@@ -88,6 +119,10 @@ TEST(Queens, RefusesBadOrdersAndBuffers) {
 TEST(Queens, BacktrackingAgreesWithThePublishedTotals) {
   for (std::size_t order = 1; order <= 11; ++order)
     EXPECT_EQ(client::backtrack_queens(order, 2), client::published_queens(order).total);
+}
+
+TEST_P(DrawnDevice, CountsQueens) {
+  expect_right_or_refused([&] { check_order(dice.between(1, 13), pose); });
 }
 
 class QueensOrders : public FullTest<int> {};

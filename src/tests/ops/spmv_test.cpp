@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 
+#include "ops/drawn.hpp"
 #include "ops/patterns.hpp"
 #include "ops/spmv/row_tiles.hpp"
 #include "support/full.hpp"
@@ -162,6 +163,11 @@ TEST(Spmv, RefusesAMalformedPatternWithItsPosition) {
   expect_refusal({{0, 1, 1, 3}, {0, x_length, 5}}, {"indices[1], of row 2, is 777"});
   expect_refusal({{0, 1}}, {"indices is NULL"}, CLFFT_INVALID_HOST_PTR);
   EXPECT_EQ(plan, 0U);
+}
+
+TEST_P(DrawnDevice, MultipliesSparsely) {
+  const auto check_in = drawn_precision() == CLFFT_SINGLE ? check_all_ways<float> : check_all_ways<double>;
+  expect_right_or_refused([&] { check_in(dice.between(0, 3) == 0 ? short_rows : ragged_rows, pose, GetParam()); });
 }
 
 class RandomSpmv : public FullTest<unsigned> {};

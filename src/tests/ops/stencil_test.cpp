@@ -5,6 +5,7 @@
 #include <limits>
 #include <ostream>
 
+#include "ops/drawn.hpp"
 #include "ops/harness.hpp"
 #include "support/samples.hpp"
 
@@ -172,10 +173,7 @@ INSTANTIATE_TEST_SUITE_P(
         {Pose::cramped_cpu, CLFFT_BOX_MEAN, CLFFT_EDGE_WRAP, 9, 200, 3, 9, 2, 1, 0, true},  // in segments
     }));
 
-class RandomStencil : public Seeded {};
-
-TEST_P(RandomStencil, MatchesTheDefinition) {
-  Dice dice(GetParam());
+StencilCase random_stencil(Dice& dice) {
   const auto kind = static_cast<clfftStencilKind>(dice.between(0, 2));
   const Count radius_bits = kind == CLFFT_WEIGHTS ? 5 : 9;
   StencilCase c{dice.pose(),
@@ -190,7 +188,21 @@ TEST_P(RandomStencil, MatchesTheDefinition) {
                 dice.between(0, 2),
                 dice.between(0, 2) == 0};
   c.rows = std::min(c.rows, 20000 / c.columns);
-  check(c);
+  return c;
+}
+
+TEST_P(DrawnDevice, AppliesAStencil) {
+  StencilCase c = random_stencil(dice);
+  c.pose = pose;
+  c.is_double = drawn_precision() == CLFFT_DOUBLE;
+  expect_right_or_refused([&] { check(c); });
+}
+
+class RandomStencil : public Seeded {};
+
+TEST_P(RandomStencil, MatchesTheDefinition) {
+  Dice dice(GetParam());
+  check(random_stencil(dice));
 }
 
 INSTANTIATE_TEST_SUITE_P(Seed, RandomStencil, testing::Range(0, Seeded::quick));

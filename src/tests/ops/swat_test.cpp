@@ -6,8 +6,10 @@
 #include <memory>
 #include <sstream>
 
+#include "ops/drawn.hpp"
 #include "ops/harness.hpp"
 #include "ops/swat/traceback.hpp"
+#include "support/spy.hpp"
 
 namespace clfft::test {
 namespace {
@@ -134,6 +136,43 @@ TEST(Swat, ScoresAsParasailDoes) {
 TEST(Swat, FitsACrampedDeviceAndDrawsManyJobs) {
   Dice dice(2);
   check_search(Case(dice, true, 9, {45, 3, 17, 8}, 300), Pose::cramped_gpu);
+}
+
+// Has the score of the longest pair come out when only the first launch that aligns has run?
+bool scores_in_one_launch(const Case& test, Pose pose) {
+  const OwnedPlan plan(clfftCreateSwatPlan, test.descriptor(), pose);
+  require(bake(plan));
+  const cl::Buffer queries = upload(test.rows()), scores = upload(std::vector(test.subjects.size(), CL_INT_MIN));
+  const Fault fault(2, "clEnqueueNDRangeKernel");
+  EXPECT_EQ(run_operator(plan, {{queries(), 0}, {scores(), 0}}), CLFFT_OUT_OF_RESOURCES);
+  return download<cl_int>(scores).at(1) != CL_INT_MIN;
+}
+
+// The query meets itself, which on a CPU overflows 16 bits late.
+TEST(Swat, ALongPairTakesSeveralLaunches) {
+  Dice dice(5);
+  for (const Pose pose : {Pose::narrow_cpu, Pose::gpu}) {
+    EXPECT_TRUE(scores_in_one_launch(Case(dice, false, 9, {1100}, 3), pose));
+    for (const bool global : {false, true}) {
+      const Case test(dice, global, 12, {4300}, 3);
+      EXPECT_FALSE(scores_in_one_launch(test, pose));
+      check_search(test, pose);
+    }
+  }
+}
+
+TEST(Swat, MeasuresLongQueriesAndManyInPieces) {
+  Dice dice(6);
+  Case test(dice, true, 9, {5, 16383, 16384, 16385, 33000}, 2);
+  check_search(test, Pose::real);
+  test.queries.resize(1);
+  test.queries.resize(16390, {1, 2});
+  check_search(test, Pose::real);
+}
+
+TEST_P(DrawnDevice, AlignsSequences) {
+  const Case test(dice, dice.between(0, 1) == 1, dice.size(14), {dice.between(1, 1500), dice.size(8)}, dice.size(6));
+  expect_right_or_refused([&] { check_search(test, pose); });
 }
 
 class RandomSwat : public Seeded {};

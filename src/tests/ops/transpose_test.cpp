@@ -5,6 +5,7 @@
 #include <numeric>
 #include <ostream>
 
+#include "ops/drawn.hpp"
 #include "ops/harness.hpp"
 
 namespace clfft::test {
@@ -92,10 +93,7 @@ INSTANTIATE_TEST_SUITE_P(Cases, TransposeTable,
                              {Pose::real, 7, 1, 1},
                          }));
 
-class RandomTranspose : public Seeded {};
-
-TEST_P(RandomTranspose, MovesEveryBitAndNothingElse) {
-  Dice dice(GetParam());
+TransposeCase random_transpose(Dice& dice) {
   const Count multiple = Count{1} << dice.between(0, 2);
   TransposeCase c{dice.pose(),
                   dice.size(4),
@@ -106,7 +104,20 @@ TEST_P(RandomTranspose, MovesEveryBitAndNothingElse) {
                   dice.between(0, 2) == 0};
   if (c.in_place) c.columns = c.rows;
   c.batch = dice.size(c.rows * c.columns < 1000 ? 8 : 1);
-  check(c);
+  return c;
+}
+
+TEST_P(DrawnDevice, Transposes) {
+  TransposeCase c = random_transpose(dice);
+  c.pose = pose;
+  expect_right_or_refused([&] { check(c); });
+}
+
+class RandomTranspose : public Seeded {};
+
+TEST_P(RandomTranspose, MovesEveryBitAndNothingElse) {
+  Dice dice(GetParam());
+  check(random_transpose(dice));
 }
 
 INSTANTIATE_TEST_SUITE_P(Seed, RandomTranspose, testing::Range(0, Seeded::quick));
