@@ -44,6 +44,7 @@ void Chain::launch(const cl::Kernel& kernel, std::int64_t groups, std::int64_t g
   // An event costs time, which a transform of a few passes is spared.
   constexpr std::int64_t first_milestone = 5;
   const bool is_milestone = ++launches_ % stretch == first_milestone;
+  if (is_milestone) keep_pace();
   const bool needs_event = events_ != Events::none || !in_order_ || is_milestone;
   cl::Event event;
   const cl_int status =
@@ -54,15 +55,14 @@ void Chain::launch(const cl::Kernel& kernel, std::int64_t groups, std::int64_t g
                 groups, group_size, status);
   if (events_ == Events::timed && pass >= 0) timed_.emplace_back(pass, event);
   advance(std::move(event));
-  if (is_milestone) keep_pace();
+  if (is_milestone) milestone_ = last_;
 }
 
 void Chain::keep_pace() {
-  const cl::Event earlier = std::exchange(milestone_, last_);
-  if (earlier() == nullptr || first_() == nullptr) return;
+  if (milestone_() == nullptr || first_() == nullptr) return;
   queue_.flush();
   if (first_.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() > CL_RUNNING) return;
-  earlier.wait();
+  milestone_.wait();
   add_up_times();
 }
 
