@@ -14,13 +14,13 @@
 typedef struct {
   __global real* base;
   long start, leading;
-  int count;
+  int count, no_padding;  // rusticl's compiler loses the contents of a padded struct that is passed by value
 } clfft_strip;
 
 // The operands of one work-group. The terms may be cut into slices, each with a matrix of C to itself.
 typedef struct {
   clfft_strip a, b, c;
-  int depth;
+  int depth, no_padding;
 } clfft_job;
 
 // Tiles are taken in bands of a few rows, so that the groups that run together share their factors in the cache.

@@ -15,7 +15,7 @@
 typedef struct {
   __global real* pixels;
   long origin, row_stride, column_stride;
-  bool hooked;
+  long hooked;  // rusticl's compiler loses the contents of a struct that has padding and is passed by value
 } clfft_image;
 
 // A kernel's parameters for a batch of images, and one image of the batch.
