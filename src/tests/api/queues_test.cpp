@@ -20,6 +20,12 @@ bool has_out_of_order_queues() {
   return (machine().device.getInfo<CL_DEVICE_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0;
 }
 
+// rusticl's clFinish waits only for commands that have not been flushed.
+void finish(const cl::CommandQueue& queue) {
+  queue.enqueueMarkerWithWaitList();
+  queue.finish();
+}
+
 // Releases many transforms of one plan at once, dealt out over the queues.
 void expect_right_when_overlapping(const Problem& problem, const std::vector<cl::CommandQueue>& queues) {
   const TestPlan plan(problem);
@@ -30,7 +36,7 @@ void expect_right_when_overlapping(const Problem& problem, const std::vector<cl:
   for (std::size_t i = 0; i < trials.size(); ++i) trials[i].enqueue(plan, queues[i % queues.size()], gate.wait_list());
   gate.open();
   for (const cl::CommandQueue& queue : queues) queue.flush();
-  for (const cl::CommandQueue& queue : queues) queue.finish();
+  for (const cl::CommandQueue& queue : queues) finish(queue);
   for (Trial& trial : trials) EXPECT_TRUE(is_right(trial));
 }
 
@@ -56,7 +62,7 @@ TEST(Queues, AFilterIsPreparedBeforeAnyQueueUsesIt) {
   second.enqueue(plan, queues[1]);
   queues[1].flush();
   gate.open();
-  for (const cl::CommandQueue& queue : queues) queue.finish();
+  for (const cl::CommandQueue& queue : queues) finish(queue);
   EXPECT_TRUE(is_right(first));
   EXPECT_TRUE(is_right(second));
 }

@@ -209,16 +209,17 @@ INSTANTIATE_TEST_SUITE_P(Seed, RandomStencil, testing::Range(0, Seeded::quick));
 INSTANTIATE_TEST_SUITE_P(Full, RandomStencil, testing::Range(Seeded::quick, Seeded::all));
 
 // Running sums would carry the rounding of the huge pixel, and the NaN, to the end of the row and the column.
+// The other sums are exact in any order, so that only the mean's factor and its product are rounded.
 TEST(Stencil, APixelAffectsOnlyTheBoxesThatItIsIn) {
   StencilCase c{Pose::gpu, CLFFT_BOX_MEAN, CLFFT_EDGE_CLAMP, 45, 4100, 17, 20};
-  Pixels pixels = integers(c.rows * c.columns, 0, 1 << 20);
-  for (double& pixel : pixels) pixel = std::ldexp(pixel, -20);
+  Pixels pixels = integers(c.rows * c.columns, 0, 1 << 13);
+  for (double& pixel : pixels) pixel = std::ldexp(pixel, -13);
   pixels[2 * c.columns + 30] = std::ldexp(1, 100);
   pixels[5 * c.columns + 2040] = std::numeric_limits<double>::quiet_NaN();
   const Pixels expected = expected_of(c, pixels);
   for (const Pose pose : {Pose::gpu, Pose::narrow_cpu}) {
     c.pose = pose;
-    EXPECT_TRUE(agree(computed<float>(c, pixels), expected, 4 * std::numeric_limits<float>::epsilon())) << c;
+    EXPECT_TRUE(agree(computed<float>(c, pixels), expected, std::numeric_limits<float>::epsilon())) << c;
   }
 }
 
