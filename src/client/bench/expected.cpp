@@ -2,6 +2,7 @@
 
 #include <complex>
 
+#include "bench/operation.hpp"
 #include "references/reference.hpp"
 
 namespace clfft::client::bench {
@@ -56,14 +57,6 @@ double error_found_by_worker(Worker& worker, const Task& /*task*/) {
   return error;
 }
 
-// In single precision it is below what TF32 gives, so a peer that trades precision for speed is found out. A box adds
-// the same border pixel again and again, so the roundings along each of its sides may all fall the same way.
-double operation_wrong_above(const Operation& operation) {
-  if (operation.kind == Operator::transpose || operation.kind == Operator::bfs) return 0;
-  const double side = operation.kind == Operator::box ? 2 * static_cast<double>(operation.radius) + 1 : 0;
-  return operation.is_double ? 1e-12 + side * 0x1p-52 : 1e-4 + side * 0x1p-23;
-}
-
 }  // namespace
 
 Task reference_task(const Task& task) {
@@ -78,7 +71,7 @@ Checker make_checker(const Task& task) {
 }
 
 double wrong_above(const Task& task) {
-  if (task.variant == Variant::operation) return operation_wrong_above(task.operation);
+  if (task.variant == Variant::operation) return operation_named(task.operation)->wrong_above;
   if (task.variant == Variant::copy) return 0;
   if (task.variant == Variant::half) return 1e-3;
   return task.problem.is_double ? 1e-13 : 1e-5;

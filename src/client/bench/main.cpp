@@ -4,9 +4,9 @@
 #include <boost/algorithm/string/case_conv.hpp>
 #include <sstream>
 
-#include "bench/contest.hpp"
+#include "bench/comparison.hpp"
 #include "bench/device_limits.hpp"
-#include "bench/lineup.hpp"
+#include "bench/peers.hpp"
 #include "bench/summary.hpp"
 #include "bench/table.hpp"
 #include "command_line/program.hpp"
@@ -17,8 +17,6 @@
 
 namespace clfft::client::bench {
 namespace {
-
-using Words = std::vector<std::string>;
 
 constexpr int json_format = 1;
 
@@ -62,18 +60,17 @@ std::vector<Shape> chosen_shapes(const Flags& flags, const Device& device) {
   return shapes;
 }
 
-std::vector<Operation> chosen_operations(const Flags& flags, const DefaultSizes& defaults) {
+Operations chosen_operations(const Flags& flags, const Defaults& defaults) {
   Words names = list_of(flags, "operators");
   if (given(flags, "operators") && names.empty()) names = {"all"};
-  std::vector<Operation> operations;
+  Operations operations;
   for (const std::string& name : names)
     std::ranges::move(operations_named(name, defaults), std::back_inserter(operations));
   return operations;
 }
 
 // Those for the operations, or if there are none, those for transforms.
-std::vector<Library> chosen_libraries(const Flags& flags, const Device& device,
-                                      const std::vector<Operation>& operations) {
+std::vector<Library> chosen_libraries(const Flags& flags, const Device& device, const Operations& operations) {
   const bool cpu = device.is(CL_DEVICE_TYPE_CPU);
   Settings settings{.platform = device.platform,
                     .device = device.index,
@@ -92,26 +89,15 @@ std::vector<Library> chosen_libraries(const Flags& flags, const Device& device,
   add(floor_copy, "copy", false);
 
   Words wanted = list_of(flags, "peers");
-  const std::array<std::pair<std::string, bool>, 12> peers{{{"FFTW", cpu},
-                                                            {"cuFFT", !cpu},
-                                                            {"VkFFT", !cpu},
-                                                            {"OpenBLAS", cpu},
-                                                            {"cuBLAS", !cpu},
-                                                            {"cuSOLVER", !cpu},
-                                                            {"cuSPARSE", !cpu},
-                                                            {"parasail", cpu},
-                                                            {"Eigen", cpu},
-                                                            {"loops", cpu},
-                                                            {"Boost", true},
-                                                            {"CLBlast", !cpu}}};
   Words known;
-  for (const auto& peer : peers) {
-    const std::string& name = peer.first;
+  for (const Peer& peer : known_peers) {
+    const std::string name = peer.name;
     const std::string worker = known.emplace_back(boost::to_lower_copy(name));
-    const bool chosen = given(flags, "peers") ? std::erase(wanted, worker) != 0 : peer.second;
-    const bool needed =
-        operations.empty() ? name.find("FFT") != std::string::npos
-                           : std::ranges::any_of(operations, [&](const Operation& each) { return offers(name, each); });
+    const bool chosen = given(flags, "peers") ? std::erase(wanted, worker) != 0
+                                              : peer.usual != (cpu ? Usual::on_others : Usual::on_cpu);
+    const bool needed = operations.empty()
+                            ? peer.has_transforms
+                            : std::ranges::any_of(operations, [&](const auto& each) { return offers(name, *each); });
     if (chosen && needed) add(name, worker, !given(flags, "peers"));
   }
   std::erase(wanted, "none");
@@ -128,10 +114,10 @@ std::vector<Library> chosen_libraries(const Flags& flags, const Device& device,
 }
 
 Rules chosen_rules(const Flags& flags, const Device& device, const std::vector<Library>& libraries) {
-  const auto on_host = [](const Library& library) {
-    return std::ranges::count(std::array{"FFTW", "OpenBLAS", "parasail", "Eigen", "Boost", "loops"}, library.name) != 0;
+  const auto on_host = [&](const Peer& peer) {
+    return peer.runs_on_host() && std::ranges::count(libraries, peer.name, &Library::name) != 0;
   };
-  const bool host = device.is(CL_DEVICE_TYPE_CPU) || std::ranges::any_of(libraries, on_host);
+  const bool host = device.is(CL_DEVICE_TYPE_CPU) || std::ranges::any_of(known_peers, on_host);
   constexpr std::size_t most_jobs = 16;
   if (positive(flags, "jobs", 1) > most_jobs) throw Error("--jobs is at most {}", most_jobs);
   return {.host_is_timed = host,
@@ -151,80 +137,79 @@ struct Record {
   }
 };
 
-bool ours_are_right(const std::vector<Contest>& contests) {
-  return std::ranges::all_of(contests, [](const Contest& contest) {
-    return std::ranges::all_of(contest.entries,
+bool ours_are_right(const std::vector<Comparison>& comparisons) {
+  return std::ranges::all_of(comparisons, [](const Comparison& comparison) {
+    return std::ranges::all_of(comparison.entries,
                                [](const Entry& entry) { return entry.library != ours || entry.result.ok(); });
   });
 }
 
-bool run_shapes(Arena& arena, std::vector<Contest> contests, Table table, Record& record) {
+bool run_shapes(WorkerPool& pool, std::vector<Comparison> comparisons, Table table, Record& record) {
   for (const char* form : form_labels) {
-    const auto has_form = [&](const Contest& contest) {
-      return std::ranges::count(contest.entries, form, &Entry::label) != 0;
+    const auto has_form = [&](const Comparison& comparison) {
+      return std::ranges::count(comparison.entries, form, &Entry::label) != 0;
     };
-    if (std::ranges::any_of(contests, has_form)) table.forms.emplace_back(form);
+    if (std::ranges::any_of(comparisons, has_form)) table.forms.emplace_back(form);
   }
   table.print_heading();
-  arena.run(contests, [&](std::span<const Contest> done) {
-    table.print_row(done.back(), done.size(), contests.size());
-    record.content["shapes"].push_back(contest_json(done.back()));
+  pool.run(comparisons, [&](std::span<const Comparison> done) {
+    table.print_row(done.back(), done.size(), comparisons.size());
+    record.content["shapes"].push_back(comparison_json(done.back()));
     record.content["summary"] = summary_json(done, table.peers);
     record.save();
   });
   table.print_summary(record.content["summary"]);
-  return ours_are_right(contests);
+  return ours_are_right(comparisons);
 }
 
-bool run_features(Arena& arena, std::vector<Contest> contests, const Table& table, Record& record) {
+bool run_features(WorkerPool& pool, std::vector<Comparison> comparisons, const Table& table, Record& record) {
   fmt::print("\nFeatures, and their speed over what they are compared with\n");
-  arena.run(contests, [&](std::span<const Contest> done) {
+  pool.run(comparisons, [&](std::span<const Comparison> done) {
     table.print_feature(done.back());
-    record.content["features"].push_back(contest_json(done.back()));
+    record.content["features"].push_back(comparison_json(done.back()));
     record.save();
   });
-  return ours_are_right(contests);
+  return ours_are_right(comparisons);
 }
 
-Table introduce(const Arena& arena, const Flags& flags, Record& record) {
-  for (const Library& library : arena.libraries()) {
+Table introduce(const WorkerPool& pool, const Flags& flags, Record& record) {
+  for (const Library& library : pool.libraries()) {
     const Json item{{"name", library.name}, {"version", library.version}};
     if (std::ranges::count(record.content["libraries"], item) != 0) continue;
     fmt::print("{}: {}\n", library.name, library.version);
     record.content["libraries"].push_back(item);
   }
-  return {.peers = peer_names(arena.libraries()), .forms = {}, .explain = given(flags, "explain")};
+  return {.peers = peer_names(pool.libraries()), .forms = {}, .explain = given(flags, "explain")};
 }
 
-bool run_operations(const Flags& flags, const Device& device, const std::vector<Operation>& operations,
-                    Record& record) {
+bool run_operations(const Flags& flags, const Device& device, const Operations& operations, Record& record) {
   const std::vector<Library> libraries = chosen_libraries(flags, device, operations);
-  Arena arena(libraries, chosen_rules(flags, device, libraries));
-  const Table table = introduce(arena, flags, record);
-  std::vector<Contest> contests(operations.size());
-  std::ranges::transform(operations, contests.begin(),
-                         [&](const Operation& operation) { return operation_contest(operation, table.peers); });
+  WorkerPool pool(libraries, chosen_rules(flags, device, libraries));
+  const Table table = introduce(pool, flags, record);
+  std::vector<Comparison> comparisons(operations.size());
+  std::ranges::transform(operations, comparisons.begin(),
+                         [&](const auto& operation) { return operation_comparison(*operation, table.peers); });
   fmt::print("\n");
-  arena.run(contests, [&](std::span<const Contest> done) {
+  pool.run(comparisons, [&](std::span<const Comparison> done) {
     table.print_operation(done.back());
     record.content["operators"].push_back(operation_json(done.back()));
     record.save();
   });
-  return ours_are_right(contests);
+  return ours_are_right(comparisons);
 }
 
-bool run_contests(const Flags& flags, const Device& device, const std::vector<Shape>& shapes, std::size_t bytes,
-                  Record& record) {
+bool run_comparisons(const Flags& flags, const Device& device, const std::vector<Shape>& shapes, std::size_t bytes,
+                     Record& record) {
   const std::vector<Library> libraries = chosen_libraries(flags, device, {});
-  Arena arena(libraries, chosen_rules(flags, device, libraries));
-  const Table table = introduce(arena, flags, record);
-  std::vector<Contest> contests(shapes.size());
-  std::ranges::transform(shapes, contests.begin(), [&](const Shape& shape) {
-    return shape_contest(shape, bytes, table.peers, given(flags, "forms"));
+  WorkerPool pool(libraries, chosen_rules(flags, device, libraries));
+  const Table table = introduce(pool, flags, record);
+  std::vector<Comparison> comparisons(shapes.size());
+  std::ranges::transform(shapes, comparisons.begin(), [&](const Shape& shape) {
+    return shape_comparison(shape, bytes, table.peers, given(flags, "forms"));
   });
-  const bool shapes_right = shapes.empty() || run_shapes(arena, std::move(contests), table, record);
+  const bool shapes_right = shapes.empty() || run_shapes(pool, std::move(comparisons), table, record);
   const bool features_right =
-      !given(flags, "features") || run_features(arena, feature_contests(bytes, table.peers), table, record);
+      !given(flags, "features") || run_features(pool, feature_comparisons(bytes, table.peers), table, record);
   return shapes_right && features_right;
 }
 
@@ -232,11 +217,7 @@ bool run(const Flags& flags, const Device& device) {
   const std::vector<Shape> shapes = chosen_shapes(flags, device);
   const std::size_t mebibytes = positive(flags, "mebibytes", device.is(CL_DEVICE_TYPE_CPU) ? 32 : 512);
   const std::size_t bytes = checked_product(mebibytes, mebibyte);
-  const std::vector<Operation> operations =
-      chosen_operations(flags, {.order = device.is(CL_DEVICE_TYPE_CPU) ? 2048U : 8192U,
-                                .image_bytes = bytes,
-                                .proteins = device.is(CL_DEVICE_TYPE_CPU) ? 1000U : 500'000U,
-                                .queens = device.is(CL_DEVICE_TYPE_CPU) ? 15U : 19U});
+  const Operations operations = chosen_operations(flags, {device.is(CL_DEVICE_TYPE_CPU), bytes});
   if (std::ranges::any_of(operations, &Operation::is_double)) device.require_double();
   const std::size_t rounds = positive(flags, "rounds", 7);
   Record record{text_of(flags, "json"),
@@ -249,12 +230,20 @@ bool run(const Flags& flags, const Device& device) {
   fmt::print("Device: {}\nEach batch fills {} MiB; each time is the median of {} rounds.\n", device.summary(),
              mebibytes, rounds);
 
-  const bool no_contests = shapes.empty() && !given(flags, "features");
-  const bool right = no_contests || run_contests(flags, device, shapes, bytes, record);
+  const bool no_comparisons = shapes.empty() && !given(flags, "features");
+  const bool right = no_comparisons || run_comparisons(flags, device, shapes, bytes, record);
   const bool operations_right = operations.empty() || run_operations(flags, device, operations, record);
   if (given(flags, "device-limits")) record.content["device_limits"] = measure_device_limits(device, bytes, rounds);
   record.save();
   return right && operations_right;
+}
+
+std::string usual_peers(Usual usual) {
+  Words names;
+  for (const Peer& peer : known_peers) {
+    if (peer.usual == usual) names.emplace_back(peer.name);
+  }
+  return boost::to_lower_copy(fmt::format("{}", fmt::join(names, ", ")));
 }
 
 Program describe() {
@@ -272,15 +261,12 @@ Program describe() {
   add("seed", count_value(1), "the seed of the sweep");
   add("forms", "also time our backward, real backward, in-place and planar forms");
   add("features", "time callbacks, half storage and convolution");
-  add("operators", po::value<Words>()->multitoken()->zero_tokens()->value_name("[LIST]"),
-      "time gemm, transpose, stencil, box, lud, lud-column, inverse, or all (the default); each may go on with a "
-      "precision, "
-      "a size and a radius, as in gemm:f64:4096 or box:f32:900x700:7. The others are as in swat:5000x8, "
-      "spmv:f64:laplacian:200, bfs:rmat:22, nqueens:16 and cfd:f32:40");
+  add("operators", po::value<Words>()->multitoken()->zero_tokens()->value_name("[LIST]"), operators_help().c_str());
   add("device-limits", "measure the device's bandwidths and latencies");
   add("peers", po::value<Words>()->value_name("LIST"),
-      "fftw, openblas, parasail, eigen, loops (the default on a CPU device), cufft, vkfft, cublas, cusolver, cusparse, "
-      "clblast (on any other), boost (on both), or none");
+      fmt::format("{} (the default on a CPU device), {} (on any other), {} (on both), or none",
+                  usual_peers(Usual::on_cpu), usual_peers(Usual::on_others), usual_peers(Usual::on_both))
+          .c_str());
   add("clfft", po::value<Words>()->value_name("PATH"), "another libclFFT as a peer; may be repeated");
   add("mebibytes", count_value(), "the input of each batch (default: 32 on a CPU device, otherwise 512)");
   add("rounds", count_value(), "timed rounds, of which the median counts (default: 7)");

@@ -4,21 +4,21 @@
 #include <array>
 #include <cmath>
 
-#include "bench/lineup.hpp"
+#include "bench/peers.hpp"
 #include "system/timing.hpp"
 
 namespace clfft::client::bench {
 namespace {
 
-// The geometric mean and the extremes of a ratio, over the contests that have it; null if none does.
+// The geometric mean and the extremes of a ratio, over the comparisons that have it; null if none does.
 template <class Ratio>
-Json statistics(std::span<const Contest> contests, const std::string& group, const Ratio& ratio_of) {
+Json statistics(std::span<const Comparison> comparisons, const std::string& group, const Ratio& ratio_of) {
   std::vector<std::pair<double, std::string>> ratios;
   double logarithms = 0;
-  for (const Contest& contest : contests) {
-    const std::optional<double> ratio = ratio_of(contest);
-    if (!ratio || (group != "all" && group != contest.group)) continue;
-    ratios.emplace_back(*ratio, contest.name);
+  for (const Comparison& comparison : comparisons) {
+    const std::optional<double> ratio = ratio_of(comparison);
+    if (!ratio || (group != "all" && group != comparison.group)) continue;
+    ratios.emplace_back(*ratio, comparison.name);
     logarithms += std::log(*ratio);
   }
   if (ratios.empty()) return nullptr;
@@ -29,33 +29,35 @@ Json statistics(std::span<const Contest> contests, const std::string& group, con
           {"worst_shape", worst_shape}};
 }
 
-Json group_json(std::span<const Contest> contests, const std::string& group, const std::vector<std::string>& peers) {
+Json group_json(std::span<const Comparison> comparisons, const std::string& group,
+                const std::vector<std::string>& peers) {
   const auto ratio = [&](const std::string& entry, const std::string& other) {
-    return statistics(contests, group, [&](const Contest& contest) { return speed_ratio(contest, entry, other); });
+    return statistics(comparisons, group,
+                      [&](const Comparison& comparison) { return speed_ratio(comparison, entry, other); });
   };
   Json record{{"group", group}, {"speed_against", {{floor_copy, ratio(ours, floor_copy)}}}};
   for (const std::string& peer : peers) record["speed_against"][peer] = ratio(ours, peer);
-  record["speed_against_best"] =
-      statistics(contests, group, [&](const Contest& contest) { return speed_against_best(contest, peers); });
+  record["speed_against_best"] = statistics(
+      comparisons, group, [&](const Comparison& comparison) { return speed_against_best(comparison, peers); });
   for (const char* form : form_labels) record["speed_of_forms"][form] = ratio(form, ours);
   return record;
 }
 
-Json library_json(std::span<const Contest> contests, const std::string& name) {
+Json library_json(std::span<const Comparison> comparisons, const std::string& name) {
   Json record{{"name", name}};
-  const auto note_worst = [&](const std::string& key, double value, const Contest& contest) {
+  const auto note_worst = [&](const std::string& key, double value, const Comparison& comparison) {
     if (value < record.value(key, 0.0)) return;
     record[key] = value;
-    record[key + "_shape"] = contest.name;
+    record[key + "_shape"] = comparison.name;
   };
   std::vector<double> bakes;
-  for (const Contest& contest : contests) {
-    const Result* result = contest.timed(name);
+  for (const Comparison& comparison : comparisons) {
+    const Result* result = comparison.timed(name);
     if (result == nullptr) continue;
     bakes.push_back(result->bake_seconds);
-    note_worst("worst_bake_seconds", result->bake_seconds, contest);
-    note_worst(contest.entries[0].task.problem.is_double ? "worst_error_f64" : "worst_error_f32", result->error,
-               contest);
+    note_worst("worst_bake_seconds", result->bake_seconds, comparison);
+    note_worst(comparison.entries[0].task.problem.is_double ? "worst_error_f64" : "worst_error_f32", result->error,
+               comparison);
   }
   record["shapes"] = bakes.size();
   if (!bakes.empty()) record["median_bake_seconds"] = median(bakes);
@@ -64,17 +66,17 @@ Json library_json(std::span<const Contest> contests, const std::string& name) {
 
 }  // namespace
 
-std::optional<double> speed_ratio(const Contest& contest, const std::string& entry, const std::string& other) {
-  const Result* first = contest.timed(entry);
-  const Result* second = contest.timed(other);
+std::optional<double> speed_ratio(const Comparison& comparison, const std::string& entry, const std::string& other) {
+  const Result* first = comparison.timed(entry);
+  const Result* second = comparison.timed(other);
   if (first == nullptr || second == nullptr) return std::nullopt;
   return second->seconds / first->seconds;
 }
 
-std::optional<double> speed_against_best(const Contest& contest, const std::vector<std::string>& peers) {
+std::optional<double> speed_against_best(const Comparison& comparison, const std::vector<std::string>& peers) {
   std::optional<double> least;
   for (const std::string& peer : peers) {
-    if (const auto ratio = speed_ratio(contest, ours, peer)) least = std::min(*ratio, least.value_or(*ratio));
+    if (const auto ratio = speed_ratio(comparison, ours, peer)) least = std::min(*ratio, least.value_or(*ratio));
   }
   return least;
 }
@@ -84,9 +86,10 @@ const char* status_name(Status status) {
   return names.at(static_cast<std::size_t>(status));
 }
 
-Json contest_json(const Contest& contest) {
-  Json record{{"shape", contest.name}, {"group", contest.group}, {"batch", contest.entries[0].task.problem.batch}};
-  for (const Entry& entry : contest.entries) {
+Json comparison_json(const Comparison& comparison) {
+  Json record{
+      {"shape", comparison.name}, {"group", comparison.group}, {"batch", comparison.entries[0].task.problem.batch}};
+  for (const Entry& entry : comparison.entries) {
     const Result& result = entry.result;
     Json& item = record["results"][entry.label] = result.facts;
     item["status"] = status_name(result.status);
@@ -99,30 +102,30 @@ Json contest_json(const Contest& contest) {
   return record;
 }
 
-Json operation_json(const Contest& contest) {
-  const Operation& operation = contest.entries[0].task.operation;
-  Json record = contest_json(contest);
+Json operation_json(const Comparison& comparison) {
+  const auto operation = operation_named(comparison.name);
+  Json record = comparison_json(comparison);
   record.update(
-      {{"flops", operation.flops()}, {"result_bytes", operation.result_bytes()}, {"speed_against", Json::object()}});
-  if (operation.kind == Operator::swat) record["cells"] = operation.cells();
-  for (const Entry& other : std::span(contest.entries).subspan(1)) {
-    const auto ratio = speed_ratio(contest, ours, other.label);
+      {{"flops", operation->flops}, {"result_bytes", operation->result_bytes}, {"speed_against", Json::object()}});
+  record.update(operation->counts());
+  for (const Entry& other : std::span(comparison.entries).subspan(1)) {
+    const auto ratio = speed_ratio(comparison, ours, other.label);
     record["speed_against"][other.label] = ratio ? Json(*ratio) : Json();
   }
   return record;
 }
 
-Json summary_json(std::span<const Contest> contests, const std::vector<std::string>& peers) {
+Json summary_json(std::span<const Comparison> comparisons, const std::vector<std::string>& peers) {
   std::vector<std::string> groups;
-  for (const Contest& contest : contests) {
-    if (std::ranges::count(groups, contest.group) == 0) groups.push_back(contest.group);
+  for (const Comparison& comparison : comparisons) {
+    if (std::ranges::count(groups, comparison.group) == 0) groups.push_back(comparison.group);
   }
   groups.emplace_back("all");
 
   Json summary;
-  for (const std::string& group : groups) summary["groups"].push_back(group_json(contests, group, peers));
-  summary["libraries"].push_back(library_json(contests, ours));
-  for (const std::string& peer : peers) summary["libraries"].push_back(library_json(contests, peer));
+  for (const std::string& group : groups) summary["groups"].push_back(group_json(comparisons, group, peers));
+  summary["libraries"].push_back(library_json(comparisons, ours));
+  for (const std::string& peer : peers) summary["libraries"].push_back(library_json(comparisons, peer));
   return summary;
 }
 

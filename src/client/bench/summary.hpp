@@ -5,22 +5,23 @@
 #include <string>
 #include <vector>
 
-#include "bench/contest.hpp"
+#include "bench/comparison.hpp"
 
 namespace clfft::client::bench {
 
 // How many times as fast one entry ran as another; none unless both were right.
-[[nodiscard]] std::optional<double> speed_ratio(const Contest& contest, const std::string& entry,
+[[nodiscard]] std::optional<double> speed_ratio(const Comparison& comparison, const std::string& entry,
                                                 const std::string& other);
 
 // Our speed over that of the fastest peer.
-[[nodiscard]] std::optional<double> speed_against_best(const Contest& contest, const std::vector<std::string>& peers);
+[[nodiscard]] std::optional<double> speed_against_best(const Comparison& comparison,
+                                                       const std::vector<std::string>& peers);
 
 [[nodiscard]] const char* status_name(Status status);
 
 // The parts of the JSON report, as docs/clients.md describes them.
-[[nodiscard]] Json contest_json(const Contest& contest);
-[[nodiscard]] Json operation_json(const Contest& contest);
-[[nodiscard]] Json summary_json(std::span<const Contest> contests, const std::vector<std::string>& peers);
+[[nodiscard]] Json comparison_json(const Comparison& comparison);
+[[nodiscard]] Json operation_json(const Comparison& comparison);
+[[nodiscard]] Json summary_json(std::span<const Comparison> comparisons, const std::vector<std::string>& peers);
 
 }  // namespace clfft::client::bench

@@ -4,7 +4,7 @@
 
 #include <cstdio>
 
-#include "bench/lineup.hpp"
+#include "bench/peers.hpp"
 #include "bench/summary.hpp"
 #include "system/sizes.hpp"
 
@@ -47,17 +47,6 @@ void print_plan(const Entry& entry) {
     fmt::print("  {:>10.1f} us in {}\n", times[pass], names[pass]);
 }
 
-std::string rate_text(const Operation& operation, const Result& result) {
-  const double seconds = result.seconds;
-  const double entry_rate = result.facts.value("entries", 0.0) / seconds / 1e9;
-  if (operation.kind == Operator::spmv) return fmt::format("{:.2f} GFLOP/s", 2 * entry_rate);
-  if (operation.kind == Operator::bfs) return fmt::format("{:.2f} Garcs/s", entry_rate);
-  if (operation.kind == Operator::swat) return fmt::format("{:.1f} GCUPS  ", operation.cells() / seconds / 1e9);
-  if (operation.flops() > 0) return fmt::format("{:.1f} GFLOP/s", operation.flops() / seconds / 1e9);
-  if (operation.kind == Operator::nqueens) return "";
-  return fmt::format("{:.1f} GB/s   ", 2 * static_cast<double>(operation.result_bytes()) / seconds / 1e9);
-}
-
 void print_library(const Json& library) {
   if (library["shapes"] == 0) return;
   fmt::print("{}, right on {}: bake median {:.0f} ms, worst {:.0f} ms ({})", library["name"].get<std::string>(),
@@ -95,23 +84,23 @@ void Table::print_heading() const {
   std::fflush(stdout);
 }
 
-void Table::print_row(const Contest& contest, std::size_t number, std::size_t total) const {
+void Table::print_row(const Comparison& comparison, std::size_t number, std::size_t total) const {
   std::string times;
   std::string ratios;
-  for (const Entry& entry : contest.entries) {
+  for (const Entry& entry : comparison.entries) {
     if (entry.label != entry.library) continue;
     times += cell(entry.label, time_text(entry.result), time_width);
-    if (entry.label != ours) ratios += ratio_cell(entry.label, speed_ratio(contest, ours, entry.label));
+    if (entry.label != ours) ratios += ratio_cell(entry.label, speed_ratio(comparison, ours, entry.label));
   }
   if (!forms.empty()) ratios += " |";
-  for (const std::string& form : forms) ratios += ratio_cell(form, speed_ratio(contest, form, ours));
-  fmt::print("{:<27}{} |{} |{}\n", fmt::format("{}/{} {}", number, total, contest.name), times, ratios,
-             plan_cells(contest.entries[0].result));
-  print_notes(contest);
+  for (const std::string& form : forms) ratios += ratio_cell(form, speed_ratio(comparison, form, ours));
+  fmt::print("{:<27}{} |{} |{}\n", fmt::format("{}/{} {}", number, total, comparison.name), times, ratios,
+             plan_cells(comparison.entries[0].result));
+  print_notes(comparison);
 }
 
-void Table::print_notes(const Contest& contest) const {
-  for (const Entry& entry : contest.entries) {
+void Table::print_notes(const Comparison& comparison) const {
+  for (const Entry& entry : comparison.entries) {
     const Result& result = entry.result;
     if (!result.ok() && (entry.library == ours || result.status != Status::refused)) {
       fmt::print("  {} {}: {}\n", entry.label, status_name(result.status), result.message);
@@ -137,32 +126,33 @@ void Table::print_summary(const Json& summary) const {
   for (const Json& library : summary["libraries"]) print_library(library);
 }
 
-void Table::print_operation(const Contest& contest) const {
-  fmt::print("{}\n", contest.name);
-  for (const Entry& entry : contest.entries) {
+void Table::print_operation(const Comparison& comparison) const {
+  fmt::print("{}\n", comparison.name);
+  const auto operation = operation_named(comparison.name);
+  for (const Entry& entry : comparison.entries) {
     const Result& result = entry.result;
     fmt::print("  {:<9}{:>10}", entry.label, time_text(result));
     if (result.ok()) {
-      fmt::print(" us {:>16}, bake {:>5.0f} ms, error {:.1e}", rate_text(contest.entries[0].task.operation, result),
+      fmt::print(" us {:>16}, bake {:>5.0f} ms, error {:.1e}", operation->rate(result.seconds, result.facts),
                  result.bake_seconds * 1e3, result.error);
     }
-    const auto ratio = speed_ratio(contest, ours, entry.label);
+    const auto ratio = speed_ratio(comparison, ours, entry.label);
     fmt::print("{}\n", ratio && entry.label != ours ? fmt::format("; our speed is {:.2f} of it", *ratio) : "");
   }
-  print_notes(contest);
+  print_notes(comparison);
 }
 
-void Table::print_feature(const Contest& contest) const {
-  const Entry& feature = contest.entries[0];
+void Table::print_feature(const Comparison& comparison) const {
+  const Entry& feature = comparison.entries[0];
   const auto time_of = [](const Entry& entry) { return time_text(entry.result) + (entry.result.ok() ? " us" : ""); };
-  fmt::print("{}, {}: {}", feature.label, contest.name, time_of(feature));
+  fmt::print("{}, {}: {}", feature.label, comparison.name, time_of(feature));
   if (feature.result.ok()) fmt::print(" (error {:.1e})", feature.result.error);
-  for (const Entry& other : std::span(contest.entries).subspan(1)) {
+  for (const Entry& other : std::span(comparison.entries).subspan(1)) {
     fmt::print("; {}: {}", other.label, time_of(other));
-    if (const auto ratio = speed_ratio(contest, feature.label, other.label)) fmt::print(", speed {:.2f}", *ratio);
+    if (const auto ratio = speed_ratio(comparison, feature.label, other.label)) fmt::print(", speed {:.2f}", *ratio);
   }
   fmt::print("\n");
-  print_notes(contest);
+  print_notes(comparison);
 }
 
 }  // namespace clfft::client::bench

@@ -4,24 +4,24 @@
 #include <string>
 #include <vector>
 
-#include "bench/contest.hpp"
+#include "bench/comparison.hpp"
 
 namespace clfft::client::bench {
 
-// The report for people, on standard output. A row appears as soon as its contest ends, and so shows the progress.
+// The report for people, on standard output. A row appears as soon as its comparison ends, and so shows the progress.
 struct Table {
   std::vector<std::string> peers;
   std::vector<std::string> forms;
   bool explain = false;
 
   void print_heading() const;
-  void print_row(const Contest& contest, std::size_t number, std::size_t total) const;
+  void print_row(const Comparison& comparison, std::size_t number, std::size_t total) const;
   void print_summary(const Json& summary) const;
-  void print_feature(const Contest& contest) const;
-  void print_operation(const Contest& contest) const;
+  void print_feature(const Comparison& comparison) const;
+  void print_operation(const Comparison& comparison) const;
 
  private:
-  void print_notes(const Contest& contest) const;
+  void print_notes(const Comparison& comparison) const;
   [[nodiscard]] std::string ratio_heading() const;
 };
 

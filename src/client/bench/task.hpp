@@ -7,7 +7,6 @@
 #include <string>
 #include <vector>
 
-#include "bench/operation.hpp"
 #include "problems/layout.hpp"
 #include "problems/noise.hpp"
 #include "problems/problem.hpp"
@@ -38,12 +37,10 @@ enum class Variant : std::uint8_t {
 inline constexpr double pre_callback_gain = 2;
 inline constexpr double post_callback_gain = 0.25;
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Operation, kind, is_double, rows, columns, depth, radius, structure)
-
 struct Task {
   Problem problem;
   Variant variant = Variant::plain;
-  Operation operation{};
+  std::string operation{};  // The name of one.
 
   friend bool operator==(const Task&, const Task&) = default;
 

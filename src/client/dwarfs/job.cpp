@@ -116,26 +116,22 @@ void Job::profile(const Pipeline& pipeline, const Yardstick& yardstick) {
     return count == 0 ? first : sum / static_cast<double>(count);
   });
 
-  const auto [work, rate_key, unit] = [&]() -> std::tuple<double, const char*, const char*> {
-    if (yardstick.cells > 0) return {yardstick.cells, "gcups", "GCUPS"};
-    if (yardstick.flops > 0) return {yardstick.flops, "gflops", "GFLOP/s"};
-    return {yardstick.bytes, "gigabytes_per_second", "GB/s"};
-  }();
-  const double rate = work / timing.on_device / 1e9;
+  const double rate = yardstick.work / timing.on_device / 1e9;
   Json facts{{"runs", runs},
              {"host_to_device_seconds", timing.to_device},
              {"seconds", timing.on_device},
              {"device_to_host_seconds", timing.to_host},
              {"reference", yardstick.reference},
              {"reference_seconds", reference}};
-  if (work > 0) facts[rate_key] = rate;
+  if (yardstick.work > 0) facts[yardstick.unit.json_key] = rate;
   std::vector<std::string> lines{fmt::format("Mean of {} runs", runs), time_line("Host to device", timing.to_device)};
   for (const auto& [name, seconds] : timing.kernels) {
     lines.push_back(time_line("  Kernel " + name, seconds));
     facts["kernels"].push_back({{"name", name}, {"seconds", seconds}});
   }
   lines.insert(lines.end(),
-               {time_line("On the device", timing.on_device) + (work > 0 ? fmt::format(", {:.4g} {}", rate, unit) : ""),
+               {time_line("On the device", timing.on_device) +
+                    (yardstick.work > 0 ? fmt::format(", {:.4g} {}", rate, yardstick.unit.symbol) : ""),
                 time_line("Device to host", timing.to_host),
                 fmt::format("{}, by {}; the device is {:.3g} times as fast", time_line("Reference", reference),
                             yardstick.reference, reference / timing.on_device)});

@@ -9,14 +9,21 @@
 #include "dwarfs/pipeline.hpp"
 #include "dwarfs/report.hpp"
 #include "formats/matrix.hpp"
+#include "system/registry.hpp"
 
 namespace clfft::client::dwarfs {
 
+// Billions of something each second.
+struct Unit {
+  const char* json_key;
+  const char* symbol;
+};
+inline constexpr Unit gigabytes_per_second{"gigabytes_per_second", "GB/s"};
+
 // What -p sets a pipeline's time against.
 struct Yardstick {
-  double flops = 0;  // Of one run; 0 where only its bytes count.
-  double bytes = 0;
-  double cells = 0;  // Of alignments, in place of both.
+  double work = 0;  // Of one run, in what the unit counts. With 0 no rate is shown.
+  Unit unit{"gflops", "GFLOP/s"};
   std::string reference;
   std::function<double()> reference_seconds;
 };
@@ -56,6 +63,7 @@ class Job {
   Report report_;
 };
 
+// A file in commands/ makes its command known with a constant of the type Registered<Command>.
 struct Command {
   std::string name;
   std::string arguments;
@@ -68,18 +76,9 @@ struct Command {
   const char* output = "write the result: .npy, .mtx, .csv, .tsv, .txt, .dat or .pgm";
   const char* size = "generate a problem of N x N in place of the files";
   bool is_exact = false;  // so it has no precision
-};
 
-[[nodiscard]] Command gemm_command();
-[[nodiscard]] Command transpose_command();
-[[nodiscard]] Command stencil_command();
-[[nodiscard]] Command swat_command();
-[[nodiscard]] Command spmv_command();
-[[nodiscard]] Command bfs_command();
-[[nodiscard]] Command lud_command();
-[[nodiscard]] Command inverse_command();
-[[nodiscard]] Command nqueens_command();
-[[nodiscard]] Command cfd_command();
+  int place = 1000;  // In the list of commands.
+};
 
 [[nodiscard]] inline po::typed_value<std::string>* text_value(const char* name) {
   return po::value<std::string>()->value_name(name);

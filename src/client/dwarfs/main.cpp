@@ -8,11 +8,6 @@
 namespace clfft::client::dwarfs {
 namespace {
 
-std::vector<Command> commands() {
-  return {gemm_command(), transpose_command(), stencil_command(), lud_command(),     inverse_command(),
-          swat_command(), spmv_command(),      bfs_command(),     nqueens_command(), cfd_command()};
-}
-
 Program program_of(const Command& command) {
   Program program{
       .usage = fmt::format("Usage: clFFT-dwarfs {} {} [options]\n{}", command.name, command.arguments, command.summary),
@@ -44,7 +39,7 @@ Program program_of(const Command& command) {
 // Without a command there is only help, and what the flags for devices and versions print.
 Program overview(const std::vector<const char*>& arguments) {
   std::string list;
-  for (const Command& command : commands()) {
+  for (const Command& command : Registered<Command>::all()) {
     list += fmt::format("  {:<11}{}\n  {:<11}  clFFT-dwarfs {} {}\n", command.name, command.summary, "", command.name,
                         command.arguments);
   }
@@ -69,7 +64,7 @@ Program overview(const std::vector<const char*>& arguments) {
 int main(int argc, char** argv) {
   using namespace clfft::client;
   std::vector<const char*> arguments(argv, argv + argc);
-  const std::vector<dwarfs::Command> commands = dwarfs::commands();
+  const auto& commands = Registered<dwarfs::Command>::all();
   for (int i = 1; i < argc; ++i) {
     const auto command = std::ranges::find(commands, argv[i], &dwarfs::Command::name);
     if (command == commands.end()) continue;

@@ -7,8 +7,8 @@
 #include <span>
 #include <vector>
 
+#include "dwarfs/checks/ratio.hpp"
 #include "dwarfs/job.hpp"
-#include "dwarfs/ratio.hpp"
 
 // From a user's matrices to numbers in the precision of the work.
 namespace clfft::client::dwarfs {

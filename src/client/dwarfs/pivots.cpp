@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "dwarfs/ratio.hpp"
+#include "dwarfs/checks/ratio.hpp"
 #include "system/error.hpp"
 
 namespace clfft::client::dwarfs {

@@ -215,9 +215,17 @@ void read_any_callbacks(const std::string& input) {
 // Those of the benchmark's shapes and operations, which must read back as they are printed.
 void read_any_name(const std::string& input) {
   if (input.find('2') == 1) return require(parse_shape(shape_name(parse_shape(input))) == parse_shape(input));
-  const bench::DefaultSizes defaults{2048, 32 * mebibyte, 1000, 15};
-  for (const bench::Operation& operation : bench::operations_named(input, defaults))
-    require(bench::operations_named(operation.name(), defaults) == std::vector{operation});
+  for (const auto& operation : bench::operations_named(input, {true, 32 * mebibyte})) {
+    const bench::Operations again = bench::operations_named(operation->name, {});
+    require(again.size() == 1 && again[0]->name == operation->name);
+  }
+}
+
+Texts name_seeds() {
+  Texts names{"r2c:f64:64x32", "all:f32", "box:f32:900x700:7", "gemm:f64:3x4x5"};
+  for (const bench::Operator& each : Registered<bench::Operator>::all())
+    names.push_back(each.example.empty() ? each.name : each.example);
+  return names;
 }
 
 auto these(const Texts& texts) {
@@ -244,9 +252,7 @@ std::vector<Target> targets() {
           {"store", read_any_entry, [] { return Texts{read_file(fresh_entry())}; }},
           {"recipes", read_any_recipe, recipe_seeds},
           {"callbacks", read_any_callbacks, callback_seeds},
-          {"names", read_any_name,
-           these({"r2c:f64:64x32", "all:f32", "box:f32:900x700:7", "gemm:f64:3x4x5", "swat:5000x8", "nqueens:8",
-                  "spmv:f64:laplacian:200", "bfs:rmat:22", "cfd:f32:40"})}};
+          {"names", read_any_name, name_seeds}};
 }
 
 }  // namespace clfft::fuzz

@@ -7,9 +7,6 @@
 #include <vector>
 
 #include "bench/task.hpp"
-#include "problems/mesh.hpp"
-#include "problems/sequences.hpp"
-#include "problems/sparse.hpp"
 #include "system/error.hpp"
 
 // What a library must offer to be timed. A worker program is serve.cpp and one file that defines open_backend().
@@ -29,9 +26,23 @@ class Memory {
   [[nodiscard]] virtual void* handle() = 0;
 };
 
+using Array = std::shared_ptr<Memory>;
+
+template <class T>
+[[nodiscard]] T* pointer_to(const Array& array) {
+  return static_cast<T*>(array->handle());
+}
+
+template <class T>
+[[nodiscard]] std::vector<T> download(const Array& array, std::size_t count) {
+  std::vector<T> values(count);
+  array->read(0, std::as_writable_bytes(std::span(values)));
+  return values;
+}
+
 // The planes of one side of a transform, each of `bytes`.
 struct Arrays {
-  std::vector<std::shared_ptr<Memory>> planes;
+  std::vector<Array> planes;
   std::size_t bytes = 0;
 };
 
@@ -49,27 +60,13 @@ class Transform {
   [[nodiscard]] virtual Json facts() { return Json::object(); }
 };
 
-// The arrays of an operation. The inputs are only read; b and pivots are null where it has none.
-struct Operands {
-  std::shared_ptr<Memory> a;
-  std::shared_ptr<Memory> b;
-  std::shared_ptr<Memory> result;
-  std::shared_ptr<Memory> pivots;
-  std::shared_ptr<const Sequences> queries{}, subjects{};  // Of swat, whose a holds the queries in rows.
-  // For spmv, a and b are its values and x. For bfs, a is the source, and the parents stand in place of the pivots.
-  const Sparse* pattern = nullptr;
-  std::shared_ptr<const Mesh> mesh{};  // Of cfd.
-};
+class Operation;
 
 // An operation, ready to launch.
 class Routine : public Transform {
  public:
-  // Before each launch of an elimination, and outside its time: sets up what it overwrites.
-  virtual void restore(const Operands& operands, std::size_t bytes) { operands.result->copy(0, *operands.a, bytes); }
-  // How an LU decomposition takes its matrix and numbers its pivots. Each library may have its own way: LAPACK's by
-  // default.
-  [[nodiscard]] virtual bool column_major() const { return true; }
-  [[nodiscard]] virtual int first_row() const { return 1; }
+  // Follows Operation::restore(), for a library that overwrites arrays of its own.
+  virtual void restore() {}
   // Whether facts() may launch it.
   [[nodiscard]] virtual bool times_passes() const { return false; }
 };
@@ -79,15 +76,15 @@ class Backend {
   virtual ~Backend() = default;
 
   [[nodiscard]] virtual std::string version() const = 0;
-  [[nodiscard]] virtual std::shared_ptr<Memory> allocate(std::size_t bytes) = 0;
+  [[nodiscard]] virtual Array allocate(std::size_t bytes) = 0;
   // May overwrite the arrays, which outlive the transform. An exception counts as the library's refusal.
   [[nodiscard]] virtual std::unique_ptr<Transform> plan(const Task& /*task*/, const Arrays& /*input*/,
                                                         const Arrays& /*output*/) {
     throw Error("it has no transforms");
   }
-  [[nodiscard]] virtual std::unique_ptr<Routine> plan_operation(const Operation& operation,
-                                                                const Operands& /*operands*/) {
-    throw Error("it has no {}", operation.operator_name());
+  // The operation is set up, outlives the routine, and is of a class that names this library among its peers.
+  [[nodiscard]] virtual std::unique_ptr<Routine> plan_operation(Operation& /*operation*/) {
+    throw Error("it has no operators");
   }
   // Waits for all that is queued.
   virtual void finish() = 0;

@@ -19,9 +19,4 @@ class Call : public Routine {
   std::function<void()> call_;
 };
 
-template <class T>
-[[nodiscard]] T* pointer_to(const std::shared_ptr<Memory>& memory) {
-  return static_cast<T*>(memory->handle());
-}
-
 }  // namespace clfft::client::bench

@@ -1,4 +1,5 @@
 // CLBlast's gemm, with the tuning that it ships.
+#include "bench/operators/gemm.hpp"
 #include "bench/workers/call.hpp"
 #include "bench/workers/opencl_backend.hpp"
 // After the project's choice of an OpenCL version.
@@ -19,26 +20,25 @@ class ClblastBackend : public OpenclBackend {
     return fmt::format("{}.{}.{}", CLBLAST_VERSION_MAJOR, CLBLAST_VERSION_MINOR, CLBLAST_VERSION_PATCH);
   }
 
-  std::unique_ptr<Routine> plan_operation(const Operation& operation, const Operands& operands) override {
-    return operation.is_double ? plan_gemm<double>(operation, operands) : plan_gemm<float>(operation, operands);
+  std::unique_ptr<Routine> plan_operation(Operation& operation) override {
+    const auto& gemm = dynamic_cast<const Gemm&>(operation);
+    return gemm.is_double ? plan_gemm<double>(gemm) : plan_gemm<float>(gemm);
   }
 
  private:
   // It is given its scratch, which it would otherwise allocate in every call.
   template <class Real>
-  std::unique_ptr<Routine> plan_gemm(const Operation& operation, const Operands& operands) {
+  std::unique_ptr<Routine> plan_gemm(const Gemm& gemm) {
     constexpr auto rows = clblast::Layout::kRowMajor;
     constexpr auto plain = clblast::Transpose::kNo;
-    const std::size_t m = operation.rows;
-    const std::size_t n = operation.columns;
-    const std::size_t k = operation.depth;
+    const std::size_t m = gemm.m, n = gemm.n, k = gemm.k;
     cl_command_queue queue = session().queue();
     std::size_t scratch_bytes = 0;
     check(clblast::GemmTempBufferSize<Real>(rows, plain, plain, m, n, k, 0, k, 0, n, 0, n, &queue, scratch_bytes));
     const cl::Buffer scratch = scratch_bytes > 0 ? session().allocate(scratch_bytes) : cl::Buffer();
-    return std::make_unique<Call>([=]() mutable {
-      check(clblast::Gemm<Real>(rows, plain, plain, m, n, k, 1, buffer_of(*operands.a), 0, k, buffer_of(*operands.b), 0,
-                                n, 0, buffer_of(*operands.result), 0, n, &queue, nullptr, scratch()));
+    return std::make_unique<Call>([=, &gemm]() mutable {
+      check(clblast::Gemm<Real>(rows, plain, plain, m, n, k, 1, buffer_of(*gemm.a), 0, k, buffer_of(*gemm.b), 0, n, 0,
+                                buffer_of(*gemm.c), 0, n, &queue, nullptr, scratch()));
     });
   }
 };

@@ -1,6 +1,7 @@
 // cuBLAS' gemm, in true single or double precision.
 #include <cublas_v2.h>
 
+#include "bench/operators/gemm.hpp"
 #include "bench/workers/call.hpp"
 #include "bench/workers/cuda_backend.hpp"
 
@@ -13,14 +14,14 @@ void check(cublasStatus_t status) {
 
 // Row-major A B is column-major B A.
 template <class Real>
-void multiply(const auto& gemm, cublasHandle_t handle, const Operation& operation, const Operands& operands) {
-  const auto m = static_cast<int>(operation.rows);
-  const auto n = static_cast<int>(operation.columns);
-  const auto k = static_cast<int>(operation.depth);
+void multiply(const auto& function, cublasHandle_t handle, const Gemm& gemm) {
+  const auto m = static_cast<int>(gemm.m);
+  const auto n = static_cast<int>(gemm.n);
+  const auto k = static_cast<int>(gemm.k);
   const Real one = 1;
   const Real zero = 0;
-  check(gemm(handle, CUBLAS_OP_N, CUBLAS_OP_N, n, m, k, &one, pointer_to<Real>(operands.b), n,
-             pointer_to<Real>(operands.a), k, &zero, pointer_to<Real>(operands.result), n));
+  check(function(handle, CUBLAS_OP_N, CUBLAS_OP_N, n, m, k, &one, pointer_to<Real>(gemm.b), n, pointer_to<Real>(gemm.a),
+                 k, &zero, pointer_to<Real>(gemm.c), n));
 }
 
 class CublasBackend : public CudaBackend {
@@ -37,10 +38,10 @@ class CublasBackend : public CudaBackend {
     return fmt::format("{} without TF32, on {}", version_from(cublasGetProperty), device_name());
   }
 
-  std::unique_ptr<Routine> plan_operation(const Operation& operation, const Operands& operands) override {
-    return std::make_unique<Call>([=, handle = handle_.get()] {
-      if (operation.is_double) return multiply<double>(cublasDgemm, handle, operation, operands);
-      return multiply<float>(cublasSgemm, handle, operation, operands);
+  std::unique_ptr<Routine> plan_operation(Operation& operation) override {
+    return std::make_unique<Call>([&gemm = dynamic_cast<const Gemm&>(operation), handle = handle_.get()] {
+      if (gemm.is_double) return multiply<double>(cublasDgemm, handle, gemm);
+      return multiply<float>(cublasSgemm, handle, gemm);
     });
   }
 

@@ -49,7 +49,7 @@ class CudaBackend : public Backend {
     check_cuda(cudaFree(nullptr));  // Makes the context now, and not during the first plan.
   }
 
-  std::shared_ptr<Memory> allocate(std::size_t bytes) override { return std::make_shared<CudaMemory>(bytes); }
+  Array allocate(std::size_t bytes) override { return std::make_shared<CudaMemory>(bytes); }
   void finish() override { check_cuda(cudaDeviceSynchronize()); }
 
  protected:

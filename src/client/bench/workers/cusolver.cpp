@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "bench/workers/call.hpp"
+#include "bench/operators/elimination.hpp"
 #include "bench/workers/cuda_backend.hpp"
 
 namespace clfft::client::bench {
@@ -14,50 +14,50 @@ void check(cusolverStatus_t status) {
 }
 
 template <class Real, auto WorkspaceSize, auto Getrf, auto Getrs>
-class Elimination : public Routine {
+class Solver : public Routine {
  public:
-  Elimination(cusolverDnHandle_t handle, const Operation& operation, const Operands& operands)
+  Solver(cusolverDnHandle_t handle, const Elimination& operation)
       : handle_(handle),
-        order_(static_cast<int>(operation.rows)),
-        operands_(operands),
-        factors_(operation.is_lud() ? operands.result : std::make_shared<CudaMemory>(operation.result_bytes())) {
+        order_(static_cast<int>(operation.order)),
+        operation_(&operation),
+        factors_(operation.inverts ? std::make_shared<CudaMemory>(operation.result_bytes) : operation.matrix) {
     int elements = 0;
     check(WorkspaceSize(handle_, order_, order_, pointer_to<Real>(factors_), order_, &elements));
     workspace_ = std::make_shared<CudaMemory>((static_cast<std::size_t>(elements) + 1) * sizeof(Real));
-    if (operation.is_lud()) return;
-    std::vector<Real> identity(operation.rows * operation.rows);
-    for (std::size_t k = 0; k < operation.rows; ++k) identity[k * (operation.rows + 1)] = 1;
-    identity_.emplace(operation.result_bytes()).write(0, std::as_bytes(std::span(identity)));
+    if (!operation.inverts) return;
+    std::vector<Real> identity(operation.order * operation.order);
+    for (std::size_t k = 0; k < operation.order; ++k) identity[k * (operation.order + 1)] = 1;
+    identity_.emplace(operation.result_bytes).write(0, std::as_bytes(std::span(identity)));
   }
 
-  void restore(const Operands& operands, std::size_t bytes) override {
-    factors_->copy(0, *operands.a, bytes);
-    if (identity_) operands.result->copy(0, *identity_, bytes);
+  void restore() override {
+    if (!identity_) return;
+    factors_->copy(0, *operation_->original, operation_->result_bytes);
+    operation_->matrix->copy(0, *identity_, operation_->result_bytes);
   }
 
   // A zero pivot, which the status would tell of, fails the check of the result.
   void launch() override {
     Real* const factors = pointer_to<Real>(factors_);
-    int* const pivots = pointer_to<int>(operands_.pivots);
-    int* const status = pointer_to<int>(status_);
+    int* const pivots = pointer_to<int>(operation_->pivots);
+    int* const status = pointer_to<int>(operation_->status);
     check(Getrf(handle_, order_, order_, factors, order_, pointer_to<Real>(workspace_), pivots, status));
     if (!identity_) return;
-    check(Getrs(handle_, CUBLAS_OP_N, order_, order_, factors, order_, pivots, pointer_to<Real>(operands_.result),
+    check(Getrs(handle_, CUBLAS_OP_N, order_, order_, factors, order_, pivots, pointer_to<Real>(operation_->matrix),
                 order_, status));
   }
 
  private:
   cusolverDnHandle_t handle_;
   int order_;
-  Operands operands_;
-  std::shared_ptr<Memory> factors_;
-  std::shared_ptr<Memory> workspace_;
-  std::shared_ptr<Memory> status_ = std::make_shared<CudaMemory>(sizeof(int));
+  const Elimination* operation_;
+  Array factors_;
+  Array workspace_;
   std::optional<CudaMemory> identity_;
 };
 
-using Single = Elimination<float, cusolverDnSgetrf_bufferSize, cusolverDnSgetrf, cusolverDnSgetrs>;
-using Double = Elimination<double, cusolverDnDgetrf_bufferSize, cusolverDnDgetrf, cusolverDnDgetrs>;
+using Single = Solver<float, cusolverDnSgetrf_bufferSize, cusolverDnSgetrf, cusolverDnSgetrs>;
+using Double = Solver<double, cusolverDnDgetrf_bufferSize, cusolverDnDgetrf, cusolverDnDgetrs>;
 
 class CusolverBackend : public CudaBackend {
  public:
@@ -71,9 +71,10 @@ class CusolverBackend : public CudaBackend {
     return fmt::format("{} on {}", version_from(cusolverGetProperty), device_name());
   }
 
-  std::unique_ptr<Routine> plan_operation(const Operation& operation, const Operands& operands) override {
-    if (operation.is_double) return std::make_unique<Double>(handle_.get(), operation, operands);
-    return std::make_unique<Single>(handle_.get(), operation, operands);
+  std::unique_ptr<Routine> plan_operation(Operation& operation) override {
+    const auto& elimination = dynamic_cast<const Elimination&>(operation);
+    if (elimination.is_double) return std::make_unique<Double>(handle_.get(), elimination);
+    return std::make_unique<Single>(handle_.get(), elimination);
   }
 
  private:

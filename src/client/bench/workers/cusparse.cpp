@@ -1,6 +1,7 @@
 // cuSPARSE's product on compressed rows with 32-bit offsets, by its default algorithm and after its preprocessing.
 #include <cusparse.h>
 
+#include "bench/operators/spmv.hpp"
 #include "bench/workers/cuda_backend.hpp"
 
 namespace clfft::client::bench {
@@ -13,11 +14,11 @@ void check(cusparseStatus_t status) {
 template <class Real>
 class Product : public Routine {
  public:
-  Product(cusparseHandle_t handle, const Operands& operands)
+  Product(cusparseHandle_t handle, const Spmv& spmv)
       : handle_(handle),
-        offsets_(operands.pattern->offsets.size() * sizeof(int)),
-        indices_(operands.pattern->entries() * sizeof(int)) {
-    const Sparse& pattern = *operands.pattern;
+        offsets_(spmv.matrix.offsets.size() * sizeof(int)),
+        indices_(spmv.matrix.entries() * sizeof(int)) {
+    const Sparse& pattern = spmv.matrix;
     const std::vector<int> offsets(pattern.offsets.begin(), pattern.offsets.end());
     offsets_.write(0, std::as_bytes(std::span(offsets)));
     indices_.write(0, std::as_bytes(std::span(pattern.indices)));
@@ -25,11 +26,11 @@ class Product : public Routine {
     const auto columns = static_cast<std::int64_t>(pattern.columns);
     cusparseSpMatDescr_t a = nullptr;
     check(cusparseCreateCsr(&a, rows, columns, offsets.back(), offsets_.handle(), indices_.handle(),
-                            operands.a->handle(), CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO,
+                            spmv.values->handle(), CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I, CUSPARSE_INDEX_BASE_ZERO,
                             type));
     a_.reset(a, cusparseDestroySpMat);
-    x_ = vector_in(*operands.b, columns);
-    y_ = vector_in(*operands.result, rows);
+    x_ = vector_in(*spmv.x, columns);
+    y_ = vector_in(*spmv.y, rows);
 
     std::size_t bytes = 0;
     call(cusparseSpMV_bufferSize, &bytes);
@@ -76,9 +77,10 @@ class CusparseBackend : public CudaBackend {
     return fmt::format("{}, on {}", version_from(cusparseGetProperty), device_name());
   }
 
-  std::unique_ptr<Routine> plan_operation(const Operation& operation, const Operands& operands) override {
-    if (operation.is_double) return std::make_unique<Product<double>>(handle_.get(), operands);
-    return std::make_unique<Product<float>>(handle_.get(), operands);
+  std::unique_ptr<Routine> plan_operation(Operation& operation) override {
+    const auto& spmv = dynamic_cast<const Spmv&>(operation);
+    if (spmv.is_double) return std::make_unique<Product<double>>(handle_.get(), spmv);
+    return std::make_unique<Product<float>>(handle_.get(), spmv);
   }
 
  private:

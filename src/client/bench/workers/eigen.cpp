@@ -1,6 +1,7 @@
 // Eigen's sparse product on the host, which shares out the rows with OpenMP.
 #include <Eigen/SparseCore>
 
+#include "bench/operators/spmv.hpp"
 #include "bench/workers/call.hpp"
 #include "bench/workers/host_backend.hpp"
 
@@ -8,16 +9,16 @@ namespace clfft::client::bench {
 namespace {
 
 template <class Real>
-std::unique_ptr<Routine> product(const Operands& operands) {
+std::unique_ptr<Routine> product(const Spmv& spmv) {
   using Vector = Eigen::Map<Eigen::Matrix<Real, Eigen::Dynamic, 1>>;
-  const Sparse& pattern = *operands.pattern;
+  const Sparse& pattern = spmv.matrix;
   const auto rows = static_cast<Eigen::Index>(pattern.rows());
   const auto columns = static_cast<Eigen::Index>(pattern.columns);
-  return std::make_unique<Call>([=, offsets = std::vector<int>(pattern.offsets.begin(), pattern.offsets.end()),
+  return std::make_unique<Call>([=, &spmv, offsets = std::vector<int>(pattern.offsets.begin(), pattern.offsets.end()),
                                  indices = std::vector<int>(pattern.indices.begin(), pattern.indices.end())] {
     const Eigen::Map<const Eigen::SparseMatrix<Real, Eigen::RowMajor>> a(rows, columns, offsets.back(), offsets.data(),
-                                                                         indices.data(), pointer_to<Real>(operands.a));
-    Vector(pointer_to<Real>(operands.result), rows).noalias() = a * Vector(pointer_to<Real>(operands.b), columns);
+                                                                         indices.data(), pointer_to<Real>(spmv.values));
+    Vector(pointer_to<Real>(spmv.y), rows).noalias() = a * Vector(pointer_to<Real>(spmv.x), columns);
   });
 }
 
@@ -30,8 +31,9 @@ class EigenBackend : public HostBackend {
                        Eigen::nbThreads());
   }
 
-  std::unique_ptr<Routine> plan_operation(const Operation& operation, const Operands& operands) override {
-    return operation.is_double ? product<double>(operands) : product<float>(operands);
+  std::unique_ptr<Routine> plan_operation(Operation& operation) override {
+    const auto& spmv = dynamic_cast<const Spmv&>(operation);
+    return spmv.is_double ? product<double>(spmv) : product<float>(spmv);
   }
 };
 

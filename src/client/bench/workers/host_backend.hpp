@@ -38,7 +38,7 @@ class HostMemory : public Memory {
 // The part that all libraries on the host share.
 class HostBackend : public Backend {
  public:
-  std::shared_ptr<Memory> allocate(std::size_t bytes) override { return std::make_shared<HostMemory>(bytes); }
+  Array allocate(std::size_t bytes) override { return std::make_shared<HostMemory>(bytes); }
   void finish() override {}
 };
 

@@ -1,4 +1,6 @@
 // OpenBLAS on the host. The inverse is getrf and then getri.
+#include "bench/operators/elimination.hpp"
+#include "bench/operators/gemm.hpp"
 #include "bench/workers/call.hpp"
 #include "bench/workers/host_backend.hpp"
 #include "references/lapack.hpp"
@@ -7,15 +9,14 @@ namespace clfft::client::bench {
 namespace {
 
 template <class Real>
-void compute(const Operation& operation, const Operands& operands) {
-  Real* const result = pointer_to<Real>(operands.result);
-  if (operation.kind == Operator::gemm) {
-    lapack::gemm<Real>({operation.rows, operation.columns, operation.depth}, 1, pointer_to<Real>(operands.a),
-                       pointer_to<Real>(operands.b), 0, result);
-    return;
+void compute(const Operation& operation) {
+  if (const auto* gemm = dynamic_cast<const Gemm*>(&operation)) {
+    return lapack::gemm<Real>({gemm->m, gemm->n, gemm->k}, 1, pointer_to<Real>(gemm->a), pointer_to<Real>(gemm->b), 0,
+                              pointer_to<Real>(gemm->c));
   }
-  lapack::getrf(operation.rows, operation.rows, result, pointer_to<int>(operands.pivots));
-  if (operation.kind == Operator::inverse) lapack::getri(operation.rows, result, pointer_to<int>(operands.pivots));
+  const auto& lu = dynamic_cast<const Elimination&>(operation);
+  lapack::getrf(lu.order, lu.order, pointer_to<Real>(lu.matrix), pointer_to<int>(lu.pivots));
+  if (lu.inverts) lapack::getri(lu.order, pointer_to<Real>(lu.matrix), pointer_to<int>(lu.pivots));
 }
 
 class OpenblasBackend : public HostBackend {
@@ -24,9 +25,8 @@ class OpenblasBackend : public HostBackend {
 
   [[nodiscard]] std::string version() const override { return lapack::description(); }
 
-  std::unique_ptr<Routine> plan_operation(const Operation& operation, const Operands& operands) override {
-    return std::make_unique<Call>(
-        [=] { (operation.is_double ? compute<double> : compute<float>)(operation, operands); });
+  std::unique_ptr<Routine> plan_operation(Operation& operation) override {
+    return std::make_unique<Call>([&] { (operation.is_double ? compute<double> : compute<float>)(operation); });
   }
 };
 

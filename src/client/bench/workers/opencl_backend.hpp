@@ -11,12 +11,19 @@ namespace clfft::client::bench {
 
 [[nodiscard]] inline cl_mem buffer_of(Memory& memory) { return static_cast<cl_mem>(memory.handle()); }
 
+[[nodiscard]] inline std::vector<cl::Buffer> buffers_of(const std::vector<Array>& arrays) {
+  std::vector<cl::Buffer> buffers;
+  buffers.reserve(arrays.size());
+  for (const Array& array : arrays) buffers.emplace_back(buffer_of(*array), true);
+  return buffers;
+}
+
 // The part that all OpenCL libraries share.
 class OpenclBackend : public Backend {
  public:
   explicit OpenclBackend(const Settings& settings) : session_(device_of(settings)) {}
 
-  std::shared_ptr<Memory> allocate(std::size_t bytes) override { return std::make_shared<Buffer>(session_, bytes); }
+  Array allocate(std::size_t bytes) override { return std::make_shared<Buffer>(session_, bytes); }
   void finish() override { session_.queue.finish(); }
 
  protected:

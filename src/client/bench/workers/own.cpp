@@ -3,19 +3,13 @@
 
 #include <filesystem>
 
+#include "bench/operation.hpp"
 #include "bench/workers/opencl_backend.hpp"
-#include "bench/workers/own_operators.hpp"
 #include "plans/plan.hpp"
 #include "system/error.hpp"
 
 namespace clfft::client::bench {
 namespace {
-
-Buffers buffers_of(const Arrays& arrays) {
-  Buffers buffers;
-  for (const auto& plane : arrays.planes) buffers.emplace_back(buffer_of(*plane), true);
-  return buffers;
-}
 
 void add_callbacks(const Plan& plan) {
   plan.set_callback(PRECALLBACK, "amplify",
@@ -50,8 +44,8 @@ class OwnTransform : public Transform {
   OwnTransform(const Session& session, const Settings& settings, const Task& task, const Arrays& input,
                const Arrays& output)
       : plan_(session, task.problem, task.placement()),
-        input_(buffers_of(input)),
-        output_(buffers_of(output)),
+        input_(buffers_of(input.planes)),
+        output_(buffers_of(output.planes)),
         explain_(settings.explain) {
     plan_.set_scale(task.scale());
     if (task.variant == Variant::callbacks) add_callbacks(plan_);
@@ -82,6 +76,29 @@ class OwnTransform : public Transform {
   bool explain_;
 };
 
+class OwnRoutine : public Routine {
+ public:
+  OwnRoutine(const Session& session, Operation& operation, bool explain)
+      : plan_(operation.plan(session)), explain_(explain) {}
+
+  void launch() override { plan_.enqueue(); }
+  [[nodiscard]] bool times_passes() const override { return explain_; }
+
+  Json facts() override {
+    Json facts{{"passes", plan_.passes()}, {"scratch_bytes", plan_.scratch_bytes()}};
+    if (explain_) {
+      facts.update({{"description", plan_.description()},
+                    {"pass_names", plan_.pass_names()},
+                    {"pass_seconds", plan_.pass_seconds()}});
+    }
+    return facts;
+  }
+
+ private:
+  OperatorPlan plan_;
+  bool explain_;
+};
+
 class OwnBackend : public OpenclBackend {
  public:
   explicit OwnBackend(const Settings& settings) : OpenclBackend(settings), settings_(settings) {}
@@ -100,8 +117,8 @@ class OwnBackend : public OpenclBackend {
     return std::make_unique<OwnTransform>(session(), settings_, task, input, output);
   }
 
-  std::unique_ptr<Routine> plan_operation(const Operation& operation, const Operands& operands) override {
-    return plan_own_operation(session(), operation, operands, settings_.explain);
+  std::unique_ptr<Routine> plan_operation(Operation& operation) override {
+    return std::make_unique<OwnRoutine>(session(), operation, settings_.explain);
   }
 
  private:

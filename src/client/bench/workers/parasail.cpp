@@ -1,6 +1,7 @@
 // parasail on the host: its striped search on a query's profile, in 8 bits and again in more after an overflow.
 #include <parasail.h>
 
+#include "bench/operators/swat.hpp"
 #include "bench/workers/call.hpp"
 #include "bench/workers/host_backend.hpp"
 #include "system/parallel.hpp"
@@ -24,11 +25,12 @@ class ParasailBackend : public HostBackend {
                        threads_);
   }
 
-  std::unique_ptr<Routine> plan_operation(const Operation& /*operation*/, const Operands& operands) override {
-    return std::make_unique<Call>([this, queries = spelled(*operands.queries, scheme_),
-                                   subjects = spelled(*operands.subjects, scheme_), result = operands.result] {
-      for (std::size_t i = 0; i < queries.size(); ++i)
-        search(queries[i], subjects, pointer_to<cl_int>(result) + i * subjects.size());
+  std::unique_ptr<Routine> plan_operation(Operation& operation) override {
+    const auto& swat = dynamic_cast<const Swat&>(operation);
+    return std::make_unique<Call>([this, queries = spelled(swat.queries, scheme_),
+                                   subjects = spelled(swat.subjects, scheme_),
+                                   scores = pointer_to<cl_int>(swat.scores)] {
+      for (std::size_t i = 0; i < queries.size(); ++i) search(queries[i], subjects, scores + i * subjects.size());
     });
   }
 

@@ -4,8 +4,7 @@
 #include <map>
 
 #include "bench/channel.hpp"
-#include "bench/workers/operator_slot.hpp"
-#include "bench/workers/sparse_slot.hpp"
+#include "bench/workers/case.hpp"
 #include "opencl/opencl.hpp"
 #include "system/error.hpp"
 
@@ -30,7 +29,7 @@ class Server {
         reply = {{"failed", explain(error)}};
       }
       channel_.send(reply);
-      if (request["do"] == "fetch" && reply.empty()) slots_.at(request["slot"])->send_output(channel_);
+      if (request["do"] == "fetch" && reply.empty()) cases_.at(request["case"])->send_output(channel_);
     }
   }
 
@@ -38,46 +37,39 @@ class Server {
   Json answer(const Json& request) {
     const std::string action = request.at("do");
     if (action == "open") {
-      settings_ = request.at("settings");
-      backend_ = open_backend(settings_);
+      backend_ = open_backend(request.at("settings"));
       return {{"version", backend_->version()}};
     }
-    const std::size_t number = request.at("slot");
+    const std::size_t number = request.at("case");
     if (action == "prepare") return prepare(number, request.at("task"));
     if (action == "release") {
-      slots_.erase(number);
+      cases_.erase(number);
       return Json::object();
     }
-    if (!slots_.contains(number)) return {{"lost", true}};
-    Slot& slot = *slots_.at(number);
-    if (action == "time") return {{"seconds", slot.time(request.at("launches"))}};
-    if (action == "describe") return slot.facts();
-    slot.settle();
+    if (!cases_.contains(number)) return {{"lost", true}};
+    Case& chosen = *cases_.at(number);
+    if (action == "time") return {{"seconds", chosen.time(request.at("launches"))}};
+    if (action == "describe") return chosen.facts();
+    chosen.settle();
     return Json::object();
   }
 
-  std::unique_ptr<Slot> slot_for(const Task& task) {
-    if (task.variant != Variant::operation) return std::make_unique<TransformSlot>(*backend_, task);
-    if (task.operation.is_sparse()) return make_sparse_slot(*backend_, task.operation);
-    return make_operator_slot(*backend_, task.operation, settings_.explain);
-  }
-
   Json prepare(std::size_t number, const Task& task) {
-    slots_[number] = slot_for(task);
-    Slot& slot = *slots_[number];
+    const std::unique_ptr<Case>& made = cases_[number] = task.variant == Variant::operation
+                                                             ? make_operation_case(*backend_, task.operation)
+                                                             : std::make_unique<TransformCase>(*backend_, task);
     double seconds = 0;
     try {
-      seconds = slot.plan();
+      seconds = made->plan();
     } catch (const std::exception& error) {
       return {{"refused", explain(error)}};
     }
-    return {{"seconds", seconds + slot.load_and_launch()}};
+    return {{"seconds", seconds + made->load_and_launch()}};
   }
 
   Channel channel_{worker_socket};
-  Settings settings_;
   std::unique_ptr<Backend> backend_;
-  std::map<std::size_t, std::unique_ptr<Slot>> slots_;
+  std::map<std::size_t, std::unique_ptr<Case>> cases_;
 };
 
 }  // namespace

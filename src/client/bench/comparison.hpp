@@ -1,0 +1,87 @@
+#pragma once
+
+#include <cstddef>
+#include <deque>
+#include <filesystem>
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "bench/task.hpp"
+#include "bench/worker.hpp"
+
+namespace clfft::client::bench {
+
+struct Library {
+  std::string name;
+  std::filesystem::path program;
+  Settings settings;
+  bool optional = false;  // Left out, with a note, if it does not start.
+  std::string version{};
+};
+
+struct Result {
+  Status status = Status::ok;
+  std::string message;
+  double seconds = 0;       // Of one launch: the median over the rounds.
+  double bake_seconds = 0;  // Planning, and whatever the first launch took beyond a later one.
+  double error = 0;
+  Json facts = Json::object();  // What the library tells of its plan.
+
+  [[nodiscard]] bool ok() const { return status == Status::ok; }
+};
+
+struct Entry {
+  std::string label;
+  std::string library;
+  Task task;
+  Result result{};
+};
+
+// Tasks that are timed against one another.
+struct Comparison {
+  std::string name;
+  std::string group;
+  std::vector<Entry> entries;
+
+  // Null unless that entry exists and gave a right answer.
+  [[nodiscard]] const Result* timed(const std::string& label) const;
+};
+
+struct Rules {
+  bool host_is_timed = false;  // A CPU device or FFTW takes part, so the host may do only one thing at a time.
+  bool bakes_are_timed = false;
+  std::size_t jobs = 1;  // Comparisons that are baked at once, each by its own set of workers.
+  std::size_t rounds = 7;
+  std::size_t patience_seconds = 0;
+};
+
+// Runs comparisons on a set of workers. Only one task is timed at any moment, and no worker does anything else
+// meanwhile.
+class WorkerPool {
+ public:
+  WorkerPool(std::vector<Library> libraries, const Rules& rules);
+
+  [[nodiscard]] const std::vector<Library>& libraries() const { return libraries_; }
+
+  // Fills in the results, and calls `finished` with the comparisons done so far after each one.
+  void run(std::span<Comparison> comparisons, const std::function<void(std::span<const Comparison>)>& finished);
+
+ private:
+  [[nodiscard]] Worker& worker(std::size_t job, const std::string& library);
+
+  struct Member {
+    Member(std::size_t job_number, const Library& of, std::size_t patience_seconds)
+        : job(job_number), library(of.name), worker(of.program, of.settings, patience_seconds) {}
+    std::size_t job;
+    std::string library;
+    Worker worker;
+  };
+
+  std::vector<Library> libraries_;
+  Rules rules_;
+  std::deque<Member> members_;
+};
+
+}  // namespace clfft::client::bench
