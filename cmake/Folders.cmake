@@ -1,5 +1,6 @@
-# The sources that a target has in one folder are compiled, and linted, as one unit. Most of either's time goes to the
-# headers of OpenCL, {fmt} and the standard library, which are then read once. So private names are unique in a folder.
+# With CLFFT_UNITY_BUILD, the sources that a target has in one folder are compiled, and linted, as one unit. Most of
+# either's time goes to the headers of OpenCL, {fmt} and the standard library, which are then read once. So private names
+# are unique in a folder. Every source must also compile alone, which scripts/lint checks.
 
 function(compile_target_by_folder target)
   get_target_property(sources ${target} SOURCES)
