@@ -23,6 +23,18 @@ std::string_view variable(const char* name) {
   return value ? value : "";
 }
 
+// Empty if the variable is. Windows keeps names in UTF-16, and its narrow environment may lack their letters.
+std::filesystem::path cache_path() {
+#ifdef _WIN32
+  const wchar_t* const name = _wgetenv(L"CLFFT_CACHE_PATH");
+#else
+  const char* const name = std::getenv("CLFFT_CACHE_PATH");
+#endif
+  if (name == nullptr || *name == 0) return {};
+  std::error_code unreachable;  // leaves the path empty
+  return std::filesystem::absolute(name, unreachable);
+}
+
 // A number of bytes, or of KiB, MiB, GiB or TiB where such a unit or its first letter follows.
 std::uintmax_t cache_limit() {
   const std::string text(variable("CLFFT_CACHE_LIMIT"));
@@ -43,8 +55,7 @@ std::uintmax_t cache_limit() {
 }
 
 Settings updated(Settings settings) {
-  std::error_code unset;  // leaves the path empty
-  settings.cache_path = std::filesystem::absolute(variable("CLFFT_CACHE_PATH"), unset);
+  settings.cache_path = cache_path();
   if (!settings.cache_path.empty()) settings.cache_limit = cache_limit();
   settings.avoid_scratch = settings.avoid_scratch || std::getenv("CLFFT_REQUEST_LIB_NOMEMALLOC") != nullptr;
   return settings;

@@ -98,7 +98,7 @@ void keep(std::string_view shelf, std::string_view key, std::string_view value) 
 
   // Readers see the old entry or the new one. The draft's name is random since hosts may share the directory.
   std::random_device random;
-  const fs::path draft = fmt::format("{}.{:08x}{:08x}.draft", path.string(), random(), random());
+  const fs::path draft = fs::path(path).concat(fmt::format(".{:08x}{:08x}.draft", random(), random()));
   std::ofstream file(draft, std::ios::binary);
   file << heading(key) << digest(value) << '\n' << value;
   file.close();
