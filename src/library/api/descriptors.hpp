@@ -5,7 +5,7 @@
 #include <cstring>
 #include <string_view>
 
-#include "runtime/pointers.hpp"
+#include "base/arguments.hpp"
 
 // A descriptor begins with its size and grows only at its end, and a new field means nothing new while it is zero. So a
 // program's descriptor may be shorter than ours, or longer.
@@ -23,7 +23,7 @@ void check_descriptor(const void* descriptor, std::size_t size, std::size_t leas
 // A copy of the caller's descriptor, with zeros for the fields that it lacks.
 template <class Descriptor>
 [[nodiscard]] Descriptor descriptor_at(const Descriptor* pointer, std::string_view what) {
-  const std::size_t size = runtime::pointee(pointer, what).size;
+  const std::size_t size = base::pointee(pointer, what).size;
   check_descriptor(pointer, size, first_size<Descriptor>, sizeof(Descriptor), what);
   Descriptor whole{};
   std::memcpy(&whole, pointer, std::min(size, sizeof whole));
@@ -35,7 +35,7 @@ template <class Descriptor>
 class ResultAt {
  public:
   ResultAt(Descriptor* pointer, std::string_view what)
-      : pointer_(pointer), size_(std::min(runtime::pointee(pointer, what).size, sizeof(Descriptor))) {
+      : pointer_(pointer), size_(std::min(base::pointee(pointer, what).size, sizeof(Descriptor))) {
     check_descriptor(pointer, size_, first_size<Descriptor>, sizeof(Descriptor), what);
   }
 

@@ -1,46 +1,50 @@
 #pragma once
 
-#include <memory>
-#include <optional>
-#include <span>
-#include <utility>
+#include <algorithm>
+#include <array>
 
+#include "api/arguments.hpp"
 #include "api/fft_settings.hpp"
 #include "api/plan.hpp"
-#include "fft/transform.hpp"
 
 namespace clfft::api {
 
-// What an FFT's handle names: its settings, and what has been made of them since they last changed.
+// What an FFT's handle names.
 class FftPlan : public Plan {
  public:
-  explicit FftPlan(FftSettings settings) : settings_(std::move(settings)) {}
+  FftPlan(runtime::ContextPointer context, FftSettings settings)
+      : Plan(std::move(context)), settings_(std::move(settings)) {}
 
   [[nodiscard]] const FftSettings& settings() const { return settings_; }
-  [[nodiscard]] const cl::Context& context() const override { return settings_.context; }
+  [[nodiscard]] fft::Problem problem() const { return problem_of(settings_, pre_.callback, post_.callback); }
 
-  // These two un-bake.
+  // Un-bakes.
   void replace(FftSettings settings);
-  void set_callback(clfftCallbackType type, CallbackSettings callback) override;
 
-  // These three bake if need be, but only once the operands have been found sound.
-  void enqueue(const cl::CommandQueue& queue, const clfftOperands& operands, std::span<const cl_event> wait_list,
-               cl_event* done);
-  void profile(const cl::CommandQueue& queue, const clfftOperands& operands, std::span<double> seconds);
-  void enqueue_call(const cl::CommandQueue& queue, const Call& call) override;
+  // Calls `use` with what the caller's descriptor asks for.
+  template <class Use>
+  void with_call(const clfftOperands* operands, const Use& use) {
+    const clfftOperands given = descriptor_at(operands, "the clfftOperands");
+    std::array<clfftBuffer, 4> planes{given.input[0], given.input[1]};
+    std::ranges::copy(given.output, planes.begin() + inputs());
+    use(Call{std::span(planes).first(inputs() + outputs()), given.scratch, {}, given.direction, given.batch});
+  }
 
  private:
-  [[nodiscard]] std::shared_ptr<Plan> copy_settings(const cl::Context& context, const Carry& carry) const override;
-  [[nodiscard]] Summary build_kernels(const runtime::Device& device) override;
-  void drop_kernels() override;
+  [[nodiscard]] int inputs() const { return is_planar(settings_.in.layout) ? 2 : 1; }
+  [[nodiscard]] int outputs() const {
+    return settings_.location == CLFFT_INPLACE ? 0 : 1 + static_cast<int>(is_planar(settings_.out.layout));
+  }
 
-  [[nodiscard]] const fft::Problem& problem();
-  [[nodiscard]] Run prepare(const cl::CommandQueue& queue, const clfftOperands& given);
+  [[nodiscard]] std::shared_ptr<Plan> copy_settings(const runtime::ContextPointer& context,
+                                                    const Carry& carry) const override;
+  [[nodiscard]] runtime::OperatorPointer pose() const override;
+  [[nodiscard]] runtime::Operands numbers_of(const Call& call) override;
+  [[nodiscard]] runtime::Buffer filter() const override {
+    return settings_.filter ? settings_.filter->values : runtime::Buffer();
+  }
 
   FftSettings settings_;
-  std::optional<fft::Problem> problem_;
-  std::unique_ptr<fft::Transform> transform_;
-  fft::Operands operands_;  // of the call in progress; kept so that its lists are allocated once
 };
 
 // Runs `read` on the plan's settings.

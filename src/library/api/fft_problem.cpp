@@ -42,12 +42,12 @@ Kind kind_of(const FftSettings& settings) {
   return is_hermitian(settings.in.layout) ? Kind::real_backward : Kind::complex;
 }
 
-fft::Side side_of(const SideSettings& side, clfftPrecision precision) {
+fft::Side side_of(const SideSettings& side, clfftPrecision precision, const std::optional<base::Callback>& callback) {
   require(!side.half || precision == CLFFT_SINGLE, "half storage needs a single-precision plan");
   fft::Layout layout = fft::Layout::interleaved;
   if (is_planar(side.layout)) layout = fft::Layout::planar;
   if (side.layout == CLFFT_REAL) layout = fft::Layout::real;
-  return {layout, side.half, side.callback};
+  return {layout, side.half, callback};
 }
 
 // Between the elements of an axis that has only one, the stride can be anything.
@@ -166,13 +166,14 @@ Count batch_of(std::uint64_t given, const Problem& problem) {
   return given == 0 ? planned : static_cast<Count>(given);
 }
 
-Problem problem_of(const FftSettings& settings) {
+Problem problem_of(const FftSettings& settings, const std::optional<base::Callback>& pre,
+                   const std::optional<base::Callback>& post) {
   check_ranks(settings);
   Problem problem;
   problem.kind = kind_of(settings);
   problem.precision = settings.precision == CLFFT_DOUBLE ? fft::Precision::f64 : fft::Precision::f32;
-  problem.in = side_of(settings.in, settings.precision);
-  problem.out = side_of(settings.out, settings.precision);
+  problem.in = side_of(settings.in, settings.precision, pre);
+  problem.out = side_of(settings.out, settings.precision, post);
   problem.in_place = settings.location == CLFFT_INPLACE;
   problem.correlate = settings.filter && settings.filter->correlate;
 

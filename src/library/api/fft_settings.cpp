@@ -41,14 +41,13 @@ Sizes positive(Sizes lengths) {
   return lengths;
 }
 
-FftSettings default_settings(cl_context context, const Sizes& lengths) {
+FftSettings default_settings(const Sizes& lengths) {
   FftSettings settings;
   settings.lengths = positive(lengths);
-  settings.context = context_of(context);
   std::uint64_t points = 1;
   for (const std::uint64_t length : lengths) {
     settings.in.strides.push_back(points);
-    points = exact_product(points, length).value_or(0);
+    points = base::exact_product(points, length).value_or(0);
     if (points == 0)
       throw Error(CLFFT_INVALID_BUFFER_SIZE, "the product of the lengths {} overflows", fmt::join(lengths, " x "));
   }

@@ -7,9 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "api/plan.hpp"
 #include "fft/problem.hpp"
-#include "runtime/launch.hpp"
+#include "runtime/operator.hpp"
 
 namespace clfft::api {
 
@@ -20,7 +19,7 @@ struct Scale {
   bool rounded = false;  // it came as a float
 };
 
-struct SideSettings : CallbackSettings {
+struct SideSettings {
   clfftLayout layout = CLFFT_COMPLEX_INTERLEAVED;
   Sizes strides;
   std::uint64_t distance = 0;
@@ -32,12 +31,11 @@ struct FilterSettings {
   clfftFilterMode mode = CLFFT_CIRCULAR;
   bool correlate = false;
   Sizes lengths;
-  runtime::BufferAt values;
+  runtime::Buffer values;
 };
 
 // What the caller has set, as it was set. Setters come in any order, so the fields need agree only at the bake.
 struct FftSettings {
-  cl::Context context;
   Sizes lengths;
   SideSettings in, out;
   std::vector<clfftAxis> inner_batch_axes;
@@ -69,7 +67,7 @@ struct FftSettings {
 [[nodiscard]] Sizes sizes_at(const std::size_t* values, clfftDim dim, std::string_view what);
 [[nodiscard]] Sizes positive(Sizes lengths);
 
-[[nodiscard]] FftSettings default_settings(cl_context context, const Sizes& lengths);
+[[nodiscard]] FftSettings default_settings(const Sizes& lengths);
 
 // The factor on the results. A float cannot say 1 / P exactly, so the one nearest to it is taken to mean it.
 [[nodiscard]] double scale_of(const FftSettings& settings, bool backward);
@@ -78,6 +76,7 @@ struct FftSettings {
 [[nodiscard]] fft::Count batch_of(std::uint64_t given, const fft::Problem& problem);
 
 // Throws where the settings contradict each other.
-[[nodiscard]] fft::Problem problem_of(const FftSettings& settings);
+[[nodiscard]] fft::Problem problem_of(const FftSettings& settings, const std::optional<base::Callback>& pre,
+                                      const std::optional<base::Callback>& post);
 
 }  // namespace clfft::api

@@ -62,8 +62,9 @@ clfftStatus clfftSetPlanTrigKinds(clfftPlanHandle plan, cl_uint rank, const clff
 }
 
 clfftStatus clfftSetPlanFilter(clfftPlanHandle plan, const clfftFilter* filter) {
-  return set(plan, [&](FftSettings& settings) {
-    const clfftFilter& given = descriptor_at(filter, "the clfftFilter");
+  return with_object<FftPlan>(plan, [&](FftPlan& self) {
+    FftSettings settings = self.settings();
+    const clfftFilter given = descriptor_at(filter, "the clfftFilter");
     const clfftFilterMode mode = one_of(given.mode, CLFFT_CIRCULAR, CLFFT_LINEAR_VALID, "filter mode");
     if (given.layout != CLFFT_COMPLEX_INTERLEAVED && given.layout != CLFFT_REAL)
       throw Error(CLFFT_INVALID_ARG_VALUE,
@@ -72,8 +73,9 @@ clfftStatus clfftSetPlanFilter(clfftPlanHandle plan, const clfftFilter* filter) 
     const auto lengths = per_axis(settings, given.rank, given.lengths, "the filter's lengths");
     if (given.values.memory == nullptr) throw Error(CLFFT_INVALID_MEM_OBJECT, "the filter's buffer is NULL");
     settings.filter = {mode, given.correlate != CL_FALSE, positive({lengths.begin(), lengths.end()}),
-                       buffer_of(given.values, settings.context, "the filter")};
+                       self.context()->retained(self.context()->checked(given.values, "the filter"))};
     settings.in.layout = settings.out.layout = given.layout;
     settings.trig_kinds.clear();
+    self.replace(std::move(settings));
   });
 }

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "api/arguments.hpp"
-#include "runtime/immortal.hpp"
+#include "base/immortal.hpp"
 
 namespace clfft::api {
 namespace {
@@ -29,7 +29,7 @@ struct Table {
 
 void publish(clfftPlanHandle* handle, std::shared_ptr<Object> object) {
   clfftPlanHandle& result = pointee(handle, "the new handle");
-  auto& table = runtime::immortal<Table>();
+  auto& table = base::immortal<Table>();
   const std::scoped_lock lock(table.mutex);
   object->handle = ++table.last;
   table.objects.emplace(table.last, std::move(object));
@@ -37,20 +37,20 @@ void publish(clfftPlanHandle* handle, std::shared_ptr<Object> object) {
 }
 
 std::shared_ptr<Object> find_object(clfftPlanHandle handle) {
-  auto& table = runtime::immortal<Table>();
+  auto& table = base::immortal<Table>();
   const std::scoped_lock lock(table.mutex);
   return table.find(handle)->second;
 }
 
 void remove_object(clfftPlanHandle handle) {
-  auto& table = runtime::immortal<Table>();
+  auto& table = base::immortal<Table>();
   Objects::node_type removed;
   const std::scoped_lock lock(table.mutex);
   removed = table.objects.extract(table.find(handle));
 }
 
 void remove_all_objects() {
-  auto& table = runtime::immortal<Table>();
+  auto& table = base::immortal<Table>();
   Objects removed;
   {
     const std::scoped_lock lock(table.mutex);

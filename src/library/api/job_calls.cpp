@@ -53,8 +53,7 @@ void add_plan(jobs::Job& job, const clfftJob& given, ReplicaCache& cache) {
   for (const auto list : {job_arguments(given.arguments, given.argumentCount, "the arguments"),
                           job_arguments(given.userdata, given.userdataCount, "the userdata")})
     for (const clfftJobArgument& argument : list) job.arrays.push_back(array_of(argument, job.arrays.size()));
-  const Plan::Call call{{},          {},         given.direction, given.batch,
-                        given.alpha, given.beta, given.firstStep, given.stepCount};
+  const Call call{{}, {}, {}, given.direction, given.batch, given.alpha, given.beta, given.firstStep, given.stepCount};
   const std::shared_ptr<Plan> plan = find_as<Plan>(given.plan);
   const std::scoped_lock lock(plan->calls);
   job.work = plan_work(cache.of(plan), call, given.userdataCount);

@@ -5,8 +5,8 @@
 
 #include "api/arguments.hpp"
 #include "api/plan.hpp"
-#include "runtime/immortal.hpp"
-#include "runtime/program_cache.hpp"
+#include "base/immortal.hpp"
+#include "runtime/opencl/program_cache.hpp"
 #include "runtime/settings.hpp"
 
 using namespace clfft;
@@ -29,7 +29,7 @@ clfftStatus clfftInitSetupData(clfftSetupData* data) {
 
 clfftStatus clfftSetup(const clfftSetupData* data) {
   return status_of([&] {
-    auto& users = runtime::immortal<Users>();
+    auto& users = base::immortal<Users>();
     const std::scoped_lock lock(users.mutex);
     runtime::read_settings(data ? std::optional((data->debugFlags & CLFFT_DUMP_PROGRAMS) != 0) : std::nullopt);
     ++users.count;
@@ -38,7 +38,7 @@ clfftStatus clfftSetup(const clfftSetupData* data) {
 
 clfftStatus clfftTeardown() {
   return status_of([] {
-    auto& users = runtime::immortal<Users>();
+    auto& users = base::immortal<Users>();
     const std::scoped_lock lock(users.mutex);
     if (users.count > 0) --users.count;
     if (users.count > 0) return;

@@ -1,37 +1,28 @@
 #include "api/plan.hpp"
 
 #include <algorithm>
-#include <utility>
 
-#include "api/arguments.hpp"
+#include "api/needs.hpp"
 #include "api/testing.hpp"
+#include "runtime/bake.hpp"
 #include "runtime/settings.hpp"
 
 namespace clfft::api {
 
-using Events = runtime::Chain::Events;
-
-CallbackSettings carried(CallbackSettings callback, const Carry& carry) {
-  if (!carry) return {};
-  for (cl::Buffer& buffer : callback.userdata)
-    if (buffer() != nullptr) buffer = carry(buffer);
-  return callback;
-}
-
-std::pair<Plan::Userdata, Plan::Userdata> Plan::userdata_of(Userdata given, const CallbackSettings& pre,
-                                                            const CallbackSettings& post) {
-  if (given.empty()) return {pre.userdata, post.userdata};
-  if (given.size() != pre.userdata.size() + post.userdata.size())
-    throw Error(CLFFT_INVALID_ARG_VALUE, "{} userdata arrays were given, and the callbacks take {} and {}",
-                given.size(), pre.userdata.size(), post.userdata.size());
-  return {given.first(pre.userdata.size()), given.last(post.userdata.size())};
-}
-
-std::shared_ptr<Plan> Plan::copy(const cl::Context& context, Carry carry) const {
-  if (!carry && context() == this->context()()) carry = std::identity();
+std::shared_ptr<Plan> Plan::copy(const runtime::ContextPointer& context, Carry carry) const {
+  if (!carry && context->handle() == context_->handle()) carry = std::identity();
   std::shared_ptr<Plan> result = copy_settings(context, carry);
   result->assumed_device_ = assumed_device_;
+  if (!carry) return result;
+  for (CallbackSettings* callback : {&(result->pre_ = pre_), &(result->post_ = post_)})
+    for (runtime::Buffer& buffer : callback->userdata)
+      if (buffer.memory != nullptr) buffer = carry(buffer);
   return result;
+}
+
+void Plan::set_callback(clfftCallbackType type, CallbackSettings callback) {
+  unbake();
+  (type == PRECALLBACK ? pre_ : post_) = std::move(callback);
 }
 
 void Plan::assume_device(const runtime::DeviceInfo& info) {
@@ -41,89 +32,92 @@ void Plan::assume_device(const runtime::DeviceInfo& info) {
 
 void Plan::unbake() {
   ++revision_;
-  baked_.reset();
-  drop_kernels();
+  executable_.reset();
+  operator_.reset();
+  settings_.clear();
 }
 
-void Plan::check_queue(const cl::CommandQueue& queue) const {
-  if (baked_) {
-    const cl::Device device = queue.getInfo<CL_QUEUE_DEVICE>();
-    if (device() != baked_->device())
-      throw Error(CLFFT_DEVICE_MISMATCH, "the plan was baked for {}, and the queue is on another device, {}",
-                  baked_->device.getInfo<CL_DEVICE_NAME>(), device.getInfo<CL_DEVICE_NAME>());
+const runtime::Operator& Plan::posed() {
+  if (!operator_) {
+    runtime::OperatorPointer fresh = pose();
+    needs_ = fresh->needs();
+    operator_ = std::move(fresh);
   }
-  cl_context owner = nullptr;
-  queue.getInfo(CL_QUEUE_CONTEXT, &owner);
-  if (owner != context()()) throw Error(CLFFT_INVALID_CONTEXT, "the queue belongs to another context than the plan");
+  return *operator_;
 }
 
-void Plan::require_double(const runtime::Device& device) {
-  if (!device.info.has_double)
-    throw Error(CLFFT_DEVICE_NO_DOUBLE, "{} has no double precision", device.handle.getInfo<CL_DEVICE_NAME>());
+void Plan::check_queue(const runtime::Queue& queue) const {
+  if (executable_ && queue.device_id() != device_id_)
+    throw Error(CLFFT_DEVICE_MISMATCH, "the plan was baked for {}, and the queue is on another device, {}",
+                device_name_, queue.device().name);
+  if (queue.context() != context_->handle())
+    throw Error(CLFFT_INVALID_CONTEXT, "the queue belongs to another context than the plan");
 }
 
-std::string Plan::dump_path(std::string_view family) const {
-  return runtime::settings().dump_programs ? fmt::format("clfft.kernel.{}{}.cl", family, handle) : "";
-}
-
-void Plan::bake(const cl::CommandQueue& queue) {
-  if (baked_) return;
+void Plan::bake(const runtime::Queue& queue) {
+  if (executable_) return;
   check_queue(queue);
-  runtime::Device device = runtime::device_of(queue);
-  device.info = assumed_device_.value_or(device.info);
-  Summary summary = build_kernels(device);
-  runtime::ScratchPool pool(device.context, summary.scratch_bytes);
-  baked_ = std::make_unique<Baked>(Baked{device.handle, std::move(summary), std::move(pool)});
+  const runtime::Operator& what = posed();
+  const runtime::DeviceInfo real = queue.device();
+  const runtime::Target target{assumed_device_.value_or(real), pre_.callback, post_.callback, {}};
+  if (what.needs_double() && !target.device.has_double)
+    throw Error(CLFFT_DEVICE_NO_DOUBLE, "{} has no double precision", real.name);
+  check_offsets(needs_, what.batch(), target);
+
+  settings_ = pre_.userdata;
+  settings_.insert(settings_.end(), post_.userdata.begin(), post_.userdata.end());
+  if (const runtime::Buffer values = filter(); values.memory != nullptr) settings_.push_back(values);
+  device_id_ = queue.device_id();
+  device_name_ = real.name;
+  const bool dumps = runtime::settings().dump_programs;
+  executable_ = runtime::baked_to_fit(what, target, *context_, queue,
+                                      dumps ? fmt::format("clfft.kernel.{}{}.cl", what.name(), handle) : "");
 }
 
-const Summary& Plan::summary() const {
-  if (!baked_) throw Error(CLFFT_INVALID_OPERATION, "plan {} is not baked, or has been changed since", handle);
-  return baked_->summary;
+const runtime::Program& Plan::program() const {
+  if (!executable_) throw Error(CLFFT_INVALID_OPERATION, "plan {} is not baked, or has been changed since", handle);
+  return executable_->program();
 }
 
-runtime::BufferAt Plan::scratch_of(const Run& run) const {
-  constexpr std::int64_t alignment = 16;
-  if (summary().scratch_bytes == 0 || run.scratch.memory == nullptr) return {};
-  runtime::BufferAt scratch = buffer_of(run.scratch, context(), "the scratch buffer");
-  check_holds(scratch, {summary().scratch_bytes, 1, alignment}, "the scratch buffer");
-  return scratch;
+runtime::Operands Plan::operands_of(const runtime::Queue& queue, const Call& call) {
+  check_queue(queue);
+  const char* const name = posed().name();
+  runtime::Operands operands = numbers_of(call);
+  const Demands demands{name, needs_, pre_.callback.has_value(), post_.callback.has_value()};
+  demands.check(call.buffers, *context_, operands, buffers_);
+  operands.buffers = buffers_;
+  if (!call.userdata.empty() && call.userdata.size() != pre_.userdata.size() + post_.userdata.size())
+    throw Error(CLFFT_INVALID_ARG_VALUE, "{} userdata arrays were given, and the callbacks take {} and {}",
+                call.userdata.size(), pre_.userdata.size(), post_.userdata.size());
+  bake(queue);
+  return operands;
 }
 
-bool Plan::needs_pool(const runtime::BufferAt& scratch) const {
-  return summary().scratch_bytes > 0 && scratch.memory() == nullptr;
-}
-
-void Plan::launch(runtime::Chain& chain, const Run& run, const runtime::BufferAt& scratch) {
-  if (needs_pool(scratch))
-    baked_->pool.lend(chain, [&](const cl::Buffer& lent) { run.launch(chain, {lent, 0}); });
-  else
-    run.launch(chain, scratch);
-}
-
-void Plan::enqueue_run(const Run& run, std::span<const cl_event> wait_list, cl_event* done) {
-  bake(run.queue);
-  const runtime::BufferAt scratch = scratch_of(run);
-  runtime::Chain chain(run.queue, wait_list, done || needs_pool(scratch) ? Events::last : Events::none);
-  launch(chain, run, scratch);
-  if (done) {
-    cl::Event last = chain.last();
-    *done = std::exchange(last(), nullptr);
+void Plan::run(runtime::Queue& queue, runtime::Operands operands, const Call& call) {
+  constexpr Count scratch_alignment = 16;
+  runtime::Buffer scratch;
+  if (program().scratch_bytes > 0 && call.scratch.memory != nullptr) {
+    scratch = context_->checked(call.scratch, "the scratch buffer");
+    check_holds(scratch, {program().scratch_bytes, 1, scratch_alignment}, "the scratch buffer");
   }
+  std::vector<runtime::Buffer> replaced;
+  if (!call.userdata.empty()) std::ranges::copy(call.userdata, (replaced = settings_).begin());
+  operands.settings = call.userdata.empty() ? settings_ : replaced;
+  executable_->enqueue(queue, operands, scratch);
 }
 
-void Plan::profile_run(const Run& run, std::span<double> seconds) {
-  bake(run.queue);
-  const runtime::BufferAt scratch = scratch_of(run);
-  const std::size_t passes = summary().pass_names.size();
+void Plan::enqueue(runtime::Queue& queue, const Call& call) { run(queue, operands_of(queue, call), call); }
+
+void Plan::profile(runtime::Queue& queue, const Call& call, std::span<double> seconds) {
+  const runtime::Operands operands = operands_of(queue, call);
+  const std::size_t passes = program().pass_names.size();
   if (seconds.size() < passes)
     throw Error(CLFFT_INVALID_ARG_VALUE, "there is room for {} times, and the plan has {} passes", seconds.size(),
                 passes);
-
-  run.queue.finish();
-  const cl::CommandQueue profiling(context(), baked_->device, CL_QUEUE_PROFILING_ENABLE);
-  runtime::Chain chain(profiling, {}, Events::timed);
-  launch(chain, run, scratch);
-  std::vector<double> measured = chain.seconds_by_pass();
+  queue.finish();
+  const std::unique_ptr<runtime::Queue> timed = queue.side_queue(true);
+  run(*timed, operands, call);
+  std::vector<double> measured = timed->seconds_by_pass();
   measured.resize(passes);
   std::ranges::copy(measured, seconds.begin());
 }

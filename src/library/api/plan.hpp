@@ -1,124 +1,95 @@
 #pragma once
 
-#include <clFFT.ext.h>
-
-#include <cstdint>
 #include <functional>
-#include <memory>
 #include <optional>
 #include <span>
-#include <string>
-#include <utility>
 #include <vector>
 
 #include "api/handles.hpp"
-#include "fft/problem.hpp"
-#include "runtime/device.hpp"
-#include "runtime/scratch_pool.hpp"
+#include "runtime/executable.hpp"
 
 namespace clfft::api {
 
 struct CallbackSettings {
-  std::optional<fft::Callback> callback;
-  std::vector<cl::Buffer> userdata;  // one for each of the callback's pointers, null where it has none
+  std::optional<base::Callback> callback;
+  std::vector<runtime::Buffer> userdata;  // one for each of the callback's pointers, null where it has none
 };
 
 // Gives the buffer that stands for one of a plan's in its copy.
-using Carry = std::function<cl::Buffer(const cl::Buffer&)>;
+using Carry = std::function<runtime::Buffer(const runtime::Buffer&)>;
 
-[[nodiscard]] CallbackSettings carried(CallbackSettings callback, const Carry& carry);
-
-// What a bake tells the caller.
-struct Summary {
-  std::int64_t scratch_bytes = 0;
-  std::vector<std::string> pass_names;
-  std::int64_t step_count = 1;
-  std::string description;
+// One run of a plan of any kind, as the caller asks for it.
+struct Call {
+  std::span<const clfftBuffer> buffers;
+  clfftBuffer scratch{};
+  std::span<const runtime::Buffer> userdata;  // if any, in place of the pre-callback's and then the post-callback's
+  clfftDirection direction = CLFFT_FORWARD;
+  std::uint64_t batch = 0;
+  double alpha = 0, beta = 0;
+  std::uint64_t first_step = 0, step_count = 0;
 };
 
-// The life that plans of every kind share: baking for a queue's device, and running with events, scratch or a clock.
+// The life that plans of every kind share: callbacks, baking for a queue's device, and running on checked buffers.
 class Plan : public Object {
  public:
-  [[nodiscard]] virtual const cl::Context& context() const = 0;
+  explicit Plan(runtime::ContextPointer context) : context_(std::move(context)) {}
+
+  [[nodiscard]] const runtime::ContextPointer& context() const { return context_; }
 
   // Unbaked. Without `carry`, callbacks stay behind when the context is another.
-  [[nodiscard]] std::shared_ptr<Plan> copy(const cl::Context& context, Carry carry = {}) const;
+  [[nodiscard]] std::shared_ptr<Plan> copy(const runtime::ContextPointer& context, Carry carry = {}) const;
 
   // Changes whenever a setting does.
   [[nodiscard]] std::uint64_t revision() const { return revision_; }
 
   // These two un-bake.
-  virtual void set_callback(clfftCallbackType type, CallbackSettings callback) = 0;
+  virtual void set_callback(clfftCallbackType type, CallbackSettings callback);
   void assume_device(const runtime::DeviceInfo& info);
 
   // Does nothing to a baked plan.
-  void bake(const cl::CommandQueue& queue);
+  void bake(const runtime::Queue& queue);
 
   // Throws CLFFT_INVALID_OPERATION unless the plan is baked.
-  [[nodiscard]] const Summary& summary() const;
+  [[nodiscard]] const runtime::Program& program() const;
 
-  // A run of a plan of any kind, on whole buffers.
-  struct Call {
-    std::span<const cl::Buffer> buffers;
-    std::span<const cl::Buffer> userdata;  // if any, in place of the pre-callback's and then the post-callback's
-    clfftDirection direction = CLFFT_FORWARD;
-    std::uint64_t batch = 0;
-    double alpha = 0, beta = 0;
-    std::uint64_t first_step = 0, step_count = 0;
-  };
-  virtual void enqueue_call(const cl::CommandQueue& queue, const Call& call) = 0;
+  // Throws where the settings contradict each other.
+  [[nodiscard]] const runtime::Operator& posed();
+
+  // These two bake if need be, but only once the call has been found sound.
+  void enqueue(runtime::Queue& queue, const Call& call);
+  void profile(runtime::Queue& queue, const Call& call, std::span<double> seconds);
 
  protected:
-  using Userdata = std::span<const cl::Buffer>;
-  [[nodiscard]] static std::pair<Userdata, Userdata> userdata_of(Userdata given, const CallbackSettings& pre,
-                                                                 const CallbackSettings& post);
-
-  // One run, on operands that have been found sound. `launch` adds its commands, given scratch that is large enough.
-  struct Run {
-    const cl::CommandQueue& queue;
-    clfftBuffer scratch;
-    std::function<void(runtime::Chain& chain, const runtime::BufferAt& scratch)> launch;
-  };
-
-  // These two bake if need be.
-  void enqueue_run(const Run& run, std::span<const cl_event> wait_list, cl_event* done);
-  void profile_run(const Run& run, std::span<double> seconds);
-
-  void check_queue(const cl::CommandQueue& queue) const;
   void unbake();
 
-  // Where a source that is compiled goes, or empty for nowhere.
-  [[nodiscard]] std::string dump_path(std::string_view family) const;
-
-  static void require_double(const runtime::Device& device);
+  CallbackSettings pre_, post_;
 
  private:
-  struct Baked {
-    cl::Device device;
-    Summary summary;
-    runtime::ScratchPool pool;
-  };
+  [[nodiscard]] virtual std::shared_ptr<Plan> copy_settings(const runtime::ContextPointer& context,
+                                                            const Carry& carry) const = 0;
+  [[nodiscard]] virtual runtime::OperatorPointer pose() const = 0;
+  // The call's numbers, checked.
+  [[nodiscard]] virtual runtime::Operands numbers_of(const Call& call) = 0;
+  // What follows the userdata among the settings.
+  [[nodiscard]] virtual runtime::Buffer filter() const { return {}; }
 
-  [[nodiscard]] virtual std::shared_ptr<Plan> copy_settings(const cl::Context& context, const Carry& carry) const = 0;
-  [[nodiscard]] virtual Summary build_kernels(const runtime::Device& device) = 0;
-  virtual void drop_kernels() = 0;
+  void check_queue(const runtime::Queue& queue) const;
+  [[nodiscard]] runtime::Operands operands_of(const runtime::Queue& queue, const Call& call);
+  void run(runtime::Queue& queue, runtime::Operands operands, const Call& call);
 
-  [[nodiscard]] runtime::BufferAt scratch_of(const Run& run) const;
-  [[nodiscard]] bool needs_pool(const runtime::BufferAt& scratch) const;
-  void launch(runtime::Chain& chain, const Run& run, const runtime::BufferAt& scratch);
-
+  runtime::ContextPointer context_;
   std::optional<runtime::DeviceInfo> assumed_device_;
-  std::unique_ptr<Baked> baked_;
   std::uint64_t revision_ = 0;
-};
 
-// Runs `body` on the plan and the queue. A second queue is refused before anything else is looked at.
-template <class Kind, class Body>
-[[nodiscard]] clfftStatus with_one_queue(clfftPlanHandle handle, cl_uint count, const cl_command_queue* queues,
-                                         const Body& body) {
-  if (count > 1)
-    return status_of([&] { throw Error(CLFFT_NOTIMPLEMENTED, "a plan runs on one queue, and {} were given", count); });
-  return with_object<Kind>(handle, [&](Kind& plan) { body(plan, queues ? *queues : nullptr); });
-}
+  // What has been made of the settings since they last changed.
+  runtime::OperatorPointer operator_;
+  std::vector<runtime::Need> needs_;
+  std::unique_ptr<runtime::Executable> executable_;
+  std::vector<runtime::Buffer> settings_;
+  const void* device_id_ = nullptr;
+  std::string device_name_;
+
+  std::vector<runtime::Buffer> buffers_;  // of the call in progress; kept so that a run allocates nothing
+};
 
 }  // namespace clfft::api

@@ -1,9 +1,10 @@
-// The calls that copy, bake and describe a plan of any kind, and give it callbacks.
+// The calls that copy and describe a plan of any kind, and give it callbacks.
 #include <clFFT.ops.h>
 
 #include <algorithm>
 
 #include "api/arguments.hpp"
+#include "api/contexts.hpp"
 #include "api/plan.hpp"
 
 using namespace clfft;
@@ -22,11 +23,12 @@ void set_callback(Plan& plan, const clfftCallback& callback) {
   if (callback.localBytes > max_count)
     throw Error(CLFFT_INVALID_ARG_VALUE, "no device has {} bytes of local memory", callback.localBytes);
 
-  std::vector<cl::Buffer> userdata(std::max(callback.userdataCount, 1U));
+  const runtime::Context& context = *plan.context();
+  std::vector<runtime::Buffer> userdata(std::max(callback.userdataCount, 1U));
   for (cl_uint i = 0; callback.userdata && i < callback.userdataCount; ++i)
-    userdata[i] = buffer_of({callback.userdata[i], 0}, plan.context(), "a userdata buffer").memory;
-  fft::Callback checked{callback.name, callback.source, static_cast<fft::Count>(callback.localBytes),
-                        static_cast<int>(userdata.size()), callback.wideOffsets != CL_FALSE};
+    userdata[i] = context.retained(context.checked({callback.userdata[i], 0}, "a userdata buffer"));
+  base::Callback checked{callback.name, callback.source, static_cast<Count>(callback.localBytes),
+                         static_cast<int>(userdata.size()), callback.wideOffsets != CL_FALSE};
   plan.set_callback(type, {std::move(checked), std::move(userdata)});
 }
 
@@ -37,7 +39,7 @@ clfftStatus clfftCopyPlan(clfftPlanHandle* copy, cl_context context, clfftPlanHa
 }
 
 clfftStatus clfftGetPlanContext(clfftPlanHandle plan, cl_context* context) {
-  return with_object<Plan>(plan, [&](const Plan& self) { pointee(context, "the context") = self.context()(); });
+  return with_object<Plan>(plan, [&](const Plan& self) { pointee(context, "the context") = self.context()->handle(); });
 }
 
 clfftStatus clfftSetPlanCallback(clfftPlanHandle plan, const char* name, const char* source, int localBytes,
@@ -55,32 +57,23 @@ clfftStatus clfftSetPlanCallbackEx(clfftPlanHandle plan, const clfftCallback* ca
   return with_object<Plan>(plan, [&](Plan& self) { set_callback(self, descriptor_at(callback, "the clfftCallback")); });
 }
 
-clfftStatus clfftBakePlan(clfftPlanHandle plan, cl_uint queueCount, cl_command_queue* queues,
-                          void(CL_CALLBACK* notify)(clfftPlanHandle plan, void* userData), void* userData) {
-  return with_one_queue<Plan>(plan, queueCount, queues, [&](Plan& self, cl_command_queue queue) {
-    if (notify || userData)
-      throw Error(CLFFT_NOTIMPLEMENTED, "baking is synchronous: the notification and its data must be NULL");
-    self.bake(CallersQueue(queue));
-  });
-}
-
 clfftStatus clfftGetTmpBufSize(clfftPlanHandle plan, size_t* bytes) {
   return with_object<Plan>(plan, [&](const Plan& self) {
     size_t& result = pointee(bytes, "the size");
-    result = static_cast<size_t>(self.summary().scratch_bytes);
+    result = static_cast<size_t>(self.program().scratch_bytes);
   });
 }
 
 clfftStatus clfftGetPlanPassCount(clfftPlanHandle plan, cl_uint* count) {
   return with_object<Plan>(plan, [&](const Plan& self) {
     cl_uint& result = pointee(count, "the count");
-    result = static_cast<cl_uint>(self.summary().pass_names.size());
+    result = static_cast<cl_uint>(self.program().pass_names.size());
   });
 }
 
 clfftStatus clfftGetPlanPassName(clfftPlanHandle plan, cl_uint pass, size_t capacity, char* text, size_t* needed) {
   return with_object<Plan>(plan, [&](const Plan& self) {
-    const std::vector<std::string>& names = self.summary().pass_names;
+    const std::vector<std::string>& names = self.program().pass_names;
     if (pass >= names.size())
       throw Error(CLFFT_INVALID_ARG_INDEX, "pass {} was asked for, and the plan has {}", pass, names.size());
     copy_text(names[pass], capacity, text, needed);
@@ -88,13 +81,14 @@ clfftStatus clfftGetPlanPassName(clfftPlanHandle plan, cl_uint pass, size_t capa
 }
 
 clfftStatus clfftGetPlanStepCount(clfftPlanHandle plan, cl_ulong* count) {
-  return with_object<Plan>(plan, [&](const Plan& self) {
+  return with_object<Plan>(plan, [&](Plan& self) {
     cl_ulong& result = pointee(count, "the count");
-    result = static_cast<cl_ulong>(self.summary().step_count);
+    static_cast<void>(self.program());  // like the other facts, it is told only of a baked plan
+    result = static_cast<cl_ulong>(self.posed().step_count());
   });
 }
 
 clfftStatus clfftGetPlanDescription(clfftPlanHandle plan, size_t capacity, char* text, size_t* needed) {
   return with_object<Plan>(plan,
-                           [&](const Plan& self) { copy_text(self.summary().description, capacity, text, needed); });
+                           [&](const Plan& self) { copy_text(self.program().description, capacity, text, needed); });
 }

@@ -1,33 +1,40 @@
 #include "api/replicas.hpp"
 
 #include "api/fft_plan.hpp"
+#include "runtime/opencl/chain.hpp"
+#include "runtime/opencl/context.hpp"
 
 namespace clfft::api {
 namespace {
 
-std::vector<std::byte> contents_of(const cl::Buffer& buffer, const cl::Context& context) {
-  std::vector<std::byte> bytes(buffer.getInfo<CL_MEM_SIZE>());
-  cl::CommandQueue(context, context.getInfo<CL_CONTEXT_DEVICES>().at(0))
-      .enqueueReadBuffer(buffer, CL_TRUE, 0, bytes.size(), bytes.data());
+std::vector<std::byte> contents_of(const runtime::Buffer& buffer, const cl::Context& context) {
+  std::vector<std::byte> bytes(buffer.bytes);
+  const cl::CommandQueue queue(context, context.getInfo<CL_CONTEXT_DEVICES>().at(0));
+  runtime::Chain(queue).read({buffer.memory}, bytes);
   return bytes;
 }
 
 class PlanWork : public jobs::Work {
  public:
-  PlanWork(std::shared_ptr<Replicas> replicas, const Plan::Call& call, std::size_t userdata_count)
+  PlanWork(std::shared_ptr<Replicas> replicas, const Call& call, std::size_t userdata_count)
       : replicas_(std::move(replicas)), call_(call), userdata_count_(userdata_count) {}
 
   void set_up(jobs::Station& station) override { plan_ = &replicas_->at(station); }
 
   void enqueue(const jobs::Station& station, std::span<const cl::Buffer> buffers) override {
-    call_.buffers = buffers.first(buffers.size() - userdata_count_);
-    call_.userdata = buffers.last(userdata_count_);
-    plan_->enqueue_call(station.queue, call_);
+    std::vector<clfftBuffer> arrays;
+    std::vector<runtime::Buffer> userdata;
+    for (const cl::Buffer& buffer : buffers.first(buffers.size() - userdata_count_)) arrays.push_back({buffer(), 0});
+    for (const cl::Buffer& buffer : buffers.last(userdata_count_)) userdata.push_back({buffer()});
+    call_.buffers = arrays;
+    call_.userdata = userdata;
+    runtime::Chain chain(station.queue);
+    plan_->enqueue(chain, call_);
   }
 
  private:
   std::shared_ptr<Replicas> replicas_;
-  Plan::Call call_;
+  Call call_;
   std::size_t userdata_count_;
   Plan* plan_ = nullptr;
 };
@@ -35,8 +42,8 @@ class PlanWork : public jobs::Work {
 }  // namespace
 
 Replicas::Replicas(const Plan& plan, std::size_t devices) : baked_(devices) {
-  original_ = plan.copy(plan.context(), [&](const cl::Buffer& buffer) {
-    contents_[buffer()] = contents_of(buffer, plan.context());
+  original_ = plan.copy(plan.context(), [&](const runtime::Buffer& buffer) {
+    contents_[buffer.memory] = contents_of(buffer, cl::Context(plan.context()->handle(), true));
     return buffer;
   });
 }
@@ -44,19 +51,20 @@ Replicas::Replicas(const Plan& plan, std::size_t devices) : baked_(devices) {
 Plan& Replicas::at(const jobs::Station& station) {
   std::shared_ptr<Plan>& plan = baked_.at(station.index);
   if (!plan) {
-    std::map<cl_mem, cl::Buffer> carried;  // two callbacks may share a buffer
-    plan = original_->copy(station.context, [&](const cl::Buffer& buffer) {
-      std::vector<std::byte>& bytes = contents_.at(buffer());
-      return carried
-          .try_emplace(buffer(), station.context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, bytes.size(), bytes.data())
-          .first->second;
+    std::map<void*, cl::Buffer> carried;  // two callbacks may share a buffer
+    plan = original_->copy(std::make_shared<runtime::OpenClContext>(station.context), [&](const runtime::Buffer& old) {
+      std::vector<std::byte>& bytes = contents_.at(old.memory);
+      constexpr cl_mem_flags flags = CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR;
+      const cl::Buffer& copy =
+          carried.try_emplace(old.memory, station.context, flags, bytes.size(), bytes.data()).first->second;
+      return runtime::Buffer{copy(), old.offset, old.bytes, runtime::handle_of(copy)};
     });
   }
-  plan->bake(station.queue);
+  plan->bake(runtime::Chain(station.queue));
   return *plan;
 }
 
-std::unique_ptr<jobs::Work> plan_work(std::shared_ptr<Replicas> replicas, const Plan::Call& call,
+std::unique_ptr<jobs::Work> plan_work(std::shared_ptr<Replicas> replicas, const Call& call,
                                       std::size_t userdata_count) {
   return std::make_unique<PlanWork>(std::move(replicas), call, userdata_count);
 }

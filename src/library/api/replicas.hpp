@@ -23,13 +23,13 @@ class Replicas {
   [[nodiscard]] Plan& at(const jobs::Station& station);
 
  private:
-  std::map<cl_mem, std::vector<std::byte>> contents_;
+  std::map<void*, std::vector<std::byte>> contents_;
   std::shared_ptr<const Plan> original_;
   std::vector<std::shared_ptr<Plan>> baked_;
 };
 
 // One run of a plan. The last `userdata_count` of the job's arrays are userdata.
-[[nodiscard]] std::unique_ptr<jobs::Work> plan_work(std::shared_ptr<Replicas> replicas, const Plan::Call& call,
+[[nodiscard]] std::unique_ptr<jobs::Work> plan_work(std::shared_ptr<Replicas> replicas, const Call& call,
                                                     std::size_t userdata_count = 0);
 
 // The replicas that a job queue has made, for as long as their plans live unchanged.

@@ -2,46 +2,12 @@
 
 #include <clFFT.ext.h>
 
-#include <array>
-#include <new>
-
-#include "runtime/opencl.hpp"
-
-namespace clfft::api {
-namespace {
-
-// Programs call us from static destructors, when objects with destructors of their own are gone; and keeping a message
-// must not fail. So it is plain characters. A longer one, which can only be a compiler's log, loses its end.
-thread_local std::array<char, 16384> last_message;
-
-template <class... Args>
-clfftStatus failed(clfftStatus status, fmt::format_string<Args...> message, Args&&... args) {
-  *fmt::format_to_n(last_message.data(), last_message.size() - 1, message, std::forward<Args>(args)...).out = '\0';
-  return status;
+clfft::api::Failure& clfft::api::last_failure() {
+  thread_local Failure failure;
+  return failure;
 }
 
-}  // namespace
-
-clfftStatus status_of_current_exception() noexcept {
-  try {
-    throw;
-  } catch (const Error& error) {
-    return failed(error.status(), "{}", error.what());
-  } catch (const cl::Error& error) {
-    const auto status = static_cast<clfftStatus>(error.err());
-    return failed(status, "{} failed with {} ({})", error.what(), clfftGetStatusName(status), error.err());
-  } catch (const std::bad_alloc&) {
-    return failed(CLFFT_OUT_OF_HOST_MEMORY, "the host is out of memory");
-  } catch (const std::exception& error) {
-    return failed(CLFFT_BUGCHECK, "internal error: {}", error.what());
-  } catch (...) {
-    return failed(CLFFT_BUGCHECK, "internal error of an unknown kind");
-  }
-}
-
-}  // namespace clfft::api
-
-const char* clfftGetLastMessage() { return clfft::api::last_message.data(); }
+const char* clfftGetLastMessage() { return clfft::api::last_failure().message.data(); }
 
 const char* clfftGetStatusName(clfftStatus status) {
 #define NAME(code) \

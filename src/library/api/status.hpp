@@ -2,24 +2,20 @@
 
 #include <clFFT.h>
 
-#include "runtime/error.hpp"
+#include "api/failure.hpp"
+#include "base/error.hpp"
 
 // The boundary between the library, which throws, and C, which gets a status and can ask for a message.
 namespace clfft::api {
 
-using runtime::Error;
+using base::Error;
 
-// The status of the exception being handled. Its message becomes the calling thread's last.
-[[nodiscard]] clfftStatus status_of_current_exception() noexcept;
+// The calling thread's.
+[[nodiscard]] Failure& last_failure();
 
 template <class Body>
 [[nodiscard]] clfftStatus status_of(const Body& body) noexcept {
-  try {
-    body();
-    return CLFFT_SUCCESS;
-  } catch (...) {
-    return status_of_current_exception();
-  }
+  return last_failure().guard(body);
 }
 
 }  // namespace clfft::api

@@ -34,7 +34,7 @@ bool has_gaps(const fft::Problem& problem) {
   for (const fft::Axis& axis : axes) {
     if (axis.out.window.count == 1) continue;
     if (axis.out.stride != covered) return true;
-    covered = exact_product(covered, axis.out.window.count).value_or(0);
+    covered = base::exact_product(covered, axis.out.window.count).value_or(0);
     if (covered == 0) return true;
   }
   return false;
@@ -117,7 +117,7 @@ struct Streaming {
 Streaming streaming_of(clfftPlanHandle handle, const clfftStream& stream, ReplicaCache& cache) {
   const std::shared_ptr<FftPlan> plan = find_as<FftPlan>(handle);
   const std::scoped_lock lock(plan->calls);
-  const fft::Problem problem = problem_of(plan->settings());
+  const fft::Problem problem = plan->problem();
   if (problem.kind == fft::Kind::complex) static_cast<void>(is_backward(stream.direction));
   Streaming streaming;
   streaming.batch = batch_of(stream.batch, problem);
@@ -128,7 +128,7 @@ Streaming streaming_of(clfftPlanHandle handle, const clfftStream& stream, Replic
 }
 
 jobs::Job chunk_job(const Streaming& streaming, clfftDirection direction, fft::Count first, fft::Count items) {
-  Plan::Call call;
+  Call call;
   call.direction = direction;
   call.batch = static_cast<std::uint64_t>(items);
   jobs::Job job;

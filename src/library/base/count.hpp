@@ -1,10 +1,17 @@
 #pragma once
 
 #include <concepts>
+#include <cstdint>
 #include <limits>
 #include <optional>
 
-namespace clfft {
+namespace clfft::base {
+
+// Sizes, indices and strides. It is signed, so that differences need no care.
+using Count = std::int64_t;
+
+[[nodiscard]] constexpr Count ceil_div(Count a, Count b) { return (a + b - 1) / b; }
+[[nodiscard]] constexpr Count round_up(Count a, Count multiple) { return ceil_div(a, multiple) * multiple; }
 
 // Of two numbers that are not negative; nothing where it would overflow.
 template <std::integral Integer>
@@ -15,4 +22,4 @@ template <std::integral Integer>
   return a * b;
 }
 
-}  // namespace clfft
+}  // namespace clfft::base

@@ -5,7 +5,7 @@
 #include <compare>
 #include <cstdint>
 
-namespace clfft {
+namespace clfft::base {
 
 // A real number of about 76 bits, held as the sum of two doubles. Constants that are computed in it round correctly to
 // double precision. It stands in for long double, which has only 53 bits on some systems and is emulated on others.
@@ -79,4 +79,4 @@ struct Cartesian {
 
 using Exact = Cartesian<Extended>;
 
-}  // namespace clfft
+}  // namespace clfft::base

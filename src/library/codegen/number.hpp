@@ -8,6 +8,8 @@
 
 namespace clfft::codegen {
 
+using base::Exact, base::Extended;
+
 // A real number of the kernel: a constant factor times a named value. The factor stays pending until a sum absorbs it
 // in a fused multiply-add, so that negations and most constant multiplications cost nothing. The default is zero.
 struct Real {

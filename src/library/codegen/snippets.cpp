@@ -209,15 +209,4 @@ std::string joined(std::span<const Snippet> snippets) {
   return whole;
 }
 
-std::string with_snippets(std::string own, std::span<const Snippet> snippets, std::string_view calls) {
-  if (snippets.empty()) return own;
-  constexpr std::string_view directive = "#define ";
-  std::string endings;
-  for (std::size_t at = 0; (at = own.find(directive, at)) != npos;) {
-    at += directive.size();
-    endings += fmt::format("#undef {}\n", own.substr(at, own.find_first_of(" (\n", at) - at));
-  }
-  return fmt::format("{}\n{}{}\n#line 1 \"the call to the callback\"\n{}", own, endings, joined(snippets), calls);
-}
-
 }  // namespace clfft::codegen

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <limits>
 
-#include "runtime/error.hpp"
+#include "base/error.hpp"
 
 namespace clfft::fft {
 namespace {
 
-using runtime::Error;
+using base::Error;
 
 // Far above any memory, and far enough below 2^63 that padding, doubling and counting bytes cannot overflow.
 constexpr Count most_elements = Count{1} << 48;
@@ -19,14 +19,6 @@ Count checked_product(Count a, Count b, const char* what) {
   if (result < 0 || result > most_elements)
     throw Error(CLFFT_INVALID_BUFFER_SIZE, "{} is too large: {} times {} exceeds 2^48 elements", what, a, b);
   return result;
-}
-
-void check_callback_offsets(const Problem& problem, const Side& side, Placement Axis::* placement, const char* name) {
-  const Count last = span(problem, placement, problem.batch_axes.back().length) - 1;
-  if (side.callback && !side.callback->wide_offsets && last > std::numeric_limits<std::uint32_t>::max())
-    throw Error(CLFFT_INVALID_ARG_VALUE,
-                "the {}'s offsets reach {}, past the range of uint; set wideOffsets with clfftSetPlanCallbackEx", name,
-                last);
 }
 
 // An axis of one element changes nothing, unless it is halved or a trigonometric transform scales it.
@@ -57,8 +49,6 @@ void forget_idle_distances(Problem& problem) {
 }
 
 }  // namespace
-
-Count scalar_bytes(Precision precision) { return precision == Precision::f32 ? 4 : 8; }
 
 Count element_bytes(const Side& side, Precision precision) {
   return (side.half ? 2 : scalar_bytes(precision)) * (side.layout == Layout::interleaved ? 2 : 1);
@@ -120,8 +110,6 @@ Problem normalised(Problem problem) {
   Count points = 1, filter_points = 1;
   for (const Axis& axis : all_axes(problem)) points = checked_product(points, axis.length, "the transform");
   for (Axis& axis : problem.axes) axis.filter_stride = std::exchange(filter_points, filter_points * axis.filter_length);
-  check_callback_offsets(problem, problem.in, &Axis::in, "pre-callback");
-  check_callback_offsets(problem, problem.out, &Axis::out, "post-callback");
   drop_unit_axes(problem);
   forget_idle_distances(problem);
   std::stable_sort(problem.axes.begin() + (halves_first_axis(problem) ? 1 : 0), problem.axes.end(),

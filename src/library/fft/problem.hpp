@@ -2,15 +2,15 @@
 
 #include <cstdint>
 #include <optional>
-#include <string>
 #include <vector>
 
+#include "base/elements.hpp"
 #include "fft/math/integers.hpp"
 
 namespace clfft::fft {
 
-enum class Precision : std::uint8_t { f32, f64 };
-enum class Layout : std::uint8_t { interleaved, planar, real };
+using base::Callback, base::Layout, base::Precision, base::scalar_bytes;
+
 enum class Kind : std::uint8_t { complex, real_forward, real_backward, trigonometric, convolution };
 enum class TrigKind : std::uint8_t { dct1, dct2, dct3, dct4, dst1, dst2, dst3, dst4 };
 
@@ -36,14 +36,6 @@ struct Axis {
   Count filter_stride = 0;         // set by normalised()
 };
 
-struct Callback {
-  std::string name;
-  std::string source;
-  Count local_bytes = 0;
-  int userdata_count = 1;  // pointer parameters, at least one
-  bool wide_offsets = false;
-};
-
 struct Side {
   Layout layout = Layout::interleaved;
   bool half = false;
@@ -63,7 +55,7 @@ struct Problem {
   bool avoid_scratch = false;  // a hint
 };
 
-[[nodiscard]] Count scalar_bytes(Precision precision);
+[[nodiscard]] inline int plane_count(const Side& side) { return side.layout == Layout::planar ? 2 : 1; }
 
 // Bytes of one element in each of the side's buffers.
 [[nodiscard]] Count element_bytes(const Side& side, Precision precision);

@@ -1,96 +1,77 @@
 #include "fft/transform.hpp"
 
-#include "fft/executable.hpp"
-#include "fft/planner/aliasing.hpp"
+#include <algorithm>
+#include <array>
+
+#include "base/error.hpp"
+#include "fft/baked_transform.hpp"
 #include "fft/planner/planner.hpp"
 #include "fft/tuning.hpp"
-#include "runtime/error.hpp"
+#include "runtime/settings.hpp"
 
 namespace clfft::fft {
 namespace {
 
-void check_callback_memory(const Problem& problem, const runtime::DeviceInfo& device) {
-  const Count available = device.local_bytes + device.local_reserve;
-  for (const Side* side : {&problem.in, &problem.out})
-    if (side->callback && side->callback->local_bytes > available)
-      throw runtime::Error(CLFFT_INVALID_ARG_VALUE,
-                           "the callback {} asks for {} bytes of local memory, and the device has {}",
-                           side->callback->name, side->callback->local_bytes, available);
-}
+using base::Error;
+using runtime::Need;
+
+// What messages call a side's only buffer, and its two planes.
+using SideNames = std::array<const char*, 3>;
+constexpr SideNames input_names{"the input buffer", "the input's real plane", "the input's imaginary plane"};
+constexpr SideNames output_names{"the output buffer", "the output's real plane", "the output's imaginary plane"};
+constexpr SideNames result_names{"the buffer, for its in-place result,", "the real plane, for its in-place result,",
+                                 "the imaginary plane, for its in-place result,"};
 
 // Before planning, which takes long for a huge length with many divisors. Whatever the plan, the device must hold both
 // sides of one transform, unless callbacks stand for them, and the whole of an axis that is too long for one tile.
 void check_size(const Problem& problem, const runtime::DeviceInfo& device) {
   Count bytes = 0;
   for (const Axis& axis : problem.axes) bytes = std::max(bytes, axis.length * scalar_bytes(problem.precision));
-  for (const auto& [side, placement] : {std::pair{&problem.in, &Axis::in}, {&problem.out, &Axis::out}})
-    if (!side->callback) bytes = std::max(bytes, span(problem, placement, 1) * element_bytes(*side, problem.precision));
-  if (bytes > device.memory_bytes)
-    throw runtime::Error(CLFFT_MEM_OBJECT_ALLOCATION_FAILURE,
-                         "one transform needs at least {} bytes of memory, and the device has {}", bytes,
-                         device.memory_bytes);
-}
-
-// Before tables are computed for a transform that no buffer could hold.
-void check_memory(const Schedule& schedule, const runtime::DeviceInfo& device) {
-  if (const Count bytes = schedule.scratch_bytes(1); bytes > device.max_buffer_bytes)
-    throw runtime::Error(CLFFT_MEM_OBJECT_ALLOCATION_FAILURE,
-                         "one transform needs {} bytes of scratch, and the device's largest buffer holds {}", bytes,
-                         device.max_buffer_bytes);
-}
-
-bool coincide(const runtime::BufferAt& a, const runtime::BufferAt& b) {
-  return a.memory() != nullptr && a.memory() == b.memory() && a.offset == b.offset;
-}
-
-Executable baked(const Problem& problem, runtime::Device device, const BakeOptions& options) {
-  check_callback_memory(problem, device.info);
-  check_size(problem, device.info);
-  for (;;) {  // only a built kernel tells how many work-items it can have
-    std::optional<Recipe> recipe = remembered_recipe(problem, device);
-    Schedule schedule = recipe ? follow(*recipe, problem, device.info) : plan(problem, device.info);
-    check_memory(schedule, device.info);
-    if (!recipe && options.measure) schedule = follow(measured_recipe(problem, device), problem, device.info);
-    Executable executable(problem, std::move(schedule), device, options.dump_path);
-    const std::optional<runtime::DeviceInfo> tighter = executable.tighter_limits(device);
-    if (!tighter) return executable;
-    device.info = *tighter;
+  for (const auto& [side, placement] : {std::pair{&problem.in, &Axis::in}, {&problem.out, &Axis::out}}) {
+    if (!side->callback)
+      bytes = std::max(bytes, span(problem, placement, 1) * element_bytes(*side, problem.precision));
+    else if (const Count local = device.local_bytes + device.local_reserve; side->callback->local_bytes > local)
+      throw Error(CLFFT_INVALID_ARG_VALUE, "the callback {} asks for {} bytes of local memory, and the device has {}",
+                  side->callback->name, side->callback->local_bytes, local);
   }
+  if (bytes > device.memory_bytes)
+    throw Error(CLFFT_MEM_OBJECT_ALLOCATION_FAILURE,
+                "one transform needs at least {} bytes of memory, and the device has {}", bytes, device.memory_bytes);
 }
 
 }  // namespace
 
-struct Transform::State {
-  Executable executable;
-  Count batch;
-  // A callback may address anything, so nothing is known to be wrong.
-  bool sides_may_coincide = executable.problem().in_place || executable.problem().in.callback ||
-                            executable.problem().out.callback ||
-                            sides_can_coincide(executable.problem(), executable.schedule());
-};
-
-Transform::Transform(const Problem& problem, const runtime::Device& device, const BakeOptions& options)
-    : state_(new State{baked(normalised(problem), device, options), problem.batch_axes.back().length}) {}
-
-Transform::~Transform() = default;
-
-void Transform::enqueue(runtime::Chain& chain, const Operands& operands) {
-  for (const runtime::BufferAt& in : operands.in)
-    if (!state_->sides_may_coincide && (coincide(in, operands.out[0]) || coincide(in, operands.out[1])))
-      throw runtime::Error(CLFFT_INVALID_ARG_VALUE,
-                           "the input buffer is also the output, but the two sides lie differently in it");
-  if (!state_->executable.problem().out.callback && coincide(operands.out[0], operands.out[1]))
-    throw runtime::Error(CLFFT_INVALID_ARG_VALUE, "the result's real and imaginary planes are the same memory");
-  state_->executable.enqueue(chain, operands);
+std::vector<Need> Transform::needs() const {
+  std::vector<Need> list;
+  const auto add = [&](const Side& side, Placement Axis::* placement, const SideNames& names, Need::Use use) {
+    static_cast<void>(span(problem_, placement, batch()));  // refuses what would overflow
+    for (int plane = 0; plane < plane_count(side); ++plane)
+      list.push_back({.name = names.at(plane + plane_count(side) - 1),
+                      .elements = span(problem_, placement, 1),
+                      .element_bytes = element_bytes(side, problem_.precision),
+                      .use = use,
+                      .distance = (problem_.batch_axes.back().*placement).stride,
+                      .same_as = &names == &result_names ? plane : -1});
+  };
+  add(problem_.in, &Axis::in, input_names, Need::Use::pre_callback);
+  add(problem_.out, &Axis::out, problem_.in_place ? result_names : output_names, Need::Use::post_callback);
+  return list;
 }
 
-Count Transform::scratch_bytes() const { return state_->executable.scratch_bytes(); }
-
-int Transform::pass_count() const { return static_cast<int>(state_->executable.schedule().passes.size()); }
-
-std::string Transform::description() const {
-  return describe(state_->executable.schedule(), state_->batch) +
-         fmt::format("tables: {} bytes\n", state_->executable.constant_bytes());
+std::unique_ptr<runtime::Baked> Transform::bake(const runtime::Target& target) const {
+  const runtime::DeviceInfo& device = target.device;
+  Problem problem = problem_;
+  problem.avoid_scratch = runtime::settings().avoid_scratch;
+  check_size(problem, device);
+  const std::optional<Recipe> recipe = remembered_recipe(problem, device);
+  Schedule schedule = recipe ? follow(*recipe, problem, device) : plan(problem, device);
+  // Before tables are computed for a transform that no buffer could hold.
+  if (const Count bytes = schedule.scratch_bytes(1); bytes > device.max_buffer_bytes)
+    throw Error(CLFFT_MEM_OBJECT_ALLOCATION_FAILURE,
+                "one transform needs {} bytes of scratch, and the device's largest buffer holds {}", bytes,
+                device.max_buffer_bytes);
+  if (!recipe && measure_) schedule = follow(measured_recipe(problem, target), problem, device);
+  return baked_transform(std::move(problem), std::move(schedule), device);
 }
 
 }  // namespace clfft::fft

@@ -1,49 +1,28 @@
 #pragma once
 
-#include <array>
-#include <memory>
-#include <string>
-#include <vector>
-
 #include "fft/problem.hpp"
-#include "runtime/device.hpp"
-#include "runtime/launch.hpp"
+#include "runtime/operator.hpp"
 
 namespace clfft::fft {
 
-// What one run works on. The caller has checked it against the problem; in place, `out` repeats `in`.
-struct Operands {
-  std::array<runtime::BufferAt, 2> in, out;
-  runtime::BufferAt scratch;  // at least scratch_bytes()
-  runtime::BufferAt filter;   // read by the first run of a convolution
-  std::vector<cl::Buffer> pre_userdata, post_userdata;
-  Count batch = 1;        // at most the problem's
-  bool backward = false;  // read by complex problems
-  double scale = 1;
-};
-
-struct BakeOptions {
-  bool measure = false;
-  std::string dump_path;  // where the source goes if it is compiled; empty for nowhere
-};
-
-// A baked problem: its kernels and tables on one device. Calls on one transform must not overlap; its runs may.
-class Transform {
+// The FFT as an operator. Its buffers are the planes of the input, and then those of the output.
+class Transform : public runtime::Operator {
  public:
-  Transform(const Problem& problem, const runtime::Device& device, const BakeOptions& options);
-  Transform(const Transform&) = delete;
-  Transform& operator=(const Transform&) = delete;
-  ~Transform();
+  // With `measure`, a problem that has no tuning result gets one.
+  Transform(const Problem& problem, bool measure) : problem_(normalised(problem)), measure_(measure) {}
 
-  void enqueue(runtime::Chain& chain, const Operands& operands);
+  [[nodiscard]] const Problem& problem() const { return problem_; }
 
-  [[nodiscard]] Count scratch_bytes() const;
-  [[nodiscard]] int pass_count() const;
-  [[nodiscard]] std::string description() const;
+  // Dumped sources have the name that clFFT 2.12.2 gives them.
+  [[nodiscard]] const char* name() const override { return "Stockham"; }
+  [[nodiscard]] std::vector<runtime::Need> needs() const override;
+  [[nodiscard]] bool needs_double() const override { return problem_.precision == Precision::f64; }
+  [[nodiscard]] Count batch() const override { return problem_.batch_axes.back().length; }
+  [[nodiscard]] std::unique_ptr<runtime::Baked> bake(const runtime::Target& target) const override;
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  Problem problem_;
+  bool measure_;
 };
 
 }  // namespace clfft::fft

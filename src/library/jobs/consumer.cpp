@@ -3,7 +3,7 @@
 #include <chrono>
 #include <utility>
 
-#include "runtime/error.hpp"
+#include "base/error.hpp"
 
 namespace clfft::jobs {
 namespace {
@@ -81,8 +81,8 @@ void Consumer::allocate(const Job& job, Lane& lane) const {
       if (bytes > device_.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>()) throw cl::Error(CL_INVALID_BUFFER_SIZE);
       buffer = cl::Buffer(station_.context, CL_MEM_READ_WRITE, bytes);
     } catch (const cl::Error& error) {
-      throw runtime::Error(static_cast<clfftStatus>(error.err()), "{} cannot allocate the {} bytes of array {}",
-                           device_.getInfo<CL_DEVICE_NAME>(), bytes, i);
+      throw base::Error(static_cast<clfftStatus>(error.err()), "{} cannot allocate the {} bytes of array {}",
+                        device_.getInfo<CL_DEVICE_NAME>(), bytes, i);
     }
   }
 }

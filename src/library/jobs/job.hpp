@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "runtime/opencl.hpp"
+#include "runtime/opencl/bindings.hpp"
 
 namespace clfft::jobs {
 

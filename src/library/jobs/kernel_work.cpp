@@ -4,8 +4,8 @@
 
 #include <utility>
 
-#include "runtime/error.hpp"
-#include "runtime/program_cache.hpp"
+#include "base/error.hpp"
+#include "runtime/opencl/program_cache.hpp"
 
 namespace clfft::jobs {
 namespace {
@@ -22,8 +22,8 @@ class KernelWork : public Work {
     }
     attempt([&] { kernel_ = cl::Kernel(station.program, launch_.name.c_str()); }, "it cannot be made of its source");
     if (const cl_uint count = kernel_.getInfo<CL_KERNEL_NUM_ARGS>(); count != launch_.parameters.size())
-      throw runtime::Error(CLFFT_INVALID_KERNEL_ARGS, "the kernel {} takes {} arguments, and {} were given",
-                           launch_.name, count, launch_.parameters.size());
+      throw base::Error(CLFFT_INVALID_KERNEL_ARGS, "the kernel {} takes {} arguments, and {} were given", launch_.name,
+                        count, launch_.parameters.size());
   }
 
   void enqueue(const Station& station, std::span<const cl::Buffer> buffers) override {
@@ -44,11 +44,11 @@ class KernelWork : public Work {
         station.queue(), kernel_(), static_cast<cl_uint>(launch_.global.size()), nullptr, launch_.global.data(),
         launch_.local.empty() ? nullptr : launch_.local.data(), 0, nullptr, nullptr);
     if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE)
-      throw runtime::Error(CLFFT_MEM_OBJECT_ALLOCATION_FAILURE,
-                           "the device cannot allocate the arrays of the kernel {}", launch_.name);
+      throw base::Error(CLFFT_MEM_OBJECT_ALLOCATION_FAILURE, "the device cannot allocate the arrays of the kernel {}",
+                        launch_.name);
     if (status != CL_SUCCESS)
-      throw runtime::Error(static_cast<clfftStatus>(status), "the kernel {} cannot run as [{}] in groups of [{}]",
-                           launch_.name, fmt::join(launch_.global, ", "), fmt::join(launch_.local, ", "));
+      throw base::Error(static_cast<clfftStatus>(status), "the kernel {} cannot run as [{}] in groups of [{}]",
+                        launch_.name, fmt::join(launch_.global, ", "), fmt::join(launch_.local, ", "));
   }
 
  private:
@@ -57,8 +57,8 @@ class KernelWork : public Work {
     try {
       step();
     } catch (const cl::Error& error) {
-      throw runtime::Error(static_cast<clfftStatus>(error.err()), "the kernel {}: {}", launch_.name,
-                           fmt::format(otherwise, std::forward<Args>(args)...));
+      throw base::Error(static_cast<clfftStatus>(error.err()), "the kernel {}: {}", launch_.name,
+                        fmt::format(otherwise, std::forward<Args>(args)...));
     }
   }
 

@@ -4,7 +4,7 @@
 #include <chrono>
 #include <utility>
 
-#include "runtime/error.hpp"
+#include "base/error.hpp"
 
 namespace clfft::jobs {
 
@@ -49,7 +49,7 @@ std::optional<Result> Mailbox::take(std::uint64_t id, double seconds) {
     return result;
   }
   if (id != 0 && !to_come())
-    throw runtime::Error(CLFFT_INVALID_ARG_VALUE, "there is no job {}, or its result has been taken", id);
+    throw base::Error(CLFFT_INVALID_ARG_VALUE, "there is no job {}, or its result has been taken", id);
   return std::nullopt;
 }
 

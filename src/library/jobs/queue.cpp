@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "runtime/error.hpp"
+#include "base/error.hpp"
 
 namespace clfft::jobs {
 
-using runtime::Error;
+using base::Error;
 
 Queue::Queue(const std::vector<cl::Device>& devices, std::uint64_t capacity, std::size_t lanes)
     : capacity_(capacity), lanes_(lanes) {

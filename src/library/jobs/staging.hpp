@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <span>
 
-#include "runtime/opencl.hpp"
+#include "runtime/opencl/bindings.hpp"
 
 namespace clfft::jobs {
 

@@ -1,8 +1,8 @@
 # The library's objects, which the tests of its internals link too. It calls libclFFT as any program does, but for the
-# argument checks, which the shared one does not export.
+# argument checks and the messages of exceptions, which the shared one does not export.
 file(GLOB mpi_sources CONFIGURE_DEPENDS *.cpp)
 if(BUILD_SHARED_LIBS)
-  list(APPEND mpi_sources ../api/arguments.cpp)
+  list(APPEND mpi_sources ../api/arguments.cpp ../api/failure.cpp ../runtime/opencl/context.cpp)
 endif()
 add_library(clFFT_mpi_core OBJECT ${mpi_sources})
 set_target_properties(clFFT_mpi_core PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)

@@ -24,12 +24,8 @@ struct Ballot {
 };
 
 [[noreturn]] void throw_failure_of(int rank, MPI_Comm comm, const std::exception_ptr& own) {
-  Failure failure;
-  try {
-    if (own) std::rethrow_exception(own);
-  } catch (...) {
-    failure = current_failure();
-  }
+  Failure failure{};
+  if (own) failure.guard([&] { std::rethrow_exception(own); });
   check_mpi(MPI_Bcast(&failure, sizeof failure, MPI_BYTE, rank, comm));
   throw Error(failure.status, "rank {}: {}", rank, failure.message.data());
 }

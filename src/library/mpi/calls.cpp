@@ -4,9 +4,9 @@
 #include <mutex>
 
 #include "api/arguments.hpp"
+#include "base/immortal.hpp"
 #include "mpi/devices.hpp"
 #include "mpi/plan.hpp"
-#include "runtime/immortal.hpp"
 
 using namespace clfft;
 using namespace clfft::mpi;
@@ -17,13 +17,7 @@ thread_local Failure last_failure;
 
 template <class Body>
 clfftStatus reported(const Body& body) noexcept {
-  try {
-    body();
-    return CLFFT_SUCCESS;
-  } catch (...) {
-    last_failure = current_failure();
-    return last_failure.status;
-  }
+  return last_failure.guard(body);
 }
 
 // A handle is a serial number. It has a pointer's type so that it cannot be taken for a clfftPlanHandle.
@@ -56,7 +50,7 @@ class PlanTable {
   std::uintptr_t last_ = 0;
 };
 
-PlanTable& plans() { return runtime::immortal<PlanTable>(); }
+PlanTable& plans() { return base::immortal<PlanTable>(); }
 
 }  // namespace
 

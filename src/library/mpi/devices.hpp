@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "runtime/opencl.hpp"
+#include "runtime/opencl/bindings.hpp"
 
 namespace clfft::mpi {
 

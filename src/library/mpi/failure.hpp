@@ -2,22 +2,12 @@
 
 #include <clFFT.mpi.h>
 
-#include <array>
-
-#include "runtime/error.hpp"
+#include "api/failure.hpp"
+#include "base/error.hpp"
 
 namespace clfft::mpi {
 
-using runtime::Error;
-
-// Plain bytes, which can be kept without allocating and sent to another rank.
-struct Failure {
-  clfftStatus status = CLFFT_SUCCESS;
-  std::array<char, 16384> message{};
-};
-
-// That of the exception being handled.
-[[nodiscard]] Failure current_failure() noexcept;
+using api::Failure, base::Error;
 
 // Each throws unless its library's call succeeded.
 void check_clfft(clfftStatus status);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "mpi/route.hpp"
-#include "runtime/opencl.hpp"
+#include "runtime/opencl/bindings.hpp"
 
 namespace clfft::mpi {
 

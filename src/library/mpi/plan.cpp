@@ -3,13 +3,14 @@
 #include <algorithm>
 
 #include "api/arguments.hpp"
+#include "runtime/opencl/context.hpp"
 
 namespace clfft::mpi {
 namespace {
 
 void check_operand(const clfftBuffer& buffer, const cl::Context& context, Count bytes, Count alignment,
                    std::string_view what) {
-  if (bytes > 0) api::check_holds(api::buffer_of(buffer, context, what), {bytes, 1, alignment}, what);
+  if (bytes > 0) api::check_holds(runtime::OpenClContext(context).checked(buffer, what), {bytes, 1, alignment}, what);
 }
 
 bool overlap(const clfftBuffer& a, Count a_bytes, const clfftBuffer& b, Count b_bytes) {
@@ -52,8 +53,8 @@ Terms Plan::accept(MPI_Comm comm) const {
 }
 
 Terms Plan::accept(MPI_Comm comm, cl_command_queue queue) const {
-  const api::CallersQueue checked(queue);
-  if (pipeline_) pipeline_->check_queue(checked);
+  const auto checked = api::callers_queue(queue);
+  if (pipeline_) pipeline_->check_queue(*checked);
   return accept(comm);
 }
 
@@ -72,7 +73,7 @@ Terms Plan::accept(MPI_Comm comm, cl_command_queue queue, const clfftMpiOperands
     throw Error(CLFFT_INVALID_ARG_VALUE, "{} is not a valid direction", static_cast<int>(direction));
   terms.push_back({"the direction", direction});
 
-  const cl::Context context = api::CallersQueue(queue)->getInfo<CL_QUEUE_CONTEXT>();
+  const cl::Context context = api::callers_queue(queue)->getInfo<CL_QUEUE_CONTEXT>();
   const Array &in = route_.steps.front().source, &out = route_.steps.back().target;
   check_operand(input, context, in.bytes(), in.element_bytes, "the input buffer");
   check_operand(output, context, out.bytes(), out.element_bytes,
@@ -90,7 +91,7 @@ void Plan::bake(cl_command_queue queue) {
   if (pipeline_) return;
   std::unique_ptr<Pipeline> baked;
   together(comm_(), "bake", [&] {
-    const api::CallersQueue model(queue);
+    const auto model = api::callers_queue(queue);
     baked = std::make_unique<Pipeline>(problem_, route_, model->getInfo<CL_QUEUE_CONTEXT>(),
                                        model->getInfo<CL_QUEUE_DEVICE>());
   });
@@ -102,7 +103,7 @@ void Plan::transform(cl_command_queue queue, const clfftMpiOperands& given, clff
   bake(queue);
   Operands operands = operands_of(given);
   together(comm_(), "transform", [&] {
-    const api::CallersQueue callers(queue);
+    const auto callers = api::callers_queue(queue);
     callers->finish();
     if (given.scratch.memory != nullptr) return;
     if (scratch_() == nullptr)

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "mpi/geometry.hpp"
-#include "runtime/opencl.hpp"
+#include "runtime/opencl/bindings.hpp"
 
 // Moves boxes between device memory and the host memory that MPI sees. The copy engine takes strides, so what arrives
 // needs no kernel to unpack it.

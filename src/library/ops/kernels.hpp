@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "codegen/callbacks.hpp"
 #include "ops/view.hpp"
 
 // Operators keep their OpenCL C in .cl files, which macros specialise. `#include "ops/gemm/gemm.cl.hpp"` gives the text
@@ -14,7 +15,7 @@ namespace clfft::ops {
 // A program in the making. Its texts can use these:
 //   real, real2, ... real16        the precision's types
 //   FMA(a, b, c)                   a b + c, fused where the hardware can
-//   BUFFER(name)                   the two parameters that take a BufferAt
+//   BUFFER(name)                   the two parameters that take a Slot
 //   AT(type, name)                 the __global pointer that they stand for
 //   VIEW(name), PASS_VIEW(name)    likewise for a View; INDEX(name, matrix, row, column) finds an element in it
 //   CLFFT_PRE, CLFFT_POST          1 where that callback is set, else 0
@@ -22,11 +23,11 @@ namespace clfft::ops {
 //   CLFFT_LOAD(p, i)               p[i], or the pre-callback's value for it
 //   CLFFT_STORE(p, i, value)       likewise for the post-callback
 // and what runtime/hints.hpp defines, with CLFFT_PREFETCH always there. Where an operator takes callbacks, the names of
-// its functions, kernels and types begin with `clfft_`: see codegen::with_snippets.
+// its functions, kernels and types begin with `clfft_`: see codegen/callbacks.hpp.
 class Source {
  public:
   // `element` is the type that callbacks give and take.
-  Source(const Target& target, Precision precision, std::string element = "real");
+  Source(const Target& target, Precision precision, const std::string& element = "real");
 
   // May replace an earlier definition, so that one text can be added several times over.
   template <class Value>
@@ -40,11 +41,11 @@ class Source {
     return *this;
   }
 
-  [[nodiscard]] cl::Program build() const;
+  // Its kernels are to be added before the next source is.
+  void add_to(Program& program) const { program.sources.push_back(codegen::with_callbacks(text_, adapters_)); }
 
  private:
-  const Target& target_;
-  std::string element_;
+  std::vector<codegen::Adapter> adapters_;
   std::string text_;
 };
 
@@ -63,39 +64,27 @@ class Kernel {
  public:
   Kernel() = default;
   // Its time counts towards `pass`.
-  Kernel(const cl::Program& program, const std::string& name, Count group_size, int pass)
-      : handle_(program, name.c_str()), group_size_(group_size), pass_(pass) {}
-
-  // Whether the built kernel can have as many work-items as it was written for.
-  [[nodiscard]] bool fits(const runtime::Device& device) const;
+  Kernel(Program& program, const std::string& name, Count group_size, int pass)
+      : index_(program.add_kernel(name, group_size, pass)) {}
 
   // A Count is passed as a long. No groups, no launch.
   template <class... Arguments>
-  void launch(runtime::Chain& chain, Count groups, const Arguments&... arguments) {
+  void launch(Executor& executor, Count groups, const Arguments&... arguments) {
     if (groups <= 0) return;
-    next_ = 0;
-    (set(arguments), ...);
-    chain.launch(handle_, groups, group_size_, pass_);
+    list_.clear();
+    (add(arguments), ...);
+    executor.launch({index_, groups, list_});
   }
 
  private:
-  void set(Count value) { handle_.setArg(next_++, cl_long{value}); }
-  void set(const Scalar& scalar);
-  void set(const runtime::BufferAt& buffer);
-  void set(const View& view);
-  void set(const Userdata& userdata);
+  void add(Count value) { list_.emplace_back(value); }
+  void add(Scalar scalar) { list_.push_back(runtime::real_argument(scalar.value, scalar.precision)); }
+  void add(Slot slot) { list_.insert(list_.end(), {runtime::MemoryOf{slot}, runtime::OffsetOf{slot}}); }
+  void add(const View& view);
+  void add(const Userdata& userdata);
 
-  cl::Kernel handle_;
-  Count group_size_ = 1;
-  int pass_ = 0;
-  cl_uint next_ = 0;
+  std::size_t index_ = 0;
+  std::vector<runtime::Argument> list_;  // kept, so that a launch allocates nothing
 };
-
-// Only a built kernel tells how many work-items it can have, so this bakes again for ever smaller groups.
-template <class Baked, class Problem>
-[[nodiscard]] std::unique_ptr<Executable> baked_to_fit(const Problem& problem, Target target) {
-  for (Count& limit = target.device.info.max_group_size;; limit /= 2)
-    if (auto baked = std::make_unique<Baked>(problem, target); limit == 1 || baked->fits(target.device)) return baked;
-}
 
 }  // namespace clfft::ops

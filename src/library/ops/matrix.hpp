@@ -4,7 +4,7 @@
 
 #include <string_view>
 
-#include "ops/operator.hpp"
+#include "ops/names.hpp"
 
 // Checks of the descriptors' fields. `what` names the field or the matrix in the message.
 namespace clfft::ops {
@@ -24,9 +24,9 @@ struct Matrix {
                                clfftMajor major = CLFFT_ROW_MAJOR);
 
 // From 1 to 2^31 - 1, so that kernels can count rows and columns in an int.
-[[nodiscard]] Count size_of(cl_ulong size, std::string_view what);
+[[nodiscard]] Count size_of(std::uint64_t size, std::string_view what);
 // Likewise, with 0 for 1.
-[[nodiscard]] Count size_or_one(cl_ulong size, std::string_view what);
+[[nodiscard]] Count size_or_one(std::uint64_t size, std::string_view what);
 
 [[nodiscard]] Precision precision_of(clfftPrecision precision);
 

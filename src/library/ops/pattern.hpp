@@ -4,20 +4,20 @@
 #include <string_view>
 #include <vector>
 
-#include "ops/operator.hpp"
+#include "ops/names.hpp"
 
 namespace clfft::ops {
 
 // Compressed sparse rows: row r holds the indices from offsets[r] up to offsets[r + 1].
 struct Pattern {
-  std::vector<cl_ulong> offsets;
-  std::vector<cl_uint> indices;
+  std::vector<std::uint64_t> offsets;
+  std::vector<std::uint32_t> indices;
 
   [[nodiscard]] Count rows() const { return std::ssize(offsets) - 1; }
   [[nodiscard]] Count entries() const { return std::ssize(indices); }
   [[nodiscard]] Count start(Count row) const { return static_cast<Count>(offsets[row]); }
   [[nodiscard]] Count length(Count row) const { return start(row + 1) - start(row); }
-  [[nodiscard]] std::span<const cl_uint> row(Count row) const {
+  [[nodiscard]] std::span<const std::uint32_t> row(Count row) const {
     return std::span(indices).subspan(offsets[row], length(row));
   }
 };
@@ -28,15 +28,13 @@ struct PatternNames {
 };
 
 // A copy of the caller's arrays. Refuses offsets that fall and indices from `columns` up, with their position.
-[[nodiscard]] Pattern pattern_of(Count rows, Count columns, const cl_ulong* offsets, const cl_uint* indices,
+[[nodiscard]] Pattern pattern_of(Count rows, Count columns, const std::uint64_t* offsets, const std::uint32_t* indices,
                                  const PatternNames& names);
 
-// A buffer that kernels only read. It has no memory if there are no bytes.
-[[nodiscard]] runtime::BufferAt device_copy(const runtime::Device& device, std::span<const std::byte> bytes);
-
+// A table of what the operator holds, which is not copied on the host.
 template <class T>
-[[nodiscard]] runtime::BufferAt device_copy(const runtime::Device& device, const std::vector<T>& values) {
-  return device_copy(device, std::as_bytes(std::span(values)));
+[[nodiscard]] runtime::Table shared_table(const std::vector<T>& values) {
+  return {std::ssize(values) * Count{sizeof(T)}, {std::shared_ptr<void>(), values.data()}};
 }
 
 }  // namespace clfft::ops

@@ -3,7 +3,7 @@
 #include <bit>
 #include <cstdint>
 
-#include "ops/operator.hpp"
+#include "ops/names.hpp"
 
 // Arithmetic for choosing the sizes of tiles.
 namespace clfft::ops {
@@ -17,8 +17,6 @@ namespace clfft::ops {
 }
 
 // The least size that cuts `whole` into as few parts as `most` does.
-[[nodiscard]] inline Count even_part(Count whole, Count most) {
-  return fft::ceil_div(whole, fft::ceil_div(whole, most));
-}
+[[nodiscard]] inline Count even_part(Count whole, Count most) { return ceil_div(whole, ceil_div(whole, most)); }
 
 }  // namespace clfft::ops

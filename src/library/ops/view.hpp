@@ -4,11 +4,11 @@
 
 namespace clfft::ops {
 
-// The same part of each matrix of a batch, during one run.
+// The same part of each matrix of a batch.
 struct View : Matrix {
-  View(const runtime::BufferAt& where, const Matrix& matrix) : Matrix(matrix), buffer(&where) {}
+  View(Slot where, const Matrix& matrix) : Matrix(matrix), slot(where) {}
 
-  const runtime::BufferAt* buffer;
+  Slot slot;
   Count start = 0;  // in elements
 
   [[nodiscard]] View part(Count row, Count column, Count row_count, Count column_count) const {
@@ -22,7 +22,7 @@ struct View : Matrix {
   [[nodiscard]] View column_range(Count first, Count end) const { return part(0, first, rows, end - first); }
 
   [[nodiscard]] View transposed() const {
-    View result(*buffer, Matrix::transposed());
+    View result(slot, Matrix::transposed());
     result.start = start;
     return result;
   }

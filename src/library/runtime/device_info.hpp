@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <string>
 
 namespace clfft::runtime {
 
@@ -22,6 +23,8 @@ struct ComputeUnit {
 
 // All that a planner may know about a device. Tests make these up.
 struct DeviceInfo {
+  // The second is its vendor, name and driver version: what a stored binary or measurement is valid for.
+  std::string name{}, identity{};  // NOLINT(readability-redundant-member-init)
   bool is_cpu = false;
   Driver driver = Driver::other;
   bool has_double = true;
@@ -43,7 +46,8 @@ struct DeviceInfo {
   bool device_understates_local_memory = false;
   // Kernels may use what OpenCL C does not promise, such as a compiler's own builtins.
   bool allows_extras = false;
-  // A probe saw the inline PTX of runtime/hints.hpp work, also after runtime/assembler.hpp where programs are stored.
+  // A probe saw the inline PTX of runtime/hints.hpp work, also after runtime/opencl/assembler.hpp where programs are
+  // stored.
   bool has_ptx = false;
   ComputeUnit unit{};  // of a GPU
 

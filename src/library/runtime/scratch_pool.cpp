@@ -1,30 +1,21 @@
 #include "runtime/scratch_pool.hpp"
 
-#include <algorithm>
-
-#include "runtime/error.hpp"
-
 namespace clfft::runtime {
 
-cl::Buffer ScratchPool::take(Chain& chain) {
-  auto entry = std::ranges::find_if(entries_, finished, &Entry::last_use);
-  if (entry == entries_.end()) {
-    // Waiting for another queue would tie together what the caller set apart.
-    entry = std::ranges::find_if(entries_, [&](const Entry& busy) { return chain.shares_queue_with(busy.last_use); });
-    if (entry == entries_.end()) return allocate();
-    chain.wait_for(entry->last_use);
-  }
-  cl::Buffer buffer = std::move(entry->buffer);
-  entries_.erase(entry);
+// Waiting for another queue would tie together what the caller set apart.
+Buffer ScratchPool::take(Queue& queue) {
+  auto best = entries_.end();
+  Queue::Progress least = Queue::Progress::elsewhere;
+  for (auto entry = entries_.begin(); entry != entries_.end() && least >= Queue::Progress::ahead; ++entry)
+    if (const Queue::Progress progress = queue.progress(entry->last_use); progress < least) {
+      best = entry;
+      least = progress;
+    }
+  if (best == entries_.end()) return context_.allocate(bytes_);
+  if (least == Queue::Progress::ahead) queue.wait_for(best->last_use);
+  Buffer buffer = std::move(best->buffer);
+  entries_.erase(best);
   return buffer;
-}
-
-cl::Buffer ScratchPool::allocate() const {
-  try {
-    return {context_, CL_MEM_READ_WRITE, static_cast<std::size_t>(bytes_)};
-  } catch (const cl::Error& error) {
-    throw Error(static_cast<clfftStatus>(error.err()), "the device cannot allocate {} bytes of scratch", bytes_);
-  }
 }
 
 }  // namespace clfft::runtime

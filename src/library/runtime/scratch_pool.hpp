@@ -1,10 +1,9 @@
 #pragma once
 
-#include <cstdint>
 #include <utility>
 #include <vector>
 
-#include "runtime/launch.hpp"
+#include "runtime/backend.hpp"
 
 namespace clfft::runtime {
 
@@ -12,28 +11,28 @@ namespace clfft::runtime {
 // plan that stays on one queue has one. Calls on a pool must not overlap.
 class ScratchPool {
  public:
-  ScratchPool(cl::Context context, std::int64_t bytes) : context_(std::move(context)), bytes_(bytes) {}
+  ScratchPool(const Context& context, Count bytes) : context_(context), bytes_(bytes) {}
 
-  // Calls `enqueue(buffer)`, which adds the commands that use the buffer to the chain. If that throws, nobody knows
+  // Calls `enqueue(buffer)`, which adds the commands that use the buffer to the queue. If that throws, nobody knows
   // when they end, so the buffer is left to them.
   template <class Enqueue>
-  void lend(Chain& chain, const Enqueue& enqueue) {
-    cl::Buffer buffer = take(chain);
+  void lend(Queue& queue, const Enqueue& enqueue) {
+    Buffer buffer = take(queue);
+    queue.will_mark();
     enqueue(std::as_const(buffer));
-    entries_.push_back({std::move(buffer), chain.last()});
+    entries_.push_back({std::move(buffer), queue.mark()});
   }
 
  private:
   struct Entry {
-    cl::Buffer buffer;
-    cl::Event last_use;
+    Buffer buffer;
+    Handle last_use;
   };
 
-  [[nodiscard]] cl::Buffer take(Chain& chain);
-  [[nodiscard]] cl::Buffer allocate() const;
+  [[nodiscard]] Buffer take(Queue& queue);
 
-  cl::Context context_;
-  std::int64_t bytes_;
+  const Context& context_;
+  Count bytes_;
   std::vector<Entry> entries_;
 };
 

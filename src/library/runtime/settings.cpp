@@ -7,8 +7,8 @@
 #include <sstream>
 #include <string_view>
 
-#include "runtime/error.hpp"
-#include "runtime/immortal.hpp"
+#include "base/error.hpp"
+#include "base/immortal.hpp"
 
 namespace clfft::runtime {
 namespace {
@@ -51,7 +51,7 @@ std::uintmax_t cache_limit() {
       return static_cast<std::uintmax_t>(std::min(number, 0x1p62));
     number *= 1024;
   }
-  throw Error(CLFFT_INVALID_VALUE, "CLFFT_CACHE_LIMIT is \"{}\", and must be a size such as 500M or 2G", text);
+  throw base::Error(CLFFT_INVALID_VALUE, "CLFFT_CACHE_LIMIT is \"{}\", and must be a size such as 500M or 2G", text);
 }
 
 Settings updated(Settings settings) {
@@ -64,14 +64,14 @@ Settings updated(Settings settings) {
 }  // namespace
 
 Settings settings() {
-  auto& [mutex, current] = immortal<Current>();
+  auto& [mutex, current] = base::immortal<Current>();
   const std::scoped_lock lock(mutex);
   if (!current) current = updated({});
   return *current;
 }
 
 void read_settings(std::optional<bool> dump_programs) {
-  auto& [mutex, current] = immortal<Current>();
+  auto& [mutex, current] = base::immortal<Current>();
   const std::scoped_lock lock(mutex);
   current = updated(current.value_or(Settings{}));
   current->dump_programs = dump_programs.value_or(current->dump_programs);

@@ -6,7 +6,7 @@
 #include <set>
 
 #include "ops/harness.hpp"
-#include "runtime/program_cache.hpp"
+#include "runtime/opencl/program_cache.hpp"
 #include "support/samples.hpp"
 #include "support/spy.hpp"
 

@@ -6,8 +6,8 @@
 #include <array>
 #include <random>
 
-#include "runtime/error.hpp"
-#include "runtime/program_cache.hpp"
+#include "base/error.hpp"
+#include "runtime/opencl/program_cache.hpp"
 #include "support/device.hpp"
 
 namespace clfft::test {
@@ -138,7 +138,7 @@ TEST(Snippets, CompileTogetherAndTheLogNamesTheirOwnLines) {
   EXPECT_NO_THROW(
       (void)runtime::built_program(device, join(helper + "// continued \\", helper + "kernel void k() {}")));
   EXPECT_THAT([&] { (void)runtime::built_program(device, join(helper, helper + "kernel void k() { oops; }")); },
-              testing::ThrowsMessage<runtime::Error>(HasSubstr("post:5:")));
+              testing::ThrowsMessage<base::Error>(HasSubstr("post:5:")));
 }
 
 }  // namespace

@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "runtime/program_cache.hpp"
+#include "runtime/opencl/program_cache.hpp"
 #include "runtime/temporary_store.hpp"
 #include "support/plan.hpp"
 #include "support/specimens.hpp"
@@ -55,7 +55,7 @@ bool live_with_fault(const Specimen& specimen, int spared, const Arrays& expecte
 
   SCOPED_TRACE("call " + std::to_string(spared) + ", " + victim);
   if (status != CLFFT_SUCCESS) {
-    EXPECT_EQ(status, CLFFT_OUT_OF_RESOURCES) << clfftGetLastMessage();
+    EXPECT_EQ(status, CLFFT_OUT_OF_HOST_MEMORY) << clfftGetLastMessage();
     EXPECT_STRNE(clfftGetLastMessage(), "");
     EXPECT_EQ(life.done()(), nullptr);
     queue.finish();

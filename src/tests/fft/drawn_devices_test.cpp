@@ -12,10 +12,10 @@
 namespace clfft::test {
 namespace {
 
-class DrawnDevice : public testing::TestWithParam<std::uint64_t> {};
+class FftOnDrawnDevice : public testing::TestWithParam<std::uint64_t> {};
 
 // No random problem needs 64 MiB for one transform.
-TEST_P(DrawnDevice, SolvesARandomProblemOrNamesItsLimit) {
+TEST_P(FftOnDrawnDevice, SolvesARandomProblemOrNamesItsLimit) {
   const Problem problem = random_problem(5000 + GetParam()).on(drawn_pose(GetParam()));
   const TestPlan plan(problem);
   if (const clfftStatus status = bake(plan);
@@ -25,7 +25,7 @@ TEST_P(DrawnDevice, SolvesARandomProblemOrNamesItsLimit) {
     EXPECT_TRUE(solves(plan, problem, plan.callbacks()));
 }
 
-INSTANTIATE_TEST_SUITE_P(Seed, DrawnDevice, testing::Range<std::uint64_t>(0, 16));
+INSTANTIATE_TEST_SUITE_P(Seed, FftOnDrawnDevice, testing::Range<std::uint64_t>(0, 16));
 
 class ManyDrawnDevices : public FullTest<std::uint64_t> {};
 

@@ -54,7 +54,7 @@ Problem packed(const std::vector<Count>& lengths, Count batch = 1, Kind kind = K
 std::size_t passes(const Problem& problem, const DeviceInfo& device) { return plan(problem, device).passes.size(); }
 
 std::string source(const Problem& problem, const DeviceInfo& device) {
-  return write_program(problem, plan(problem, device), device).source;
+  return write_code(problem, plan(problem, device), device).source;
 }
 
 // Seeded, and uniform in the logarithm.

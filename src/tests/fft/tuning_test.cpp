@@ -4,7 +4,6 @@
 #include <gmock/gmock.h>
 
 #include "fft/recipe.hpp"
-#include "runtime/device.hpp"
 #include "runtime/store.hpp"
 #include "runtime/temporary_store.hpp"
 #include "support/checker.hpp"
@@ -18,7 +17,7 @@ std::string key_for(Count length, const char* device) {
   return fmt::format(
       "{0}\ndevice {2}\nproblem 0 0 0 0\nside 0 0 -1\nside 0 0 -1\naxis {1} 1 1 1 0 {1} 1 0 {1}\n"
       "rank 1 distances {1} {1}",
-      runtime::identity(machine().device), length, device);
+      info_of(Pose::real).identity, length, device);
 }
 
 TEST(StoredTuning, OfFormatOneIsFollowed) {

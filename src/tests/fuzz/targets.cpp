@@ -20,7 +20,7 @@
 #include "formats/sparse_files.hpp"
 #include "formats/substitutions.hpp"
 #include "problems/problem.hpp"
-#include "runtime/build_log.hpp"
+#include "runtime/opencl/build_log.hpp"
 #include "runtime/settings.hpp"
 #include "runtime/store.hpp"
 #include "system/files.hpp"

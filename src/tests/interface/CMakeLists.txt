@@ -31,3 +31,6 @@ add_test(NAME interface.released COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/released.s
                                          "${OpenCL_LIBRARY}" "-I${OpenCL_INCLUDE_DIR}")
 set_tests_properties(interface.released PROPERTIES LABELS interface SKIP_RETURN_CODE 77
                                                    ENVIRONMENT "CC=${CMAKE_C_COMPILER};CFLAGS=${CMAKE_C_FLAGS}")
+
+add_test(NAME interface.layers COMMAND "${CLFFT_TEST_PYTHON}" "${CMAKE_CURRENT_SOURCE_DIR}/layers_test.py")
+set_tests_properties(interface.layers PROPERTIES LABELS interface)

@@ -101,7 +101,7 @@ TEST_F(Streams, ReportAFailedChunkAndCanBeRunAgain) {
   const Stream stream{.input = {}, .output = batch, .chunk_bytes = 1};
   {
     const Fault fault(10, "clEnqueueNDRangeKernel");
-    EXPECT_THAT([&] { jobs.stream(plan, stream); }, fails_with(CLFFT_OUT_OF_RESOURCES, "launching"));
+    EXPECT_THAT([&] { jobs.stream(plan, stream); }, fails_with(CLFFT_OUT_OF_HOST_MEMORY, "launching"));
   }
   std::ranges::fill(batch, 1);
   jobs.stream(plan, stream);

@@ -77,7 +77,7 @@ class OneRankFails : public testing::Test {
         EXPECT_EQ(status, CLFFT_SUCCESS);
         return;
       }
-      expect_from_culprit(status, CLFFT_OUT_OF_RESOURCES, "");
+      expect_from_culprit(status, CLFFT_OUT_OF_HOST_MEMORY, "");
     }
   }
 

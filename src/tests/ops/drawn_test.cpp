@@ -7,7 +7,7 @@
 #include <numeric>
 #include <sstream>
 
-#include "runtime/program_cache.hpp"
+#include "runtime/opencl/program_cache.hpp"
 #include "support/spy.hpp"
 
 namespace clfft::test {

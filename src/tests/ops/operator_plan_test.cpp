@@ -7,6 +7,7 @@
 #include "api/operator_plan.hpp"
 #include "ops/harness.hpp"
 #include "runtime/gate.hpp"
+#include "runtime/opencl/chain.hpp"
 #include "support/samples.hpp"
 #include "support/spy.hpp"
 #include "support/temporary_folder.hpp"
@@ -14,31 +15,33 @@
 namespace clfft::test {
 namespace {
 
-using ops::Need;
+using runtime::Need;
 using testing::ElementsAre;
 
 // An operator with no kernels, which tells what it was given.
-struct Recorder : ops::Operator {
+struct Recorder : runtime::Operator {
   struct Record {
     Count first_step = 0, end_step = 0;
     double alpha = 0, beta = 0;
     std::vector<cl_mem> buffers;
-    Count scratch_offset = 0;
+    std::uint32_t second_scratch_word = 0;
     std::size_t userdata = 0;
   };
 
-  struct Baked : ops::Executable {
-    explicit Baked(const Recorder& recorder) : owner(recorder) {}
-
-    void enqueue(runtime::Chain& /*chain*/, const ops::Operands& given) override {
-      Record& seen = *owner.record;
-      seen = {given.first_step,     given.end_step,           given.alpha, given.beta, {},
-              given.scratch.offset, given.pre_userdata.size()};
-      for (const runtime::BufferAt& buffer : given.buffers) seen.buffers.push_back(buffer.memory());
+  struct Baked : runtime::Baked {
+    explicit Baked(const Recorder& recorder) : owner(recorder) {
+      program.scratch_bytes = owner.scratch;
+      program.pass_names = {"first", "second"};
+      program.description = "records";
     }
-    [[nodiscard]] Count scratch_bytes() const override { return owner.scratch; }
-    [[nodiscard]] std::vector<std::string> pass_names() const override { return {"first", "second"}; }
-    [[nodiscard]] std::string description() const override { return "records"; }
+
+    void enqueue(runtime::Executor& executor, const runtime::Operands& given) override {
+      Record& seen = *owner.record;
+      seen = {
+          given.first_step,     given.end_step, given.alpha, given.beta, {}, executor.read_word(runtime::scratch + 4),
+          given.settings.size()};
+      for (const runtime::Buffer& buffer : given.buffers) seen.buffers.push_back(static_cast<cl_mem>(buffer.memory));
+    }
 
     const Recorder& owner;
   };
@@ -47,7 +50,7 @@ struct Recorder : ops::Operator {
   [[nodiscard]] std::vector<Need> needs() const override { return list; }
   [[nodiscard]] bool needs_double() const override { return true; }
   [[nodiscard]] Count step_count() const override { return 5; }
-  [[nodiscard]] std::unique_ptr<ops::Executable> bake(const ops::Target& /*target*/) const override {
+  [[nodiscard]] std::unique_ptr<runtime::Baked> bake(const runtime::Target& /*target*/) const override {
     return std::make_unique<Baked>(*this);
   }
 
@@ -115,9 +118,10 @@ TEST_F(OperatorPlan, PassesOnItsArguments) {
   arguments.alpha = 2;
   arguments.beta = 3;
   arguments.scratch = {buffer(), 16};
+  machine().queue.enqueueFillBuffer(buffer, 77, 20, 4);
   const Recorder::Record& seen = *recorder.record;
   require(run(1, 2));
-  EXPECT_THAT(seen, testing::FieldsAre(1, 3, 2, 3, ElementsAre(buffer(), nullptr), 16, 0));
+  EXPECT_THAT(seen, testing::FieldsAre(1, 3, 2, 3, ElementsAre(buffer(), nullptr), 77, 0));
   require(run(4, 0));
   EXPECT_EQ(seen.end_step, 5);
   EXPECT_TRUE(refused(run(5, 0), CLFFT_INVALID_ARG_VALUE, {"first step"}));

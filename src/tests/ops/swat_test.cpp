@@ -144,7 +144,7 @@ bool scores_in_one_launch(const Case& test, Pose pose) {
   require(bake(plan));
   const cl::Buffer queries = upload(test.rows()), scores = upload(std::vector(test.subjects.size(), CL_INT_MIN));
   const Fault fault(2, "clEnqueueNDRangeKernel");
-  EXPECT_EQ(run_operator(plan, {{queries(), 0}, {scores(), 0}}), CLFFT_OUT_OF_RESOURCES);
+  EXPECT_EQ(run_operator(plan, {{queries(), 0}, {scores(), 0}}), CLFFT_OUT_OF_HOST_MEMORY);
   return download<cl_int>(scores).at(1) != CL_INT_MIN;
 }
 

@@ -1,4 +1,4 @@
-#include "runtime/build_log.hpp"
+#include "runtime/opencl/build_log.hpp"
 
 #include <gtest/gtest.h>
 

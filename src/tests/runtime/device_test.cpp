@@ -1,13 +1,15 @@
-#include "runtime/device.hpp"
+#include "runtime/opencl/device.hpp"
 
 #include <gmock/gmock.h>
 
 #include <cstdlib>
 #include <utility>
 
-#include "runtime/probe.hpp"
+#include "runtime/opencl/probe.hpp"
 #include "runtime/settings.hpp"
+#include "runtime/temporary_store.hpp"
 #include "support/device.hpp"
+#include "support/spy.hpp"
 
 namespace clfft::test {
 namespace {
@@ -23,7 +25,7 @@ TEST(DeviceFacts, AreThoseOfTheQueuesDevice) {
   EXPECT_EQ(info.has_double, handle.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() != 0);
   EXPECT_GE(info.local_bytes + info.local_reserve, handle.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>());
   EXPECT_EQ(info.allows_extras, !runtime::portable_only());
-  EXPECT_THAT(runtime::identity(handle), testing::HasSubstr(handle.getInfo<CL_DRIVER_VERSION>()));
+  EXPECT_THAT(info.identity, testing::HasSubstr(handle.getInfo<CL_DRIVER_VERSION>()));
 }
 
 TEST(DeviceFacts, AllowNoExtrasUnderThePortableSwitch) {
@@ -50,11 +52,27 @@ TEST(Probe, RaisesOnlyWhatItSawWork) {
   runtime::Device device = runtime::device_of(machine().queue);
   device.info.local_bytes = kib;
   EXPECT_EQ(runtime::probed(device, 16 * kib).local_bytes, 16 * kib);
-  if (device.info.is_cpu) {
-    EXPECT_FALSE(runtime::probed(device, 16 * kib, true).has_ptx);
-  }
   device.info.max_group_size *= 2;  // which cannot be launched
   EXPECT_EQ(runtime::probed(device, 16 * kib).local_bytes, kib);
+}
+
+TEST(Probe, KeepsEachExtraThatWorksAndRemembersThem) {
+  const TemporaryStore store;
+  runtime::Device device = runtime::device_of(machine().queue);
+  const bool has_ptx = device.info.has_ptx;
+  device.info.local_bytes = kib;
+  const runtime::DeviceInfo all = runtime::probed(device, 8 * kib, true);
+  EXPECT_EQ(all.local_bytes, 8 * kib);
+  EXPECT_EQ(all.has_ptx, has_ptx);
+
+  const auto without_memory = [&] { return runtime::probed(device, 12 * kib, has_ptx); };
+  {
+    const Fault refusal(0, "clBuildProgram", CL_OUT_OF_RESOURCES);
+    EXPECT_EQ(without_memory().has_ptx, has_ptx);
+  }
+  const int launches = usage().launches;
+  EXPECT_EQ(without_memory().local_bytes, kib);
+  EXPECT_EQ(usage().launches, launches);
 }
 
 }  // namespace

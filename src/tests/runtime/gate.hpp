@@ -3,7 +3,7 @@
 #include <span>
 #include <utility>
 
-#include "runtime/program_cache.hpp"
+#include "runtime/opencl/program_cache.hpp"
 #include "support/device.hpp"
 
 namespace clfft::test {

@@ -1,10 +1,11 @@
-#include "runtime/launch.hpp"
+#include "runtime/opencl/chain.hpp"
 
 #include <gmock/gmock.h>
 
 #include <deque>
 
 #include "runtime/gate.hpp"
+#include "runtime/opencl/context.hpp"
 #include "runtime/scratch_pool.hpp"
 
 namespace clfft::test {
@@ -118,15 +119,16 @@ class ScratchPools : public Queues {
   cl::Buffer borrow(const cl::CommandQueue& on, std::span<const cl_event> wait_list, int digit) {
     Chain chain(on, wait_list, Events::last);
     cl::Buffer lent;
-    pool.lend(chain, [&](const cl::Buffer& scratch) {
-      lent = scratch;
+    pool.lend(chain, [&](const runtime::Buffer& scratch) {
+      lent = cl::Buffer(static_cast<cl_mem>(scratch.memory), true);
       chain.launch(append(number, digit), 1, 1, 0);
     });
     on.flush();
     return lent;
   }
 
-  runtime::ScratchPool pool{machine().context, 4096};
+  runtime::OpenClContext context{machine().context};
+  runtime::ScratchPool pool{context, 4096};
 };
 
 TEST_P(ScratchPools, HaveOneBufferForOneQueueAndOrderItsUses) {
@@ -158,7 +160,7 @@ TEST_P(ScratchPools, PassAnIdleBufferToAnotherQueue) {
 TEST_P(ScratchPools, ForgetABufferWhoseUseFailed) {
   const cl::Buffer first = borrow(queue, {}, 1);
   Chain chain(queue, {}, Events::last);
-  EXPECT_THROW(pool.lend(chain, [](const cl::Buffer&) { throw std::runtime_error("half enqueued"); }),
+  EXPECT_THROW(pool.lend(chain, [](const runtime::Buffer&) { throw std::runtime_error("half enqueued"); }),
                std::runtime_error);
   queue.finish();
   EXPECT_NE(borrow(queue, {}, 2)(), first());

@@ -1,11 +1,11 @@
-#include "runtime/program_cache.hpp"
+#include "runtime/opencl/program_cache.hpp"
 
 #include <gmock/gmock.h>
 
 #include <array>
 #include <thread>
 
-#include "runtime/error.hpp"
+#include "base/error.hpp"
 #include "runtime/store.hpp"
 #include "runtime/temporary_store.hpp"
 #include "support/device.hpp"
@@ -81,7 +81,7 @@ TEST_F(ProgramCache, DropsTheProgramUsedLeastRecently) {
   (void)built_program(device, writes_one);
   // A request that fails at its dump takes a place like any other, and costs no compile.
   for (std::size_t i = 1; i < runtime::max_cached_programs; ++i)
-    EXPECT_THROW((void)built_program(device, std::to_string(i), "no/such/folder"), runtime::Error);
+    EXPECT_THROW((void)built_program(device, std::to_string(i), "no/such/folder"), base::Error);
   EXPECT_EQ(built_program(device, writes_one)(), used_again());
   EXPECT_NE(built_program(device, writes_two)(), used_once());
 }
@@ -89,10 +89,10 @@ TEST_F(ProgramCache, DropsTheProgramUsedLeastRecently) {
 TEST_F(ProgramCache, ReportsTheLogEveryTimeABuildFails) {
   const auto build = [&] { (void)built_program(device, "kernel void k() { never_declared; }"); };
   const auto is_the_failure =
-      testing::AllOf(testing::Property(&runtime::Error::status, CLFFT_BUILD_PROGRAM_FAILURE),
-                     testing::Property(&runtime::Error::what, testing::HasSubstr("never_declared")));
-  EXPECT_THAT(build, testing::Throws<runtime::Error>(is_the_failure));
-  EXPECT_THAT(build, testing::Throws<runtime::Error>(is_the_failure));
+      testing::AllOf(testing::Property(&base::Error::status, CLFFT_BUILD_PROGRAM_FAILURE),
+                     testing::Property(&base::Error::what, testing::HasSubstr("never_declared")));
+  EXPECT_THAT(build, testing::Throws<base::Error>(is_the_failure));
+  EXPECT_THAT(build, testing::Throws<base::Error>(is_the_failure));
 }
 
 TEST_F(ProgramCache, BuildsLooseCodeInSilence) {
@@ -145,7 +145,7 @@ TEST_F(ProgramCache, ReplacesAnEntryThatIsDamagedOrThatTheDriverRefuses) {
   EXPECT_EQ(compiles(), 2);
 
   const char* const options = device.info.has_ptx ? "\n-w assembled\n" : "\n-w\n";
-  runtime::store::keep("program", runtime::identity(device.handle) + options + writes_one, std::string(4096, '?'));
+  runtime::store::keep("program", device.info.identity + options + writes_one, std::string(4096, '?'));
   EXPECT_EQ(result_in_a_new_process(), 1);
   EXPECT_EQ(result_in_a_new_process(), 1);
   EXPECT_EQ(compiles(), 3);

@@ -8,7 +8,7 @@
 #include <stdexcept>
 
 #include "api/testing.hpp"
-#include "runtime/device.hpp"
+#include "runtime/opencl/device.hpp"
 
 namespace clfft::test {
 namespace {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "runtime/device_info.hpp"
-#include "runtime/opencl.hpp"
+#include "runtime/opencl/bindings.hpp"
 
 namespace clfft::test {
 

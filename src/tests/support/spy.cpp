@@ -9,8 +9,8 @@
 #include <type_traits>
 #include <utility>
 
-#include "runtime/immortal.hpp"
-#include "runtime/opencl.hpp"
+#include "base/immortal.hpp"
+#include "runtime/opencl/bindings.hpp"
 
 namespace clfft::test {
 namespace {
@@ -19,11 +19,12 @@ struct Watch {
   std::mutex mutex;
   Usage seen;
   Fault* fault = nullptr;
+  const Misreport* misreport = nullptr;
 };
 
 template <class Visit>
 auto with_watch(const Visit& visit) {
-  auto& watch = runtime::immortal<Watch>();
+  auto& watch = base::immortal<Watch>();
   const std::scoped_lock lock(watch.mutex);
   return visit(watch);
 }
@@ -47,17 +48,23 @@ void tally(Usage& seen, std::string_view name, const std::tuple<Args...>& args) 
 template <class Result, class... Args>
 Result watched(Result (*forward)(Args...), const char* name, Args... args) {
   const std::tuple all(args...);
-  const bool fails = with_watch([&](Watch& watch) {
+  const cl_int failure = with_watch([&](Watch& watch) {
     tally(watch.seen, name, all);
-    return watch.fault != nullptr && watch.fault->strikes(name);
+    return watch.fault != nullptr ? watch.fault->strikes(name) : CL_SUCCESS;
   });
+  const bool fails = failure != CL_SUCCESS;
   if constexpr (std::is_pointer_v<Result>) {
-    if (cl_int* const status = std::get<sizeof...(Args) - 1>(all); fails && status) *status = CL_OUT_OF_RESOURCES;
+    if (cl_int* const status = std::get<sizeof...(Args) - 1>(all); fails && status) *status = failure;
     if (fails) return nullptr;
   } else if (fails) {
-    return CL_OUT_OF_RESOURCES;
+    return failure;
   }
   const Result result = forward(args...);
+  if constexpr (std::is_same_v<Result(Args...), decltype(clGetKernelWorkGroupInfo)>)
+    with_watch([&](const Watch& watch) {
+      auto* const answer = static_cast<std::uint64_t*>(std::get<4>(all));
+      if (watch.misreport && watch.misreport->query == std::get<2>(all)) *answer = watch.misreport->change(*answer);
+    });
   const bool succeeded = std::is_pointer_v<Result> == (result != Result{});
   if (succeeded && std::string_view(name).starts_with("clCreate")) count_references(1);
   if constexpr ((std::is_same_v<Args, cl_event*> || ...))
@@ -76,7 +83,7 @@ Usage usage() {
   return with_watch([](const Watch& watch) { return watch.seen; });
 }
 
-Fault::Fault(int spared, std::string name) : spared_(spared), name_(std::move(name)) {
+Fault::Fault(int spared, std::string name, cl_int status) : spared_(spared), name_(std::move(name)), status_(status) {
   with_watch([&](Watch& watch) { watch.fault = this; });
 }
 
@@ -88,10 +95,18 @@ std::string Fault::victim() const {
   return with_watch([&](const Watch&) { return victim_; });
 }
 
-bool Fault::strikes(const char* function) {
-  if (!victim_.empty() || !std::string_view(function).starts_with(name_) || spared_-- > 0) return false;
+cl_int Fault::strikes(const char* function) {
+  if (!victim_.empty() || !std::string_view(function).starts_with(name_) || spared_-- > 0) return CL_SUCCESS;
   victim_ = function;
-  return true;
+  return status_;
+}
+
+Misreport::Misreport(cl_kernel_work_group_info of, Change by) : query(of), change(std::move(by)) {
+  with_watch([&](Watch& watch) { watch.misreport = this; });
+}
+
+Misreport::~Misreport() {
+  with_watch([](Watch& watch) { watch.misreport = nullptr; });
 }
 
 }  // namespace clfft::test

@@ -5,7 +5,7 @@
 #include <bit>
 #include <cstring>
 
-#include "runtime/error.hpp"
+#include "base/error.hpp"
 #include "runtime/store.hpp"
 
 namespace clfft::fft {
@@ -62,9 +62,9 @@ Count Constants::place(const std::vector<std::int32_t>& integers) {
 
 std::vector<std::byte> Constants::image(Count most_bytes) const {
   if (bytes_ > most_bytes)
-    throw runtime::Error(CLFFT_MEM_OBJECT_ALLOCATION_FAILURE,
-                         "the plan needs {} bytes of tables, and the device's largest buffer holds {}", bytes_,
-                         most_bytes);
+    throw base::Error(CLFFT_MEM_OBJECT_ALLOCATION_FAILURE,
+                      "the plan needs {} bytes of tables, and the device's largest buffer holds {}", bytes_,
+                      most_bytes);
   std::vector<std::byte> image(bytes_);
   for (const auto& [integers, offset] : integers_)
     std::memcpy(&image[offset * sizeof(std::int32_t)], integers.data(), integers.size() * sizeof(std::int32_t));

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "fft/kernel/callbacks.hpp"
+#include "codegen/callbacks.hpp"
 #include "fft/kernel/tile_code.hpp"
 #include "fft/planner/cost.hpp"
 #include "fft/planner/steps.hpp"
@@ -14,7 +14,7 @@ namespace clfft::fft {
 namespace {
 
 using namespace codegen;  // NOLINT(google-build-using-namespace)
-using What = Argument::What;
+using What = Parameter::What;
 
 // By the steps of one tile, and of one work-group.
 Count elements_handled(const Sweep& sweep) {
@@ -27,6 +27,11 @@ Count elements_handled(const Pass& pass) {
   Count total = 0;
   for (const Sweep& sweep : pass.sweeps) total += pass.tiles_in_group(sweep) * elements_handled(sweep);
   return total;
+}
+
+Adapter adapter_of(const Problem& problem, const Callback& callback, bool post) {
+  return {callback, post, problem.precision == Precision::f32 ? "float2" : "double2",
+          (post ? problem.out : problem.in).layout};
 }
 
 class KernelWriter {
@@ -97,7 +102,7 @@ class KernelWriter {
                        fmt::join(declarations, ",\n    "), block_.text(), kernel, fmt::join(names, ", "));
   }
 
-  void parameter(std::string declaration, Argument argument) {
+  void parameter(std::string declaration, Parameter argument) {
     parameters_.push_back(std::move(declaration));
     arguments_.push_back(argument);
   }
@@ -177,11 +182,12 @@ class KernelWriter {
       parameter(fmt::format("__global char* {}_data{}", name, i), {What::userdata, post, i});
       userdata += fmt::format(", {}_data{}", name, i);
     }
-    port.callback = [=, planes = port.real.pointer + ", " + port.imaginary.pointer](const std::string& offset,
-                                                                                    const std::string& value) {
-      return fmt::format("{0}({1}, ({2}){3}_first + ({2})({4}){5}{6}{7})", adapter_name(post), planes,
-                         offset_type(callback), name, offset, userdata, post ? ", " + value : "",
-                         callback.local_bytes > 0 ? ", callback_memory" : "");
+    port.callback = [=, adapter = adapter_of(problem_, callback, post),
+                     planes = port.real.pointer + ", " + port.imaginary.pointer](const std::string& offset,
+                                                                                 const std::string& value) {
+      return fmt::format("{0}({1}, ({2}){3}_first + ({2})({4}){5}{6}{7})", adapter.name(), planes,
+                         adapter.offset_type(), name, offset, userdata, post ? ", " + value : "",
+                         adapter.callback.local_bytes > 0 ? ", callback_memory" : "");
     };
   }
 
@@ -271,7 +277,7 @@ class KernelWriter {
   Index items_;
   std::vector<std::string> parameters_, local_parameters_;
   std::string locals_;
-  std::vector<Argument> arguments_;
+  std::vector<Parameter> arguments_;
 };
 
 }  // namespace
@@ -281,22 +287,25 @@ const Callback* callback_of(const Problem& problem, const Array& array) {
   return array.boundary && array.buffer <= Buffer::output && callback ? &*callback : nullptr;
 }
 
-Program write_program(const Problem& problem, const Schedule& schedule, const runtime::DeviceInfo& device) {
-  Program program;
+Code write_code(const Problem& problem, const Schedule& schedule, const runtime::DeviceInfo& device) {
+  Code code;
+  std::vector<Adapter> adapters;
+  if (problem.in.callback) adapters.push_back(adapter_of(problem, *problem.in.callback, false));
+  if (problem.out.callback) adapters.push_back(adapter_of(problem, *problem.out.callback, true));
   Constants constants(problem.precision);
-  if (problem.precision == Precision::f64) program.source += device.double_pragma();
-  program.source += runtime::hint_definitions(device, problem.precision == Precision::f64);
-  program.source += adapter_declarations(problem);
-  const auto write = [&](const std::vector<Pass>& passes, const char* prefix, std::vector<Signature>& kernels) {
-    for (const Pass& pass : passes)
-      kernels.push_back(KernelWriter(problem, schedule, pass, device, constants)
-                            .write(fmt::format("{}{}", prefix, kernels.size() + 1), program.source));
+  if (problem.precision == Precision::f64) code.source += device.double_pragma();
+  code.source += runtime::hint_definitions(device, problem.precision == Precision::f64);
+  code.source += declarations(adapters);
+  const auto write = [&](const std::vector<Pass>& passes, const char* prefix) {
+    for (std::size_t i = 0; i < passes.size(); ++i)
+      code.signatures.push_back(KernelWriter(problem, schedule, passes[i], device, constants)
+                                    .write(fmt::format("{}{}", prefix, i + 1), code.source));
   };
-  write(schedule.passes, "clfft_pass", program.kernels);
-  write(schedule.filter_passes, "clfft_filter_pass", program.filter_kernels);
-  program.constants = constants.image(device.max_buffer_bytes);
-  program.source = with_callbacks(std::move(program.source), problem);
-  return program;
+  write(schedule.passes, "clfft_pass");
+  write(schedule.filter_passes, "clfft_filter_pass");
+  code.source = with_callbacks(std::move(code.source), adapters);
+  code.constants = constants.image(device.max_buffer_bytes);
+  return code;
 }
 
 }  // namespace clfft::fft

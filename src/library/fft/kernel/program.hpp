@@ -10,7 +10,7 @@
 namespace clfft::fft {
 
 // What a kernel's parameter is to be given.
-struct Argument {
+struct Parameter {
   enum class What : std::uint8_t {
     buffer,         // plane `index` of the pass's source or target
     buffer_offset,  // in bytes
@@ -29,18 +29,17 @@ struct Argument {
 
 struct Signature {
   std::string name;
-  std::vector<Argument> arguments;
+  std::vector<Parameter> parameters;
 };
 
 // The OpenCL C of a schedule, and the tables that it reads.
-struct Program {
+struct Code {
   std::string source;
-  std::vector<Signature> kernels, filter_kernels;  // one for each pass
+  std::vector<Signature> signatures;  // one for each pass, and then for each of the filter's
   std::vector<std::byte> constants;
 };
 
-[[nodiscard]] Program write_program(const Problem& problem, const Schedule& schedule,
-                                    const runtime::DeviceInfo& device);
+[[nodiscard]] Code write_code(const Problem& problem, const Schedule& schedule, const runtime::DeviceInfo& device);
 
 // The callback that an array's elements pass through, or null.
 [[nodiscard]] const Callback* callback_of(const Problem& problem, const Array& array);

@@ -9,10 +9,7 @@
 
 namespace clfft::fft {
 
-using Count = std::int64_t;
-
-[[nodiscard]] constexpr Count ceil_div(Count a, Count b) { return (a + b - 1) / b; }
-[[nodiscard]] constexpr Count round_up(Count a, Count multiple) { return ceil_div(a, multiple) * multiple; }
+using base::ceil_div, base::Count, base::exact_product, base::round_up;
 
 [[nodiscard]] Count product(std::span<const Count> factors);
 [[nodiscard]] Count multiply_modulo(Count a, Count b, Count modulus);

@@ -7,6 +7,8 @@
 
 namespace clfft::fft {
 
+using base::Cartesian, base::Exact, base::Extended;
+
 // exp(-2 pi i k / order). The angle is reduced to the first octant in integers, so symmetries hold exactly.
 [[nodiscard]] Exact root_of_unity(Count k, Count order);
 

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <limits>
 
+#include "base/error.hpp"
 #include "fft/planner/decompose.hpp"
 #include "fft/planner/merge.hpp"
 #include "fft/planner/route.hpp"
 #include "fft/planner/tilings.hpp"
 #include "fft/planner/trigonometric.hpp"
-#include "runtime/error.hpp"
 
 namespace clfft::fft {
 namespace {
@@ -113,7 +113,7 @@ std::vector<Option> options(const Problem& problem, const DeviceInfo& device) {
         found.push_back(*std::move(option));
   }
   if (found.empty())
-    throw runtime::Error(CLFFT_OUT_OF_RESOURCES, "no plan fits in {} bytes of local memory", device.local_bytes);
+    throw base::Error(CLFFT_OUT_OF_RESOURCES, "no plan fits in {} bytes of local memory", device.local_bytes);
   std::ranges::stable_sort(found, {}, &Option::cost);
   return found;
 }

@@ -6,16 +6,16 @@
 namespace clfft::ops {
 
 Pattern reversed(const Pattern& graph) {
-  std::vector<cl_uint> order(graph.rows());
+  std::vector<std::uint32_t> order(graph.rows());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](cl_uint vertex) { return graph.length(vertex); });
+  std::ranges::stable_sort(order, {}, [&](std::uint32_t vertex) { return graph.length(vertex); });
 
   // A counting sort. Each offset starts at the end of its list, and falls to the beginning as the list is filled.
-  Pattern result{std::vector<cl_ulong>(graph.offsets.size()), std::vector<cl_uint>(graph.indices.size())};
-  for (const cl_uint target : graph.indices) ++result.offsets[target];
+  Pattern result{std::vector<std::uint64_t>(graph.offsets.size()), std::vector<std::uint32_t>(graph.indices.size())};
+  for (const std::uint32_t target : graph.indices) ++result.offsets[target];
   std::partial_sum(result.offsets.begin(), result.offsets.end(), result.offsets.begin());
-  for (const cl_uint source : order)
-    for (const cl_uint target : graph.row(source)) result.indices[--result.offsets[target]] = source;
+  for (const std::uint32_t source : order)
+    for (const std::uint32_t target : graph.row(source)) result.indices[--result.offsets[target]] = source;
   return result;
 }
 

@@ -4,12 +4,9 @@
 #include <cmath>
 #include <limits>
 
-#include "runtime/pointers.hpp"
-
 namespace clfft::ops::cfd {
 namespace {
 
-using runtime::Error;
 using Vector = std::array<double, 3>;
 
 double squared(const Vector& v) { return v[0] * v[0] + v[1] * v[1] + v[2] * v[2]; }
@@ -41,7 +38,7 @@ void check_sizes(const Cell& cell, Count index) {
 
 void check_face(const Mesh& mesh, Count index, int face) {
   const Cell& cell = mesh[index];
-  const cl_int across = cell.neighbours[face];
+  const std::int32_t across = cell.neighbours[face];
   if (across == CLFFT_WALL || across == CLFFT_FAR_FIELD) return;
   const auto refusal = [&](const std::string& cause) {
     return Error(CLFFT_INVALID_ARG_VALUE, "face {} of cell {} has the neighbour {}, {}", face, index, across, cause);
@@ -57,15 +54,16 @@ void check_face(const Mesh& mesh, Count index, int face) {
 }
 
 // Appends the cells that `start` reaches, breadth first, and marks them.
-void sweep(const Mesh& mesh, cl_int start, char mark, std::vector<char>& marks, std::vector<cl_int>& order) {
-  const auto visit = [&](cl_int cell) {
+void sweep(const Mesh& mesh, std::int32_t start, char mark, std::vector<char>& marks,
+           std::vector<std::int32_t>& order) {
+  const auto visit = [&](std::int32_t cell) {
     if (cell < 0 || marks[cell] == mark) return;
     marks[cell] = mark;
     order.push_back(cell);
   };
   std::size_t next = order.size();
   for (visit(start); next < order.size(); ++next)
-    for (const cl_int cell : mesh[order[next]].neighbours) visit(cell);
+    for (const std::int32_t cell : mesh[order[next]].neighbours) visit(cell);
 }
 
 }  // namespace
@@ -74,9 +72,9 @@ Mesh mesh_of(const clfftEuler& euler, Precision precision) {
   if (euler.cells < 1 || euler.cells > CLFFT_EULER_MAX_CELLS)
     throw Error(CLFFT_INVALID_ARG_VALUE, "the mesh has {} cells, and must have from 1 to {}", euler.cells,
                 CLFFT_EULER_MAX_CELLS);
-  const auto volumes = runtime::array_at(euler.volumes, euler.cells, "the volumes");
-  const auto neighbours = runtime::array_at(euler.neighbours, euler.cells * faces, "the neighbours");
-  const auto normals = runtime::array_at(euler.normals, euler.cells * faces * 3, "the normals");
+  const auto volumes = base::array_at(euler.volumes, euler.cells, "the volumes");
+  const auto neighbours = base::array_at(euler.neighbours, euler.cells * faces, "the neighbours");
+  const auto normals = base::array_at(euler.normals, euler.cells * faces * 3, "the normals");
   Mesh mesh(euler.cells);
   for (Count i = 0; i < std::ssize(mesh); ++i) {
     mesh[i].volume = volumes[i];
@@ -93,11 +91,11 @@ Mesh mesh_of(const clfftEuler& euler, Precision precision) {
 
 // Cuthill and McKee's order: consecutive cells have nearly consecutive neighbours, at most a front away. The fronts are
 // narrowest from a far end of the mesh, which is where a first sweep ends.
-std::vector<cl_int> local_order(const Mesh& mesh) {
+std::vector<std::int32_t> local_order(const Mesh& mesh) {
   std::vector<char> marks(mesh.size());
-  std::vector<cl_int> order, trial;
+  std::vector<std::int32_t> order, trial;
   order.reserve(mesh.size());
-  for (cl_int cell = 0; cell < std::ssize(mesh); ++cell) {
+  for (std::int32_t cell = 0; cell < std::ssize(mesh); ++cell) {
     if (marks[cell] != 0) continue;
     sweep(mesh, cell, 1, marks, trial);
     sweep(mesh, trial.back(), 2, marks, order);

@@ -5,7 +5,7 @@
 #include <array>
 #include <vector>
 
-#include "ops/operator.hpp"
+#include "ops/names.hpp"
 
 namespace clfft::ops::cfd {
 
@@ -13,7 +13,7 @@ inline constexpr int faces = 4;
 
 struct Cell {
   double volume;
-  std::array<cl_int, faces> neighbours;
+  std::array<std::int32_t, faces> neighbours;
   std::array<std::array<double, 3>, faces> normals;
 };
 
@@ -23,6 +23,6 @@ using Mesh = std::vector<Cell>;
 [[nodiscard]] Mesh mesh_of(const clfftEuler& euler, Precision precision);
 
 // The cells in an order that keeps neighbours close.
-[[nodiscard]] std::vector<cl_int> local_order(const Mesh& mesh);
+[[nodiscard]] std::vector<std::int32_t> local_order(const Mesh& mesh);
 
 }  // namespace clfft::ops::cfd

@@ -11,6 +11,6 @@ struct Flow {
   bool given_state;
 };
 
-[[nodiscard]] std::unique_ptr<Executable> bake_solver(const Flow& flow, const Target& target);
+[[nodiscard]] std::unique_ptr<Baked> bake_solver(const Flow& flow, const Target& target);
 
 }  // namespace clfft::ops::cfd

@@ -11,8 +11,6 @@
 namespace clfft::ops {
 namespace {
 
-using fft::ceil_div;
-using fft::scalar_bytes;
 using Tile = Multiplier::Tile;
 
 constexpr Count least_group = 64, least_local_bytes = 12 << 10;
@@ -52,13 +50,13 @@ Tile serial_tile(const DenseMapping& mapping, const Matrix& c, Count batch) {
 }
 
 // The least tile takes under 128 vectors of local memory.
-Count serial_vector_bytes(const runtime::DeviceInfo& device) {
+Count serial_vector_bytes(const DeviceInfo& device) {
   return floor_power_of_two(std::clamp<Count>(std::min(device.vector_bytes, device.local_bytes / 128), 16, 64));
 }
 
 }  // namespace
 
-DenseMapping::DenseMapping(const runtime::DeviceInfo& info, Precision real)
+DenseMapping::DenseMapping(const DeviceInfo& info, Precision real)
     : device(info),
       precision(real),
       serial(info.is_cpu || info.max_group_size < least_group || info.local_bytes < least_local_bytes),
@@ -95,17 +93,17 @@ void Multiplier::write(Source& source, Hooks hooks) const {
   source.add(mapping_.serial ? cl_serial_product : cl_shared_product);
 }
 
-void Multiplier::bind(const cl::Program& program, int pass) { kernel_ = Kernel(program, name_, threads(), pass); }
+void Multiplier::bind(Program& program, int pass) { kernel_ = Kernel(program, name_, threads(), pass); }
 
 Count Multiplier::tiles(const Matrix& c) const {
   return ceil_div(swapped_ ? c.columns : c.rows, tile_.rows) * ceil_div(swapped_ ? c.rows : c.columns, tile_.columns) *
          batch_;
 }
 
-void Multiplier::enqueue(runtime::Chain& chain, double alpha, const View& a, const View& b, double beta, const View& c,
+void Multiplier::enqueue(Executor& executor, double alpha, const View& a, const View& b, double beta, const View& c,
                          const Operands& operands, Count slices) {
   const View result = swapped_ ? c.transposed() : c;
-  kernel_.launch(chain, tiles(c) * slices, swapped_ ? b.transposed() : a, swapped_ ? a.transposed() : b, result,
+  kernel_.launch(executor, tiles(c) * slices, swapped_ ? b.transposed() : a, swapped_ ? a.transposed() : b, result,
                  result.rows, result.columns, alpha == 0 ? 0 : a.columns, slices, Scalar{alpha, mapping_.precision},
                  Scalar{beta, mapping_.precision}, Userdata{operands});
 }

@@ -8,12 +8,12 @@ namespace clfft::ops {
 
 // How a device is used by the dense operators: by groups that share tiles, or by single work-items with vectors.
 struct DenseMapping {
-  DenseMapping(const runtime::DeviceInfo& info, Precision real);
+  DenseMapping(const DeviceInfo& info, Precision real);
 
   // Defines THREADS, LANES, the type `lanes` and its VLOAD and VSTORE, and adds what all multipliers share.
   void introduce(Source& source) const;
 
-  runtime::DeviceInfo device;
+  DeviceInfo device;
   Precision precision;
   bool serial;
   Count threads;  // of a kernel that shares nothing
@@ -32,14 +32,13 @@ class Multiplier {
              Count batch);
 
   void write(Source& source, Hooks hooks) const;
-  void bind(const cl::Program& program, int pass);
+  void bind(Program& program, int pass);
 
   // With several slices of k, C has that many matrices for each of the batch's.
-  void enqueue(runtime::Chain& chain, double alpha, const View& a, const View& b, double beta, const View& c,
+  void enqueue(Executor& executor, double alpha, const View& a, const View& b, double beta, const View& c,
                const Operands& operands = {}, Count slices = 1);
 
   [[nodiscard]] Count tiles(const Matrix& c) const;
-  [[nodiscard]] const Kernel& kernel() const { return kernel_; }
   [[nodiscard]] std::string description() const;
 
   struct Tile {

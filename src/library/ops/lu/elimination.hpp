@@ -12,22 +12,16 @@ struct Factoring {
 };
 
 // What LU and the inverse share: each takes a panel into scratch, factors it there, and updates the matrix from it.
-class Elimination : public Executable {
- public:
-  [[nodiscard]] bool fits(const runtime::Device& device) const;
-  [[nodiscard]] std::string description() const override;
-
+class Elimination : public Baked {
  protected:
-  // Panels lie as `panels` does.
-  Elimination(const Factoring& problem, const Target& target, const Matrix& panels);
-
-  [[nodiscard]] static std::vector<std::string> passes_and(const char* summary);
+  // Panels lie as `panels` does. The name is that of the last pass.
+  Elimination(const Factoring& problem, const Target& target, const Matrix& panels, const char* summary_name);
 
   // Runs a kernel of copies.cl.
   template <class... Arguments>
-  void fill(runtime::Chain& chain, Kernel& kernel, const View& to, const Arguments&... arguments) {
-    const Count down = fft::ceil_div(to.rows, mapping_.threads * patch_rows_);
-    kernel.launch(chain, down * fft::ceil_div(to.columns, patch_columns_) * problem_.batch, to, to.rows, to.columns,
+  void fill(Executor& executor, Kernel& kernel, const View& to, const Arguments&... arguments) {
+    const Count down = ceil_div(to.rows, mapping_.threads * patch_rows_);
+    kernel.launch(executor, down * ceil_div(to.columns, patch_columns_) * problem_.batch, to, to.rows, to.columns,
                   arguments...);
   }
 
@@ -37,7 +31,6 @@ class Elimination : public Executable {
   RowOperations rows_;
   PanelFactoring factoring_;
   Count patch_rows_, patch_columns_, traced_;
-  cl::Program program_;
   Kernel copy_;
 };
 

@@ -25,7 +25,7 @@ PanelFactoring::PanelFactoring(const DenseMapping& mapping, const Matrix& layout
       spread_threads_(std::min(threads_, most_threads / 2)),  // so that a whole panel's groups run at once
       pivoting_(pivoting),
       warps_reduce_(mapping.device.has_ptx && threads_ % warp == 0) {
-  const Count held = mapping.serial ? 0 : own_bytes / fft::scalar_bytes(mapping.precision);
+  const Count held = mapping.serial ? 0 : own_bytes / scalar_bytes(mapping.precision);
   for (Count own_rows = 1; 2 * own_rows <= held; own_rows *= 2) {
     const Count width = std::min(held / own_rows, ceil_power_of_two(layout.columns));
     if (!leaves_.empty() && leaves_.back().width == width) leaves_.pop_back();
@@ -45,14 +45,9 @@ void PanelFactoring::write(Source& source) const {
   }
 }
 
-void PanelFactoring::bind(const cl::Program& program) {
+void PanelFactoring::bind(Program& program) {
   for (Leaf& leaf : leaves_) leaf.kernel = Kernel(program, leaf.name(), threads_, leaf_pass);
   spread_ = Kernel(program, "spread", spread_threads_, spread_pass);
-}
-
-bool PanelFactoring::fits(const runtime::Device& device) const {
-  return spread_.fits(device) &&
-         std::ranges::all_of(leaves_, [&](const Leaf& leaf) { return leaf.kernel.fits(device); });
 }
 
 std::string PanelFactoring::description() const {
@@ -64,16 +59,15 @@ std::string PanelFactoring::description() const {
   return text;
 }
 
-void PanelFactoring::enqueue(runtime::Chain& chain, const View& panel, Count first, const View& pivots,
-                             const runtime::BufferAt& status) {
+void PanelFactoring::enqueue(Executor& executor, const View& panel, Count first, const View& pivots, Slot status) {
   for (Count done = 0; done < panel.columns;) {
     const Count height = panel.rows - done;
     Leaf& leaf = *std::find_if(leaves_.begin(), leaves_.end() - 1,
                                [&](const Leaf& candidate) { return candidate.own_rows * threads_ >= height; });
     const Count width = std::min(leaf.width, panel.columns - done), others = panel.columns - width;
     const View part = panel.part(done, done, height, width);
-    leaf.kernel.launch(chain, batch_, part, height, width, first + done, pivots, status);
-    spread_.launch(chain, batch_ * others, part, height, width, first + done, pivots, done, others);
+    leaf.kernel.launch(executor, batch_, part, height, width, first + done, pivots, status);
+    spread_.launch(executor, batch_ * others, part, height, width, first + done, pivots, done, others);
     done += width;
   }
 }
@@ -82,7 +76,7 @@ Count panel_width(const DenseMapping& mapping) { return CLFFT_INVERSE_STEP_COLUM
 
 Matrix panel_workspace(const DenseMapping& mapping, const Matrix& a, Count batch) {
   // Columns are aligned, and not a large power of two apart.
-  Count leading = fft::round_up(a.rows, a.rows > 128 ? 32 : 4);
+  Count leading = round_up(a.rows, a.rows > 128 ? 32 : 4);
   if (leading % 256 == 0) leading += 32;
   const Count columns = std::min({panel_width(mapping), a.rows, a.columns});
   Matrix workspace = matrix_of(leading, columns, batch, {}, "the scratch", CLFFT_COLUMN_MAJOR);

@@ -15,13 +15,11 @@ class PanelFactoring {
 
   // After a RowOperations' text.
   void write(Source& source) const;
-  void bind(const cl::Program& program);
-  [[nodiscard]] bool fits(const runtime::Device& device) const;
+  void bind(Program& program);
   [[nodiscard]] std::string description() const;
 
   // The panel's corner is element (first, first) of its matrix. The first panel also sets the status.
-  void enqueue(runtime::Chain& chain, const View& panel, Count first, const View& pivots,
-               const runtime::BufferAt& status);
+  void enqueue(Executor& executor, const View& panel, Count first, const View& pivots, Slot status);
 
  private:
   struct Leaf {

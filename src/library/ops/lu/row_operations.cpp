@@ -6,8 +6,6 @@
 
 namespace clfft::ops {
 
-using fft::ceil_div;
-
 RowOperations::RowOperations(const DenseMapping& mapping, const Matrix& coefficients, const Matrix& target, Count batch)
     : mapping_(mapping),
       batch_(batch),
@@ -28,15 +26,11 @@ void RowOperations::write(Source& source) const {
   source.define("UNROLL_IF_SCALAR", mapping_.serial ? "" : "_Pragma(\"unroll\")").add(cl_rows);
 }
 
-void RowOperations::bind(const cl::Program& program) {
+void RowOperations::bind(Program& program) {
   wide_.bind(program, multiply_pass);
   if (narrow_) narrow_->bind(program, multiply_pass);
   exchange_ = Kernel(program, "exchange_rows", mapping_.threads, exchange_pass);
   substitute_ = Kernel(program, "substitute", mapping_.threads, substitute_pass);
-}
-
-bool RowOperations::fits(const runtime::Device& device) const {
-  return wide_.kernel().fits(device) && (!narrow_ || narrow_->kernel().fits(device)) && substitute_.fits(device);
 }
 
 std::string RowOperations::description() const {
@@ -47,34 +41,34 @@ Count RowOperations::groups(const View& target) const {
   return ceil_div(target.columns, mapping_.threads * span_) * batch_;
 }
 
-void RowOperations::exchange(runtime::Chain& chain, const View& target, const View& pivots, Count first, Count end,
+void RowOperations::exchange(Executor& executor, const View& target, const View& pivots, Count first, Count end,
                              bool undo) {
-  exchange_.launch(chain, groups(target), target, target.rows, target.columns, pivots, undo ? end - 1 : first,
+  exchange_.launch(executor, groups(target), target, target.rows, target.columns, pivots, undo ? end - 1 : first,
                    end - first, undo ? -1 : 1);
 }
 
-void RowOperations::subtract(runtime::Chain& chain, const View& coefficients, const View& known, const View& target) {
+void RowOperations::subtract(Executor& executor, const View& coefficients, const View& known, const View& target) {
   const bool small = target.rows <= 2 * order_ || 3 * wide_.tiles(target) < mapping_.device.compute_units;
-  (narrow_ && small ? *narrow_ : wide_).enqueue(chain, -1, coefficients, known, 1, target);
+  (narrow_ && small ? *narrow_ : wide_).enqueue(executor, -1, coefficients, known, 1, target);
 }
 
 // By halves, so that nearly all the work is a product.
-void RowOperations::solve(runtime::Chain& chain, const View& square, Triangle triangle, const View& target) {
+void RowOperations::solve(Executor& executor, const View& square, Triangle triangle, const View& target) {
   const Count order = square.rows;
   if (order <= order_) {  // an upper triangle, read backwards, is a lower one
-    substitute_.launch(chain, groups(target),
+    substitute_.launch(executor, groups(target),
                        triangle.lower ? square : square.upside_down().transposed().upside_down().transposed(), order,
                        triangle.unit ? 1 : 0, triangle.lower ? target : target.upside_down(), target.columns);
     return;
   }
-  const Count half = fft::round_up(ceil_div(order, 2), order_);
+  const Count half = round_up(ceil_div(order, 2), order_);
   const Count first = triangle.lower ? 0 : half, first_count = triangle.lower ? half : order - half;
   const Count second = half - first, second_count = order - first_count;
   const View known = target.row_range(first, first + first_count);
   const View rest = target.row_range(second, second + second_count);
-  solve(chain, square.part(first, first, first_count, first_count), triangle, known);
-  subtract(chain, square.part(second, first, second_count, first_count), known, rest);
-  solve(chain, square.part(second, second, second_count, second_count), triangle, rest);
+  solve(executor, square.part(first, first, first_count, first_count), triangle, known);
+  subtract(executor, square.part(second, first, second_count, first_count), known, rest);
+  solve(executor, square.part(second, second, second_count, second_count), triangle, rest);
 }
 
 }  // namespace clfft::ops

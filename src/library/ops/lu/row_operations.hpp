@@ -23,22 +23,20 @@ class RowOperations {
   RowOperations(const DenseMapping& mapping, const Matrix& coefficients, const Matrix& target, Count batch);
 
   void write(Source& source) const;
-  void bind(const cl::Program& program);
-  [[nodiscard]] bool fits(const runtime::Device& device) const;
+  void bind(Program& program);
   [[nodiscard]] std::string description() const;
 
   // Rows `first` to `end - 1`, each with its pivot's; from the last, to undo that.
-  void exchange(runtime::Chain& chain, const View& target, const View& pivots, Count first, Count end,
-                bool undo = false);
+  void exchange(Executor& executor, const View& target, const View& pivots, Count first, Count end, bool undo = false);
 
   // target -= coefficients known
-  void subtract(runtime::Chain& chain, const View& coefficients, const View& known, const View& target);
+  void subtract(Executor& executor, const View& coefficients, const View& known, const View& target);
 
   // target = T^-1 target, where T is one triangle of a square.
   struct Triangle {
     bool lower, unit;
   };
-  void solve(runtime::Chain& chain, const View& square, Triangle triangle, const View& target);
+  void solve(Executor& executor, const View& square, Triangle triangle, const View& target);
 
  private:
   [[nodiscard]] Count groups(const View& target) const;
@@ -53,8 +51,6 @@ class RowOperations {
 };
 
 // The pivots of a batch, as one row for each matrix.
-[[nodiscard]] inline View pivots_at(const runtime::BufferAt& buffer, Count count) {
-  return {buffer, {1, count, count, 1, count}};
-}
+[[nodiscard]] inline View pivots_at(Slot buffer, Count count) { return {buffer, {1, count, count, 1, count}}; }
 
 }  // namespace clfft::ops

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "ops/operator.hpp"
+#include "ops/names.hpp"
 
 // A frame is the queens on the border of a solution. The square's symmetries permute the frames, so one of each class
 // is searched, and weighted by the size of its class.

@@ -10,23 +10,23 @@ namespace clfft::ops {
 struct RowTiles {
   // Some whole rows, or else one piece of a row that is too long for any tile.
   struct Tile {
-    cl_ulong first_entry;
-    cl_uint first_result;  // a row, or for a piece its place among all pieces
-    cl_ushort entries;
-    cl_ushort rows;  // 0 for a piece
+    std::uint64_t first_entry;
+    std::uint32_t first_result;  // a row, or for a piece its place among all pieces
+    std::uint16_t entries;
+    std::uint16_t rows;  // 0 for a piece
   };
 
   struct LongRow {
-    cl_uint row, first_piece, pieces;
+    std::uint32_t row, first_piece, pieces;
   };
 
   // No tile has more than `capacity` entries or rows, which is below 2^16.
   RowTiles(const Pattern& pattern, Count capacity);
 
   std::vector<Tile> tiles;
-  std::vector<cl_ushort> ends;  // of each row, counted from the start of its tile
+  std::vector<std::uint16_t> ends;  // of each row, counted from the start of its tile
   std::vector<LongRow> long_rows;
-  cl_uint pieces = 0;
+  std::uint32_t pieces = 0;
 };
 
 }  // namespace clfft::ops

@@ -7,9 +7,6 @@
 namespace clfft::ops {
 namespace {
 
-using fft::ceil_div;
-using fft::round_up;
-
 constexpr Count walk = 12;                 // periods; a walk reads one more than it writes
 constexpr Count windows_in_a_line = 8;     // if the row is that long; a line stages one more than it writes
 constexpr Count least_line_length = 3840;  // likewise
@@ -37,8 +34,8 @@ BoxWindow window_of(Count radius, Count size, clfftEdge edge) {
 
 }  // namespace
 
-ColumnTiling column_tiling(const FilterShape& shape, const runtime::DeviceInfo& device) {
-  const Count bytes = fft::scalar_bytes(shape.precision);
+ColumnTiling column_tiling(const FilterShape& shape, const DeviceInfo& device) {
+  const Count bytes = scalar_bytes(shape.precision);
   const Count lanes = lanes_of(shape, device);
   ColumnTiling tiling{.window = window_of(shape.radius_y, shape.rows, shape.edge)};
   const Count height = tiling.window.length();
@@ -61,8 +58,8 @@ ColumnTiling column_tiling(const FilterShape& shape, const runtime::DeviceInfo& 
   return tiling;
 }
 
-std::optional<RowTiling> row_tiling(const FilterShape& shape, const runtime::DeviceInfo& device) {
-  const Count bytes = fft::scalar_bytes(shape.precision);
+std::optional<RowTiling> row_tiling(const FilterShape& shape, const DeviceInfo& device) {
+  const Count bytes = scalar_bytes(shape.precision);
   const Count lanes = lanes_of(shape, device);
   const Count local_pixels = device.local_bytes / bytes;
   RowTiling tiling{.window = window_of(shape.radius_x, shape.columns, shape.edge)};
@@ -99,8 +96,6 @@ std::optional<RowTiling> row_tiling(const FilterShape& shape, const runtime::Dev
   return tiling;
 }
 
-bool box_fits(const FilterShape& shape, const runtime::DeviceInfo& device) {
-  return row_tiling(shape, device).has_value();
-}
+bool box_fits(const FilterShape& shape, const DeviceInfo& device) { return row_tiling(shape, device).has_value(); }
 
 }  // namespace clfft::ops

@@ -35,9 +35,9 @@ struct RowTiling {
   Count threads = 1;
 };
 
-[[nodiscard]] ColumnTiling column_tiling(const FilterShape& shape, const runtime::DeviceInfo& device);
+[[nodiscard]] ColumnTiling column_tiling(const FilterShape& shape, const DeviceInfo& device);
 
 // Nothing where local memory holds neither a whole row nor two windows.
-[[nodiscard]] std::optional<RowTiling> row_tiling(const FilterShape& shape, const runtime::DeviceInfo& device);
+[[nodiscard]] std::optional<RowTiling> row_tiling(const FilterShape& shape, const DeviceInfo& device);
 
 }  // namespace clfft::ops

@@ -10,8 +10,6 @@
 namespace clfft::ops {
 namespace {
 
-using fft::ceil_div;
-
 // Upper bounds. Small images and small local memories get less.
 struct Limits {
   Count threads;
@@ -27,7 +25,7 @@ struct Tiling : Limits {
   Count local_pixels = 0;
 };
 
-Tiling tiling_within(const Limits& limits, const FilterShape& shape, const runtime::DeviceInfo& device) {
+Tiling tiling_within(const Limits& limits, const FilterShape& shape, const DeviceInfo& device) {
   Tiling tiling{limits};
   tiling.piece_y = even_part(2 * shape.radius_y + 1, limits.piece_y);
   tiling.piece_x = even_part(2 * shape.radius_x + 1, limits.piece_x);
@@ -35,7 +33,7 @@ Tiling tiling_within(const Limits& limits, const FilterShape& shape, const runti
     const Count lanes = lanes_of(shape, device);
     tiling.run = std::min(limits.run, ceil_div(shape.columns, lanes));
     tiling.rows = std::min(limits.rows, shape.rows);
-    tiling.columns = fft::round_up(even_part(shape.columns, limits.columns), tiling.run * lanes);
+    tiling.columns = round_up(even_part(shape.columns, limits.columns), tiling.run * lanes);
     tiling.local_pixels = tiling.piece_y * (tiling.columns + tiling.piece_x + lanes) + tiling.rows * tiling.columns;
     return tiling;
   }
@@ -51,11 +49,10 @@ Tiling tiling_within(const Limits& limits, const FilterShape& shape, const runti
   return tiling;
 }
 
-Tiling tiling_of(const FilterShape& shape, const runtime::DeviceInfo& device) {
+Tiling tiling_of(const FilterShape& shape, const DeviceInfo& device) {
   for (Limits limits = device.is_cpu ? cpu_limits : gpu_limits;;) {
     const Tiling tiling = tiling_within(limits, shape, device);
-    if (tiling.local_pixels * fft::scalar_bytes(shape.precision) <= device.local_bytes || limits.columns == 1)
-      return tiling;
+    if (tiling.local_pixels * scalar_bytes(shape.precision) <= device.local_bytes || limits.columns == 1) return tiling;
     for (Count* limit : {&limits.threads, &limits.run, &limits.rows, &limits.columns, &limits.piece_y, &limits.piece_x})
       *limit = ceil_div(*limit, 2);
   }
@@ -63,8 +60,8 @@ Tiling tiling_of(const FilterShape& shape, const runtime::DeviceInfo& device) {
 
 class DirectFilter : public Filter {
  public:
-  DirectFilter(const FilterShape& shape, const Target& target, int pass)
-      : weighted_(shape.weighted), tiling_(tiling_of(shape, target.device.info)) {
+  DirectFilter(const FilterShape& shape, const Target& target, Program& program)
+      : weighted_(shape.weighted), tiling_(tiling_of(shape, target.device)) {
     const Count down = ceil_div(shape.rows, tiling_.rows);
     const Count across = ceil_div(shape.columns, tiling_.columns);
     groups_ = shape.batch * down * across;
@@ -74,23 +71,21 @@ class DirectFilter : public Filter {
     source.define("PIECE_Y", tiling_.piece_y).define("PIECE_X", tiling_.piece_x).define("WEIGHTED", weighted_);
     source.define("TILE_ROWS", tiling_.rows).define("TILE_COLUMNS", tiling_.columns).define("RUN", tiling_.run);
     source.define("DOWN", down).define("ACROSS", across).define("THREADS", tiling_.threads);
-    if (target.device.info.is_cpu)
+    if (target.device.is_cpu)
       source.add(cl_stencil_lines).add(cl_direct_cpu);
     else
       source.define("IN_FLIGHT", gpu_reads_in_flight).add(cl_direct_gpu);
-    kernel_ = Kernel(source.build(), "clfft_direct", tiling_.threads, pass);
+    source.add_to(program);
+    kernel_ = Kernel(program, "clfft_direct", tiling_.threads, static_cast<int>(program.pass_names.size()));
+    program.pass_names.emplace_back("direct sums");
+    program.description +=
+        fmt::format("direct sums: tiles of {} x {} for {} work-items, {} x {} taps at a time\n", tiling_.rows,
+                    tiling_.columns, tiling_.threads, tiling_.piece_y, tiling_.piece_x);
   }
 
-  void enqueue(runtime::Chain& chain, const Images& in, const Images& out, const Operands& operands) override {
-    kernel_.launch(chain, groups_, in.buffer, in.leading, in.distance, in.hooked, out.buffer, out.leading, out.distance,
-                   out.hooked, weighted_ ? operands.buffers.back() : runtime::BufferAt{}, Userdata{operands});
-  }
-
-  [[nodiscard]] bool fits(const runtime::Device& device) const override { return kernel_.fits(device); }
-
-  [[nodiscard]] std::string description() const override {
-    return fmt::format("direct sums: tiles of {} x {} for {} work-items, {} x {} taps at a time\n", tiling_.rows,
-                       tiling_.columns, tiling_.threads, tiling_.piece_y, tiling_.piece_x);
+  void enqueue(Executor& executor, const Images& in, const Images& out, const Operands& operands) override {
+    kernel_.launch(executor, groups_, in.buffer, in.leading, in.distance, in.hooked, out.buffer, out.leading,
+                   out.distance, out.hooked, weighted_ ? operand(2) : Slot{}, Userdata{operands});
   }
 
  private:
@@ -102,10 +97,8 @@ class DirectFilter : public Filter {
 
 }  // namespace
 
-std::unique_ptr<Filter> direct_filter(const FilterShape& shape, const Target& target,
-                                      std::vector<std::string>& passes) {
-  passes.emplace_back("direct sums");
-  return std::make_unique<DirectFilter>(shape, target, static_cast<int>(passes.size()) - 1);
+std::unique_ptr<Filter> direct_filter(const FilterShape& shape, const Target& target, Program& program) {
+  return std::make_unique<DirectFilter>(shape, target, program);
 }
 
 }  // namespace clfft::ops

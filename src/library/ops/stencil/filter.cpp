@@ -7,16 +7,16 @@
 
 namespace clfft::ops {
 
-Count lanes_of(const FilterShape& shape, const runtime::DeviceInfo& device) {
+Count lanes_of(const FilterShape& shape, const DeviceInfo& device) {
   if (!device.is_cpu) return 1;
-  const Count native = std::clamp<Count>(device.vector_bytes / fft::scalar_bytes(shape.precision), 1, 16);
+  const Count native = std::clamp<Count>(device.vector_bytes / scalar_bytes(shape.precision), 1, 16);
   return floor_power_of_two(std::min(native, shape.columns));
 }
 
 Source filter_source(const FilterShape& shape, const Target& target) {
   constexpr Count int_limit = Count{1} << 28;  // kernels add a few sizes and radii together
   const bool narrow = std::max({shape.rows, shape.columns, shape.radius_y, shape.radius_x}) < int_limit;
-  const Count lanes = lanes_of(shape, target.device.info);
+  const Count lanes = lanes_of(shape, target.device);
 
   Source source(target, shape.precision);
   source.define("index", narrow ? "int" : "long").define("ROWS", shape.rows).define("COLUMNS", shape.columns);

@@ -1,8 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <string>
-#include <vector>
 
 #include "ops/kernels.hpp"
 #include "ops/stencil/stencil.hpp"
@@ -12,7 +10,7 @@ namespace clfft::ops {
 
 // A batch of images in device memory.
 struct Images {
-  runtime::BufferAt buffer;
+  Slot buffer;
   Count leading = 0, distance = 0;
   Count hooked = 0;  // 1 for the caller's input or final output, which go through the callbacks
 };
@@ -32,25 +30,21 @@ class Filter {
  public:
   virtual ~Filter() = default;
 
-  virtual void enqueue(runtime::Chain& chain, const Images& in, const Images& out, const Operands& operands) = 0;
+  virtual void enqueue(Executor& executor, const Images& in, const Images& out, const Operands& operands) = 0;
 
   // Of the operands' scratch, from its start.
   [[nodiscard]] virtual Count scratch_bytes() const { return 0; }
-  [[nodiscard]] virtual bool fits(const runtime::Device& device) const = 0;
-  [[nodiscard]] virtual std::string description() const = 0;
 };
 
-// Both append the names of their passes.
-[[nodiscard]] std::unique_ptr<Filter> direct_filter(const FilterShape& shape, const Target& target,
-                                                    std::vector<std::string>& passes);
-[[nodiscard]] std::unique_ptr<Filter> box_filter(const FilterShape& shape, const Target& target,
-                                                 std::vector<std::string>& passes);
+// Both add their source, passes and description to the program.
+[[nodiscard]] std::unique_ptr<Filter> direct_filter(const FilterShape& shape, const Target& target, Program& program);
+[[nodiscard]] std::unique_ptr<Filter> box_filter(const FilterShape& shape, const Target& target, Program& program);
 
 // Whether box_filter() can hold a window's width in local memory. A radius of 0 always fits.
-[[nodiscard]] bool box_fits(const FilterShape& shape, const runtime::DeviceInfo& device);
+[[nodiscard]] bool box_fits(const FilterShape& shape, const DeviceInfo& device);
 
 // The width of the vectors in which a work-item holds neighbouring pixels.
-[[nodiscard]] Count lanes_of(const FilterShape& shape, const runtime::DeviceInfo& device);
+[[nodiscard]] Count lanes_of(const FilterShape& shape, const DeviceInfo& device);
 
 // A program that begins with stencil_pixels.cl.
 [[nodiscard]] Source filter_source(const FilterShape& shape, const Target& target);

@@ -17,6 +17,6 @@ struct StencilProblem {
   [[nodiscard]] Count taps() const { return (2 * radius_y + 1) * (2 * radius_x + 1); }
 };
 
-[[nodiscard]] std::unique_ptr<Executable> bake_stencil(const StencilProblem& problem, const Target& target);
+[[nodiscard]] std::unique_ptr<Baked> bake_stencil(const StencilProblem& problem, const Target& target);
 
 }  // namespace clfft::ops

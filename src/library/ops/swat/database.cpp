@@ -4,15 +4,12 @@
 #include <numeric>
 
 #include "ops/matrix.hpp"
-#include "runtime/pointers.hpp"
 
 namespace clfft::ops::swat {
 
-using runtime::Error;
-
 Database::Database(const clfftSwat& given, const Scoring& scoring) : starts{0} {
   const auto count = static_cast<std::size_t>(size_of(given.subjectCount, "the number of subjects"));
-  const auto offsets = runtime::array_at(given.offsets, count + 1, "the offsets");
+  const auto offsets = base::array_at(given.offsets, count + 1, "the offsets");
   for (std::size_t i = 0; i < count; ++i) {
     if (offsets[i + 1] < offsets[i] || offsets[i + 1] - offsets[i] > most_residues)
       throw Error(CLFFT_INVALID_ARG_VALUE, "subject {} runs from offset {} to {}, and must have 0 to {} residues", i,
@@ -22,7 +19,7 @@ Database::Database(const clfftSwat& given, const Scoring& scoring) : starts{0} {
   }
   if (longest == 0) return;
 
-  const Residues all = runtime::array_at(given.residues, offsets.back(), "the residues").subspan(offsets[0]);
+  const Residues all = base::array_at(given.residues, offsets.back(), "the residues").subspan(offsets[0]);
   if (const Count stray = scoring.first_stray(all); stray < std::ssize(all)) {
     const Count subject = std::ranges::upper_bound(starts, stray) - starts.begin() - 1;
     throw Error(CLFFT_INVALID_ARG_VALUE, "residue {} of subject {} is {}, and the scoring has {} letters",
@@ -31,22 +28,22 @@ Database::Database(const clfftSwat& given, const Scoring& scoring) : starts{0} {
   residues.assign(all.begin(), all.end());
 }
 
-Bundles::Bundles(const Database& database, Count width, cl_uchar padding) {
-  std::vector<cl_int> order(database.size());
+Bundles::Bundles(const Database& database, Count width, std::uint8_t padding) {
+  std::vector<std::int32_t> order(database.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, [&](cl_int subject) { return std::pair(-database.length(subject), subject); });
+  std::ranges::sort(order, {}, [&](std::int32_t subject) { return std::pair(-database.length(subject), subject); });
   for (Count first = 0; first < database.size(); first += width)
     first_steps.push_back(first_steps.back() +
-                          std::max<Count>(1, fft::ceil_div(database.length(order[first]), step_residues)));
+                          std::max<Count>(1, ceil_div(database.length(order[first]), step_residues)));
 
   residues.assign(first_steps.back() * width * step_residues, padding);
   members.assign(size() * width, {{-1, 0}});
   for (Count place = 0; place < database.size(); ++place) {
     const Count bundle = place / width, columns = steps(bundle) * step_residues;
     const Count lead = columns - database.length(order[place]);
-    members[place] = {{order[place], static_cast<cl_int>(lead)}};
-    const cl_uchar* from = database.residues.data() + database.starts[order[place]];
-    cl_uchar* const to = &residues[(first_steps[bundle] * width + place % width) * step_residues];
+    members[place] = {{order[place], static_cast<std::int32_t>(lead)}};
+    const std::uint8_t* from = database.residues.data() + database.starts[order[place]];
+    std::uint8_t* const to = &residues[(first_steps[bundle] * width + place % width) * step_residues];
     for (Count column = lead; column < columns; ++column)
       to[column / step_residues * width * step_residues + column % step_residues] = *from++;
   }

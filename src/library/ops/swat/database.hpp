@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "ops/swat/scoring.hpp"
@@ -14,7 +15,7 @@ struct Database {
   [[nodiscard]] Count length(Count subject) const { return starts[subject + 1] - starts[subject]; }
 
   std::vector<Count> starts;
-  std::vector<cl_uchar> residues;
+  std::vector<std::uint8_t> residues;
   Count longest = 0;
 };
 
@@ -24,14 +25,15 @@ struct Database {
 struct Bundles {
   static constexpr Count step_residues = 4;
 
-  Bundles(const Database& database, Count width, cl_uchar padding);
+  Bundles(const Database& database, Count width, std::uint8_t padding);
 
   [[nodiscard]] Count size() const { return std::ssize(first_steps) - 1; }
   [[nodiscard]] Count steps(Count bundle) const { return first_steps[bundle + 1] - first_steps[bundle]; }
 
   std::vector<Count> first_steps{0};
-  std::vector<cl_int2> members;  // each one's number in the database, or -1 for none, and the length of its padding
-  std::vector<cl_uchar> residues;
+  std::vector<std::array<std::int32_t, 2>>
+      members;  // each one's number in the database, or -1 for none, and the length of its padding
+  std::vector<std::uint8_t> residues;
 };
 
 }  // namespace clfft::ops::swat

@@ -3,12 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "runtime/pointers.hpp"
-
 namespace clfft::ops::swat {
 namespace {
-
-using runtime::Error;
 
 constexpr Count most_letters = 128;
 constexpr Count most_points = Count{1} << 20;
@@ -17,7 +13,7 @@ constexpr Count most_score = Count{1} << 30;
 
 }  // namespace
 
-Count length_of(cl_ulong length, std::string_view what) {
+Count length_of(std::uint64_t length, std::string_view what) {
   if (length > most_residues)
     throw Error(CLFFT_INVALID_ARG_VALUE, "{} has {} residues, past the limit of {}", what, length, most_residues);
   return static_cast<Count>(length);
@@ -30,9 +26,8 @@ Scoring::Scoring(const clfftScoring& given)
   if (extend < 0 || extend > open || open > most_points)
     throw Error(CLFFT_INVALID_ARG_VALUE, "open is {} and extend is {}, but 0 <= extend <= open <= {} must hold", open,
                 extend, most_points);
-  const auto entries =
-      runtime::array_at(given.matrix, static_cast<std::size_t>(letters * letters), "the scoring matrix");
-  for (const cl_int entry : entries) {
+  const auto entries = base::array_at(given.matrix, static_cast<std::size_t>(letters * letters), "the scoring matrix");
+  for (const std::int32_t entry : entries) {
     amplitude = std::max(amplitude, std::abs(Count{entry}));
     if (amplitude > most_points)
       throw Error(CLFFT_INVALID_ARG_VALUE, "row {}, column {} of the scoring matrix is {}, past the limit of {}",
@@ -42,7 +37,7 @@ Scoring::Scoring(const clfftScoring& given)
 }
 
 Count Scoring::first_stray(Residues sequence) const {
-  return std::ranges::find_if(sequence, [&](cl_uchar code) { return code >= letters; }) - sequence.begin();
+  return std::ranges::find_if(sequence, [&](std::uint8_t code) { return code >= letters; }) - sequence.begin();
 }
 
 void Scoring::check_range(Count query_length, Count subject_length) const {

@@ -6,15 +6,15 @@
 #include <string_view>
 #include <vector>
 
-#include "ops/operator.hpp"
+#include "ops/names.hpp"
 
 namespace clfft::ops::swat {
 
-using Residues = std::span<const cl_uchar>;
+using Residues = std::span<const std::uint8_t>;
 
 // Up to 2^30, so that kernels can count residues and their padding in an int.
-[[nodiscard]] Count length_of(cl_ulong length, std::string_view what);
-inline constexpr cl_ulong most_residues = cl_ulong{1} << 30U;
+[[nodiscard]] Count length_of(std::uint64_t length, std::string_view what);
+inline constexpr std::uint64_t most_residues = std::uint64_t{1} << 30U;
 
 // A checked clfftScoring.
 struct Scoring {
@@ -25,16 +25,16 @@ struct Scoring {
   // Refuses lengths at which a score could overflow.
   void check_range(Count query_length, Count subject_length) const;
 
-  [[nodiscard]] const cl_int* row(Count letter) const { return matrix.data() + letter * letters; }
+  [[nodiscard]] const std::int32_t* row(Count letter) const { return matrix.data() + letter * letters; }
   // The score of aligning so many residues with nothing, at the start of a sequence.
-  [[nodiscard]] cl_int border(Count length) const {
-    return global && length > 0 ? static_cast<cl_int>(-open - (length - 1) * extend) : 0;
+  [[nodiscard]] std::int32_t border(Count length) const {
+    return global && length > 0 ? static_cast<std::int32_t>(-open - (length - 1) * extend) : 0;
   }
 
   bool global;
   Count letters;
-  cl_int open, extend;
-  std::vector<cl_int> matrix;
+  std::int32_t open, extend;
+  std::vector<std::int32_t> matrix;
   Count amplitude = 0;  // the largest magnitude in the matrix
 };
 

@@ -7,7 +7,6 @@
 #include "ops/swat/swat_cpu.cl.hpp"
 #include "ops/swat/swat_gpu.cl.hpp"
 #include "ops/swat/swat_sweep.cl.hpp"
-#include "runtime/error.hpp"
 
 namespace clfft::ops::swat {
 namespace {
@@ -18,7 +17,7 @@ constexpr Count measured_side = Count{1} << 14;  // the queries, and the bytes o
 
 // How a worker is laid out.
 struct Mapping {
-  Mapping(const Search& search, const runtime::DeviceInfo& device) : serial(device.is_cpu) {
+  Mapping(const Search& search, const DeviceInfo& device) : serial(device.is_cpu) {
     if (serial) return;
     lanes = std::min(lanes, device.max_group_size);
     width = std::min({width, device.max_group_size / lanes, search.database.size()});
@@ -33,7 +32,7 @@ struct Mapping {
   [[nodiscard]] Count workers_per_unit() const { return serial ? 1 : 4; }
   // Of work in one launch, as swat_cells.cl counts it: some 30 ms on a core or on an H100.
   [[nodiscard]] Count share() const { return Count{1} << (serial ? 21 : 18); }
-  [[nodiscard]] Count kept_bytes() const { return serial ? 0 : fft::round_up(8 * (rows + 1) * threads(), line_bytes); }
+  [[nodiscard]] Count kept_bytes() const { return serial ? 0 : round_up(8 * (rows + 1) * threads(), line_bytes); }
 
   bool serial;
   Count width = 16;  // subjects of a bundle
@@ -41,9 +40,9 @@ struct Mapping {
   Count rows = 16;   // of each lane
 };
 
-std::vector<cl_int> padded_matrix(const Scoring& scoring) {
+std::vector<std::int32_t> padded_matrix(const Scoring& scoring) {
   const Count side = scoring.letters + 1;
-  std::vector<cl_int> padded(side * side);
+  std::vector<std::int32_t> padded(side * side);
   for (Count row = 0; row < scoring.letters; ++row)
     for (Count column = 0; column < scoring.letters; ++column)
       padded[row * side + column] = scoring.row(row)[column] + scoring.open;
@@ -53,11 +52,11 @@ std::vector<cl_int> padded_matrix(const Scoring& scoring) {
 
 // Where each worker's part of the scratch starts, and where the last ends. Very long sequences get fewer workers.
 std::vector<Count> areas_of(const Search& search, const Mapping& mapping, const Bundles& bundles,
-                            const runtime::DeviceInfo& device) {
+                            const DeviceInfo& device) {
   const Count budget = std::min(device.max_buffer_bytes, Count{1} << 31);
   const Count workers =
       std::min(bundles.size() * search.query_count, device.compute_units * mapping.workers_per_unit());
-  std::vector<Count> areas{fft::round_up(4 * (3 + search.query_count), line_bytes)};
+  std::vector<Count> areas{round_up(4 * (3 + search.query_count), line_bytes)};
   for (Count worker = 0; worker < workers; ++worker) {
     // A cell and a gap for each subject: of each row, with one to spare for alignment, or of each column.
     const Count places =
@@ -77,10 +76,9 @@ Count overhead_of(const Scoring& scoring) { return 4 * scoring.letters; }
 Count turns_of(const Search& search, const Mapping& mapping, const Bundles& bundles, Count workers) {
   const auto shares = [&](Count bundle) {
     const Count steps = bundles.steps(bundle);
-    const Count work = mapping.serial
-                           ? 2 * (search.query_length + overhead_of(search.scoring)) * steps
-                           : fft::ceil_div(search.query_length, mapping.lanes * mapping.rows) * mapping.rows *
-                                 (steps + mapping.lanes * fft::ceil_div(steps, gpu_tile_steps));
+    const Count work = mapping.serial ? 2 * (search.query_length + overhead_of(search.scoring)) * steps
+                                      : ceil_div(search.query_length, mapping.lanes * mapping.rows) * mapping.rows *
+                                            (steps + mapping.lanes * ceil_div(steps, gpu_tile_steps));
     return static_cast<double>(work) / static_cast<double>(mapping.share());
   };
   double all = 0;
@@ -89,91 +87,71 @@ Count turns_of(const Search& search, const Mapping& mapping, const Bundles& bund
                                 shares(0) / 2);
 }
 
-cl::Program program_of(const Scoring& scoring, const Mapping& mapping, const Target& target) {
+Source source_of(const Scoring& scoring, const Mapping& mapping, const Target& target) {
   Source source(target, Precision::f32);
   source.define("LETTERS", scoring.letters).define("GLOBAL", scoring.global).define("WIDTH", mapping.width);
   source.define("SHARE", mapping.share()).add(cl_swat_cells);
   if (!mapping.serial) {
     source.define("LANES", mapping.lanes).define("ROWS", mapping.rows).define("TILE_STEPS", gpu_tile_steps);
-    return source.define("HEADER_BYTES", line_bytes)
-        .define("KEPT_BYTES", mapping.kept_bytes())
-        .add(cl_swat_gpu)
-        .build();
+    return source.define("HEADER_BYTES", line_bytes).define("KEPT_BYTES", mapping.kept_bytes()).add(cl_swat_gpu);
   }
   for (const std::string type : {"short", "int"}) {
     source.define("SCORE", type).define("VECTOR", type + "16").define("CONVERT", "convert_" + type + "16");
     source.define("SWEEP", "sweep_" + type).add(cl_swat_sweep);
   }
-  return source.define("OVERHEAD", overhead_of(scoring)).add(cl_swat_cpu).build();
+  return source.define("OVERHEAD", overhead_of(scoring)).add(cl_swat_cpu);
 }
 
-template <class T>
-runtime::BufferAt resident(const runtime::Device& device, std::vector<T> values) {
-  const std::size_t bytes = values.size() * sizeof(T);
-  if (std::cmp_greater(bytes, device.info.max_buffer_bytes))
-    throw runtime::Error(CLFFT_MEM_OBJECT_ALLOCATION_FAILURE,
-                         "the database takes {} bytes, and the device's largest buffer holds {}", bytes,
-                         device.info.max_buffer_bytes);
-  return {cl::Buffer(device.context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, bytes, values.data())};
-}
-
-class BakedSearch : public Executable {
+class BakedSearch : public Baked {
  public:
-  BakedSearch(const Search& search, const Target& target) : search_(search), mapping_(search, target.device.info) {
-    const cl::Program program = program_of(search.scoring, mapping_, target);
+  BakedSearch(const Search& search, const Target& target) : search_(search), mapping_(search, target.device) {
+    source_of(search.scoring, mapping_, target).add_to(program);
     measure_ = Kernel(program, "measure_queries", mapping_.threads(), 0);
     align_ = Kernel(program, "search", mapping_.threads(), 1);
 
-    Bundles bundles(search.database, mapping_.width, static_cast<cl_uchar>(search.scoring.letters));
-    std::vector<Count> areas = areas_of(search, mapping_, bundles, target.device.info);
+    Bundles bundles(search.database, mapping_.width, static_cast<std::uint8_t>(search.scoring.letters));
+    std::vector<Count> areas = areas_of(search, mapping_, bundles, target.device);
     jobs_ = bundles.size() * search.query_count;
     workers_ = std::ssize(areas) - 1;
     turns_ = turns_of(search, mapping_, bundles, workers_);
-    scratch_bytes_ = areas.back();
-    areas_ = resident(target.device, std::move(areas));
-    matrix_ = resident(target.device, padded_matrix(search.scoring));
-    residues_ = resident(target.device, std::move(bundles.residues));
-    first_steps_ = resident(target.device, std::move(bundles.first_steps));
-    members_ = resident(target.device, std::move(bundles.members));
+    program.scratch_bytes = areas.back();
+    areas_ = program.add_table(std::move(areas));
+    matrix_ = program.add_table(padded_matrix(search.scoring));
+    residues_ = program.add_table(std::move(bundles.residues));
+    first_steps_ = program.add_table(std::move(bundles.first_steps));
+    members_ = program.add_table(std::move(bundles.members));
+    program.pass_names = {"measure queries", "align"};
+    program.description =
+        fmt::format("align: {} jobs of {} subjects for {} workers, {}\n", jobs_, mapping_.width, workers_,
+                    mapping_.serial ? "a subject in each lane of a vector"
+                                    : fmt::format("{} lanes of {} rows for each", mapping_.lanes, mapping_.rows));
   }
 
-  [[nodiscard]] bool fits(const runtime::Device& device) const { return measure_.fits(device) && align_.fits(device); }
-
-  void enqueue(runtime::Chain& chain, const Operands& operands) override {
+  void enqueue(Executor& executor, const Operands& /*operands*/) override {
     const Scoring& scoring = search_.scoring;
     const Count count = search_.query_count, length = search_.query_length;
     for (Count first = 0; first < count; first += measured_side)
       for (Count from = 0; from < length; from += measured_side)
-        measure_.launch(chain, fft::ceil_div(std::min(measured_side, count - first), mapping_.threads()),
-                        operands.buffers[0], count, length, operands.scratch, workers_, first, from,
-                        std::min(from + measured_side, length));
+        measure_.launch(executor, ceil_div(std::min(measured_side, count - first), mapping_.threads()), operand(0),
+                        count, length, scratch, workers_, first, from, std::min(from + measured_side, length));
     for (Count turn = 0; turn < turns_; ++turn)
-      align_.launch(chain, workers_, operands.buffers[0], count, length, operands.buffers[1], search_.database.size(),
-                    matrix_, Count{scoring.open}, Count{scoring.extend}, scoring.amplitude, residues_, first_steps_,
-                    members_, jobs_, operands.scratch, areas_, turn);
-  }
-
-  [[nodiscard]] Count scratch_bytes() const override { return scratch_bytes_; }
-  [[nodiscard]] std::vector<std::string> pass_names() const override { return {"measure queries", "align"}; }
-
-  [[nodiscard]] std::string description() const override {
-    return fmt::format("align: {} jobs of {} subjects for {} workers, {}\n", jobs_, mapping_.width, workers_,
-                       mapping_.serial ? "a subject in each lane of a vector"
-                                       : fmt::format("{} lanes of {} rows for each", mapping_.lanes, mapping_.rows));
+      align_.launch(executor, workers_, operand(0), count, length, operand(1), search_.database.size(), matrix_,
+                    Count{scoring.open}, Count{scoring.extend}, scoring.amplitude, residues_, first_steps_, members_,
+                    jobs_, scratch, areas_, turn);
   }
 
  private:
   const Search& search_;  // the operator's, which outlives its kernels
   Mapping mapping_;
-  Count jobs_ = 0, workers_ = 0, turns_ = 0, scratch_bytes_ = 0;
-  runtime::BufferAt areas_, matrix_, residues_, first_steps_, members_;
+  Count jobs_ = 0, workers_ = 0, turns_ = 0;
+  Slot areas_, matrix_, residues_, first_steps_, members_;
   Kernel measure_, align_;
 };
 
 }  // namespace
 
-std::unique_ptr<Executable> bake(const Search& search, const Target& target) {
-  return baked_to_fit<BakedSearch>(search, target);
+std::unique_ptr<Baked> bake(const Search& search, const Target& target) {
+  return std::make_unique<BakedSearch>(search, target);
 }
 
 }  // namespace clfft::ops::swat

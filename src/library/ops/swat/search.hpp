@@ -12,6 +12,6 @@ struct Search {
   Count query_length, query_count;
 };
 
-[[nodiscard]] std::unique_ptr<Executable> bake(const Search& search, const Target& target);
+[[nodiscard]] std::unique_ptr<Baked> bake(const Search& search, const Target& target);
 
 }  // namespace clfft::ops::swat

@@ -9,11 +9,11 @@ namespace clfft::ops::swat {
 namespace {
 
 // Below any score, with room for a penalty.
-constexpr cl_int never = std::numeric_limits<cl_int>::min() / 4 * 3;
+constexpr std::int32_t never = std::numeric_limits<std::int32_t>::min() / 4 * 3;
 
 // The best scores of alignments that end here: in any way, in a deletion, and in an insertion.
 struct Cell {
-  cl_int h, e, f;
+  std::int32_t h, e, f;
 };
 using Row = std::vector<Cell>;
 
@@ -40,7 +40,7 @@ class Walker {
       i_ = j_ = 0;
     }
     std::ranges::reverse(moves_);
-    const auto at = [](Count position) { return static_cast<cl_ulong>(position); };
+    const auto at = [](Count position) { return static_cast<std::uint64_t>(position); };
     Trace result{{0, at(i_), at(query_end), at(j_), at(subject_end)}, {}};
     for (std::size_t begin = 0, end = 0; begin < moves_.size(); begin = end) {
       end = std::min(moves_.size(), moves_.find_first_not_of(moves_[begin], begin));
@@ -52,13 +52,13 @@ class Walker {
 
  private:
   // Row i from the one above, which it may replace, up to the walker's column. Gives its best score.
-  cl_int advance(Count i, const Cell* above, Cell* row) const {
-    const cl_int* const scores = scoring_.row(query_[i - 1]);
-    const cl_int open = scoring_.open, extend = scoring_.extend, floor = scoring_.global ? never : 0;
-    cl_int diagonal = above[0].h, e = never, left = scoring_.border(i), best = 0;
+  std::int32_t advance(Count i, const Cell* above, Cell* row) const {
+    const std::int32_t* const scores = scoring_.row(query_[i - 1]);
+    const std::int32_t open = scoring_.open, extend = scoring_.extend, floor = scoring_.global ? never : 0;
+    std::int32_t diagonal = above[0].h, e = never, left = scoring_.border(i), best = 0;
     row[0] = {left, never, never};
     for (Count j = 1; j <= j_; ++j) {
-      const cl_int f = std::max(above[j].f - extend, above[j].h - open);
+      const std::int32_t f = std::max(above[j].f - extend, above[j].h - open);
       e = std::max(e - extend, left - open);
       // To open a deletion after a deletion never pays, so the next cell need not wait for this one's E.
       left = std::max({diagonal + scores[subject_[j - 1]], floor, f});
@@ -71,8 +71,8 @@ class Walker {
 
   void go_to_best(Row row) {
     Count best_i = 0, best_j = 0;
-    for (cl_int best = 0, i = 1; i <= i_; ++i) {
-      const cl_int row_best = advance(i, row.data(), row.data());
+    for (std::int32_t best = 0, i = 1; i <= i_; ++i) {
+      const std::int32_t row_best = advance(i, row.data(), row.data());
       if (row_best <= best) continue;
       best = row_best;
       best_i = i;
@@ -125,8 +125,8 @@ class Walker {
   Count most_cells_;
   Count i_, j_;
   bool in_gap_ = false, arrived_ = false;
-  std::optional<cl_int> score_;  // none for a walk that starts on a border
-  std::string moves_;            // last first
+  std::optional<std::int32_t> score_;  // none for a walk that starts on a border
+  std::string moves_;                  // last first
 };
 
 }  // namespace

@@ -16,4 +16,7 @@ struct Trace {
 // `most_cells`, the largest part of the table that is held at once.
 [[nodiscard]] Trace trace(const Scoring& scoring, Residues query, Residues subject, Count most_cells = Count{1} << 20);
 
+// The same for what a caller gives, which it checks.
+[[nodiscard]] Trace trace_of(const clfftSequencePair& pair);
+
 }  // namespace clfft::ops::swat

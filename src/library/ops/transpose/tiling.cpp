@@ -8,8 +8,6 @@
 namespace clfft::ops {
 namespace {
 
-using fft::ceil_div;
-
 namespace gpu {
 constexpr Count threads = 256;
 constexpr Count bytes_per_thread = 64;  // all in flight at once
@@ -53,7 +51,7 @@ bool tile_by_bytes(TransposeTiling& tiling, const TransposeProblem& problem, con
   while (side * side * bytes > 3 * gpu::threads * gpu::bytes_per_thread / 2) side /= 2;
   if (tiling.word_bytes >= gpu::packed_bytes || bytes == 2 || problem.in_place || has_callbacks(target) ||
       std::min(problem.a.rows, problem.a.columns) < 4 * side || tiling.threads < gpu::threads ||
-      target.device.info.local_bytes < 3 * side * side * bytes / 2)
+      target.device.local_bytes < 3 * side * side * bytes / 2)
     return false;
   tiling.word_bytes = 1;
   tiling.words = bytes;
@@ -63,7 +61,7 @@ bool tile_by_bytes(TransposeTiling& tiling, const TransposeProblem& problem, con
 }
 
 void tile_for_gpu(TransposeTiling& tiling, const TransposeProblem& problem, const Target& target) {
-  const runtime::DeviceInfo& device = target.device.info;
+  const DeviceInfo& device = target.device;
   const Count cell_words = tiling.words * tiling.pack;
   const Count words_per_thread = std::min(gpu::most_words_per_thread, gpu::bytes_per_thread / tiling.word_bytes);
   const Count sector = gpu::sector_bytes / tiling.word_bytes;
@@ -85,7 +83,7 @@ void tile_for_gpu(TransposeTiling& tiling, const TransposeProblem& problem, cons
 }
 
 void tile_for_cpu(TransposeTiling& tiling, const TransposeProblem& problem, const Target& target) {
-  const runtime::DeviceInfo& device = target.device.info;
+  const DeviceInfo& device = target.device;
   // Half of local memory leaves room for the padding of the rows.
   const Count bytes = std::min(cpu::tile_bytes, device.local_bytes / 2) / (problem.in_place ? 2 : 1);
   shape_tile(tiling, problem, floor_power_of_two(bytes / problem.element_bytes));
@@ -99,7 +97,7 @@ void tile_for_cpu(TransposeTiling& tiling, const TransposeProblem& problem, cons
 
 Count packing_of(const TransposeProblem& problem, const Target& target) {
   const bool whole_words = gpu::packed_bytes % problem.element_bytes == 0;
-  if (target.device.info.is_cpu || has_callbacks(target) || !whole_words) return 1;
+  if (target.device.is_cpu || has_callbacks(target) || !whole_words) return 1;
   const Count pack = gpu::packed_bytes / problem.element_bytes;
   const Count common =
       std::gcd(std::gcd(problem.a.rows, problem.a.columns),
@@ -111,7 +109,7 @@ TransposeTiling tiling_of(const TransposeProblem& problem, const Target& target,
   const Count aligned_bytes = problem.element_bytes & -problem.element_bytes;
   TransposeTiling tiling{
       .word_bytes = aligned_bytes * pack, .words = problem.element_bytes / aligned_bytes, .pack = pack};
-  (target.device.info.is_cpu ? tile_for_cpu : tile_for_gpu)(tiling, problem, target);
+  (target.device.is_cpu ? tile_for_cpu : tile_for_gpu)(tiling, problem, target);
   tiling.down = ceil_div(problem.a.rows / pack + tiling.skew - 1, tiling.rows);
   tiling.across = ceil_div(problem.a.columns / pack, tiling.columns);
   tiling.groups_per_matrix = tiling.down * (problem.in_place ? tiling.down / 2 + 1 : tiling.across);

@@ -35,10 +35,10 @@ void add_kernel(Source& source, const TransposeProblem& problem, const Transpose
   source.define("GROUPS", tiling.groups_per_matrix).define("SKEW", tiling.skew).define("BLOCK", tiling.block);
   source.define("words", fmt::format("{}{}", word, tiling.block));
   const char* const on_gpu = tiling.by_bytes ? cl_transpose_bytes : cl_transpose_gpu;
-  source.add(target.device.info.is_cpu ? cl_transpose_cpu : on_gpu);
+  source.add(target.device.is_cpu ? cl_transpose_cpu : on_gpu);
 }
 
-class BakedTranspose : public Executable {
+class BakedTranspose : public Baked {
  public:
   BakedTranspose(const TransposeProblem& problem, const Target& target) : problem_(problem) {
     if (const Count pack = packing_of(problem, target); pack > 1)
@@ -49,33 +49,24 @@ class BakedTranspose : public Executable {
     Source source(target, precision, problem.callback_type);
     source.add(cl_transpose_tiles);
     for (const Variant& variant : variants_) add_kernel(source, problem, variant.tiling, target);
-    const cl::Program program = source.build();
+    source.add_to(program);
     for (auto& [tiling, kernel] : variants_) kernel = Kernel(program, kernel_name(tiling), tiling.threads, 0);
-  }
-
-  [[nodiscard]] bool fits(const runtime::Device& device) const {
-    return std::ranges::all_of(variants_, [&](const Variant& variant) { return variant.kernel.fits(device); });
-  }
-
-  void enqueue(runtime::Chain& chain, const Operands& operands) override {
-    const runtime::BufferAt& a = operands.buffers.front();
-    const runtime::BufferAt& b = operands.buffers.back();
-    const bool aligned = (a.offset | b.offset) % variants_.front().tiling.word_bytes == 0;
-    auto& [tiling, kernel] = aligned ? variants_.front() : variants_.back();
-    const Count groups = tiling.groups_per_matrix * fft::ceil_div(problem_.batch, tiling.matrices);
-    kernel.launch(chain, groups, a, b, Userdata{operands});
-  }
-
-  [[nodiscard]] std::vector<std::string> pass_names() const override { return {"transpose"}; }
-
-  [[nodiscard]] std::string description() const override {
     const TransposeTiling& tiling = variants_.front().tiling;
-    return fmt::format(
+    program.pass_names = {"transpose"};
+    program.description = fmt::format(
         "transpose of {} x {} x {} elements of {} bytes{}\n"
         "tiles of {} x {} x {} for {} work-items, in words of {} bytes{}\n",
         problem_.batch, problem_.a.rows, problem_.a.columns, problem_.element_bytes,
         problem_.in_place ? ", in place" : "", tiling.matrices, tiling.rows * tiling.pack, tiling.columns * tiling.pack,
         tiling.threads, tiling.by_bytes ? 4 : tiling.word_bytes, tiling.skew > 1 ? ", skewed" : "");
+  }
+
+  void enqueue(Executor& executor, const Operands& operands) override {
+    const bool aligned =
+        (operands.buffers.front().offset | operands.buffers.back().offset) % variants_.front().tiling.word_bytes == 0;
+    auto& [tiling, kernel] = aligned ? variants_.front() : variants_.back();
+    const Count groups = tiling.groups_per_matrix * ceil_div(problem_.batch, tiling.matrices);
+    kernel.launch(executor, groups, operand(0), operand(problem_.in_place ? 0 : 1), Userdata{operands});
   }
 
  private:
@@ -90,8 +81,8 @@ class BakedTranspose : public Executable {
 
 }  // namespace
 
-std::unique_ptr<Executable> bake_transpose(const TransposeProblem& problem, const Target& target) {
-  return baked_to_fit<BakedTranspose>(problem, target);
+std::unique_ptr<Baked> bake_transpose(const TransposeProblem& problem, const Target& target) {
+  return std::make_unique<BakedTranspose>(problem, target);
 }
 
 }  // namespace clfft::ops

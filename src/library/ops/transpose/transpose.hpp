@@ -15,6 +15,6 @@ struct TransposeProblem {
   std::string callback_type;  // empty where none was named
 };
 
-[[nodiscard]] std::unique_ptr<Executable> bake_transpose(const TransposeProblem& problem, const Target& target);
+[[nodiscard]] std::unique_ptr<Baked> bake_transpose(const TransposeProblem& problem, const Target& target);
 
 }  // namespace clfft::ops

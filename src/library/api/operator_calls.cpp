@@ -1,0 +1,38 @@
+// The calls that create operators. Each operator defines operator_of() for its descriptor, in its folder of ops.
+#include "api/operator_plan.hpp"
+#include "ops/swat/traceback.hpp"
+
+using namespace clfft;
+
+// NOLINTBEGIN(bugprone-macro-parentheses,readability-inconsistent-declaration-parameter-name)
+#define OPERATOR(Name)                                                                                                \
+  namespace clfft::ops {                                                                                              \
+  runtime::OperatorPointer operator_of(const clfft##Name& given);                                                     \
+  }                                                                                                                   \
+  clfftStatus clfftCreate##Name##Plan(clfftPlanHandle* plan, cl_context context, const clfft##Name* given) {          \
+    return api::create_operator_plan(plan, context,                                                                   \
+                                     [&] { return ops::operator_of(api::descriptor_at(given, "the clfft" #Name)); }); \
+  }
+
+OPERATOR(Bfs)
+OPERATOR(Euler)
+OPERATOR(Gemm)
+OPERATOR(Inverse)
+OPERATOR(Lu)
+OPERATOR(Queens)
+OPERATOR(Solve)
+OPERATOR(Spmv)
+OPERATOR(Stencil)
+OPERATOR(Swat)
+OPERATOR(Transpose)
+// NOLINTEND(bugprone-macro-parentheses,readability-inconsistent-declaration-parameter-name)
+
+clfftStatus clfftAlignPair(const clfftSequencePair* pair, clfftAlignment* alignment, size_t capacity, char* cigar,
+                           size_t* needed) {
+  return api::status_of([&] {
+    clfftAlignment& result = api::pointee(alignment, "the clfftAlignment");
+    const ops::swat::Trace trace = ops::swat::trace_of(api::descriptor_at(pair, "the clfftSequencePair"));
+    api::copy_text(trace.cigar, capacity, cigar, needed);
+    result = trace.alignment;
+  });
+}

@@ -1,0 +1,57 @@
+#include <cmath>
+#include <numbers>
+
+#include "ops/cfd/solver.hpp"
+#include "ops/matrix.hpp"
+
+namespace clfft::ops::cfd {
+namespace {
+
+double from_zero_up(double value, const char* what) {
+  if (value < 0 || !std::isfinite(value))
+    throw Error(CLFFT_INVALID_ARG_VALUE, "{} is {}, and must be a finite number from 0 up", what, value);
+  return value;
+}
+
+double radians_of(double degrees) {
+  if (!std::isfinite(degrees)) throw Error(CLFFT_INVALID_ARG_VALUE, "the angle is {}, and must be finite", degrees);
+  return degrees / 180 * std::numbers::pi;
+}
+
+class Euler : public Operator {
+ public:
+  explicit Euler(const clfftEuler& euler)
+      : iterations_(size_or_one(euler.iterations, "the number of iterations")),
+        flow_{.precision = precision_of(euler.precision),
+              .mesh = mesh_of(euler, precision_of(euler.precision)),
+              .mach = from_zero_up(euler.mach, "the Mach number"),
+              .radians = radians_of(euler.angle),
+              .tolerance = from_zero_up(euler.tolerance, "the tolerance"),
+              .given_state = euler.givenState != 0} {}
+
+  [[nodiscard]] const char* name() const override { return "cfd"; }
+  [[nodiscard]] bool needs_double() const override { return flow_.precision == Precision::f64; }
+  [[nodiscard]] Count step_count() const override { return iterations_; }
+
+  [[nodiscard]] std::vector<Need> needs() const override {
+    const Count bytes = scalar_bytes(flow_.precision);
+    return {{"the buffer of the state", 5 * std::ssize(flow_.mesh), bytes, Need::Use::plain, true},
+            {"the buffer of the status", 2, sizeof(std::int32_t), Need::Use::plain, true},
+            {"the buffer of the history", iterations_, bytes, Need::Use::optional}};
+  }
+
+  [[nodiscard]] std::unique_ptr<Baked> bake(const Target& target) const override { return bake_solver(flow_, target); }
+
+ private:
+  Count iterations_;
+  Flow flow_;
+};
+
+}  // namespace
+}  // namespace clfft::ops::cfd
+
+namespace clfft::ops {
+
+OperatorPointer operator_of(const clfftEuler& given) { return std::make_shared<cfd::Euler>(given); }
+
+}  // namespace clfft::ops

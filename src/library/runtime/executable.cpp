@@ -1,0 +1,95 @@
+#include "runtime/executable.hpp"
+
+#include <cstring>
+
+#include "base/immortal.hpp"
+
+namespace clfft::runtime {
+namespace {
+
+template <class T>
+Value value_of(T scalar, bool is_borrowed = false) {
+  Value value{0, sizeof scalar, is_borrowed};
+  std::memcpy(&value.bits, static_cast<const void*>(&scalar), sizeof scalar);
+  return value;
+}
+
+}  // namespace
+
+Executable::Executable(std::unique_ptr<Baked> baked, const Context& context, const Queue& queue,
+                       const DeviceInfo& device, const std::string& dump_path)
+    : baked_(std::move(baked)), kernels_(queue.load(program(), dump_path)), pool_(context, program().scratch_bytes) {
+  baked_->program.sources.clear();
+  for (auto& [bytes, contents] : baked_->program.tables) {
+    if (contents && bytes > device.max_buffer_bytes)
+      throw base::Error(CLFFT_MEM_OBJECT_ALLOCATION_FAILURE,
+                        "the plan needs a table of {} bytes, and the device's largest buffer holds {}", bytes,
+                        device.max_buffer_bytes);
+    tables_.push_back(context.allocate(bytes, contents.get()));
+    if (!std::exchange(contents, nullptr)) unprepared_.push_back(tables_.back());
+  }
+}
+
+void Executable::skip_preparation(Queue& queue, std::uint8_t byte) {
+  for (const Buffer& table : std::exchange(unprepared_, {})) queue.fill(table, byte);
+}
+
+void Executable::enqueue(Queue& queue, const Operands& operands, const Buffer& given_scratch) {
+  queue_ = &queue;
+  operands_ = &operands;
+  if (given_scratch.memory != nullptr || program().scratch_bytes == 0)
+    run(given_scratch);
+  else
+    pool_.lend(queue, [&](const Buffer& lent) { run(lent); });
+}
+
+// A preparation that failed, with the wait list of its run, is made again.
+void Executable::run(const Buffer& scratch_buffer) {
+  scratch_ = &scratch_buffer;
+  if (preparation_ && queue_->progress(preparation_) != Queue::Progress::failed) {
+    queue_->wait_for(preparation_);
+  } else if (!unprepared_.empty()) {
+    baked_->prepare(*this);
+    preparation_ = queue_->mark();
+  }
+  baked_->enqueue(*this, *operands_);
+}
+
+const Buffer& Executable::buffer_in(Slot slot) const {
+  switch (slot.kind) {
+    case Slot::Kind::operand:
+      return operands_->buffers[slot.index];
+    case Slot::Kind::setting:
+      return operands_->settings[slot.index];
+    case Slot::Kind::scratch:
+      return *scratch_;
+    case Slot::Kind::table:
+      return tables_[slot.index];
+    case Slot::Kind::none:
+      break;
+  }
+  return base::immortal<Buffer>();
+}
+
+void Executable::launch(const Launch& launch) {
+  const auto resolve = [&]<class T>(const T& argument) {
+    if constexpr (std::is_same_v<T, MemoryOf>)
+      return value_of(buffer_in(argument).memory, argument.kind != Slot::Kind::table);
+    else if constexpr (std::is_same_v<T, OffsetOf>)
+      return value_of(buffer_in(argument).offset + argument.offset);
+    else
+      return value_of(argument);
+  };
+  values_.clear();
+  for (const Argument& argument : launch.arguments) values_.push_back(std::visit(resolve, argument));
+  queue_->launch(kernels_[launch.kernel], program().kernels[launch.kernel], launch.groups, values_);
+}
+
+std::uint32_t Executable::read_word(Slot slot) {
+  std::uint32_t word = 0;
+  const Buffer& buffer = buffer_in(slot);
+  queue_->read({buffer.memory, buffer.offset + slot.offset}, std::as_writable_bytes(std::span(&word, 1)));
+  return word;
+}
+
+}  // namespace clfft::runtime
