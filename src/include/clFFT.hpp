@@ -4,8 +4,8 @@
  *     clfft::Fft plan(context, {1024});
  *     plan.forward(queue, buffer);
  *
- * OpenCL objects are passed as plain handles, and stay the caller's. The other operators are in clFFT.ops.hpp, and
- * the job queue in clFFT.jobs.hpp.
+ * OpenCL objects are passed as plain handles, and stay the caller's. The other operators are in clFFT.ops.hpp, the
+ * job queue in clFFT.jobs.hpp, and CUDA's pointers and streams in clFFT.cuda.hpp.
  */
 #ifndef CLFFT_HPP
 #define CLFFT_HPP
@@ -14,6 +14,7 @@
 #include <utility>
 #include <vector>
 
+#include "clFFT.cuda.hpp"
 #include "clFFT.jobs.hpp"
 #include "clFFT.ops.hpp"
 #include "clFFT.plan.hpp"

@@ -47,6 +47,14 @@ set(CLFFT_TEST_FILTER "-Full/*" CACHE STRING "The tests that are labelled librar
 add_shards(library 13 "${CLFFT_TEST_FILTER}" TIMEOUT 1200)
 add_shards(full 16 "Full/*" TIMEOUT 14400)
 
+# The tests of results once more, through the CUDA executor. Those left out look at OpenCL's own calls and objects.
+file(STRINGS cuda/filter.txt cuda_filter REGEX "^[^#]")
+string(REPLACE ";" ":" cuda_filter "${cuda_filter}")
+add_shards(cuda 4 "${cuda_filter}" TIMEOUT 1200)
+foreach(shard RANGE 3)
+  set_property(TEST cuda.${shard} APPEND PROPERTY ENVIRONMENT CLFFT_TEST_CUDA=1)
+endforeach()
+
 add_test(NAME spy.complete COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/faults/spy_complete.sh" $<TARGET_FILE:clFFT-tests>
                                    $<TARGET_FILE:clFFT>)
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstddef>
 
+#include "api/contexts.hpp"
+
 namespace clfft::api {
 
 void check_descriptor(const void* descriptor, std::size_t size, std::size_t least_size, std::size_t known_size,
@@ -17,6 +19,8 @@ void check_descriptor(const void* descriptor, std::size_t size, std::size_t leas
 
 runtime::Borrowed<cl::CommandQueue> callers_queue(cl_command_queue queue) {
   if (queue == nullptr) throw Error(CLFFT_INVALID_COMMAND_QUEUE, "the queue is NULL");
+  if (cuda_value(queue))
+    throw Error(CLFFT_INVALID_COMMAND_QUEUE, "this plan runs on an OpenCL queue, and was given a CUDA stream");
   return runtime::Borrowed<cl::CommandQueue>(queue);
 }
 

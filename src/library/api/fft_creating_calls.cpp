@@ -55,8 +55,9 @@ clfftStatus clfftCreatePlanFromAxes(clfftPlanHandle* plan, cl_context context, c
 extern "C" CLFFTAPI clfftStatus clfftLocalMemSize(clfftPlanHandle plan, cl_ulong* bytes) {
   return with_object<FftPlan>(plan, [&](const FftPlan& self) {
     cl_ulong least = 32768;
-    for (const cl::Device& device : cl::Context(self.context()->handle(), true).getInfo<CL_CONTEXT_DEVICES>())
-      least = std::min(least, device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>());
+    if (!cuda_value(self.context()->handle()))
+      for (const cl::Device& device : cl::Context(self.context()->handle(), true).getInfo<CL_CONTEXT_DEVICES>())
+        least = std::min(least, device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>());
     pointee(bytes, "the size") = least;
   });
 }

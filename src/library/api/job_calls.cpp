@@ -4,22 +4,15 @@
 
 #include "api/job_queue.hpp"
 #include "jobs/kernel_work.hpp"
+#include "runtime/opencl/device.hpp"
 
 using namespace clfft;
 using namespace clfft::api;
 
 namespace {
 
-std::vector<cl::Device> all_devices() {
-  std::vector<cl::Platform> platforms;
-  cl_uint count = 0;
-  if (clGetPlatformIDs(0, nullptr, &count) == CL_SUCCESS && count > 0) cl::Platform::get(&platforms);
-  std::vector<cl::Device> all;
-  for (const cl::Platform& platform : platforms) {
-    std::vector<cl::Device> devices;
-    platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
-    all.insert(all.end(), devices.begin(), devices.end());
-  }
+std::vector<cl::Device> default_devices() {
+  std::vector<cl::Device> all = runtime::all_devices();
   if (all.empty()) throw Error(CLFFT_DEVICE_NOT_FOUND, "no OpenCL device is installed; PoCL runs on any CPU");
   std::ranges::stable_sort(
       all, {}, [](const cl::Device& device) { return (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_CPU) != 0; });
@@ -27,7 +20,7 @@ std::vector<cl::Device> all_devices() {
 }
 
 std::vector<cl::Device> devices_of(const clfftJobQueue& description) {
-  if (description.deviceCount == 0) return all_devices();
+  if (description.deviceCount == 0) return default_devices();
   const auto given = array_at(description.devices, description.deviceCount, "the devices");
   std::vector<cl::Device> devices;
   for (const cl_device_id device : given) {

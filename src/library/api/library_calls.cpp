@@ -6,6 +6,7 @@
 #include "api/arguments.hpp"
 #include "api/plan.hpp"
 #include "base/immortal.hpp"
+#include "runtime/opencl/own_context.hpp"
 #include "runtime/opencl/program_cache.hpp"
 #include "runtime/settings.hpp"
 
@@ -44,6 +45,7 @@ clfftStatus clfftTeardown() {
     if (users.count > 0) return;
     remove_all_objects();
     runtime::forget_programs();
+    runtime::release_own_contexts();
   });
 }
 

@@ -5,13 +5,14 @@
 using namespace clfft;
 
 // NOLINTBEGIN(bugprone-macro-parentheses,readability-inconsistent-declaration-parameter-name)
-#define OPERATOR(Name)                                                                                                \
-  namespace clfft::ops {                                                                                              \
-  runtime::OperatorPointer operator_of(const clfft##Name& given);                                                     \
-  }                                                                                                                   \
-  clfftStatus clfftCreate##Name##Plan(clfftPlanHandle* plan, cl_context context, const clfft##Name* given) {          \
-    return api::create_operator_plan(plan, context,                                                                   \
-                                     [&] { return ops::operator_of(api::descriptor_at(given, "the clfft" #Name)); }); \
+#define OPERATOR(Name)                                                                                       \
+  namespace clfft::ops {                                                                                     \
+  runtime::OperatorPointer operator_of(const clfft##Name& given, const runtime::ArrayReader& reader);        \
+  }                                                                                                          \
+  clfftStatus clfftCreate##Name##Plan(clfftPlanHandle* plan, cl_context context, const clfft##Name* given) { \
+    return api::create_operator_plan(plan, context, [&](const auto& reader) {                                \
+      return ops::operator_of(api::descriptor_at(given, "the clfft" #Name), reader);                         \
+    });                                                                                                      \
   }
 
 OPERATOR(Bfs)

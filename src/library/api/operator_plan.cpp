@@ -24,11 +24,14 @@ runtime::Operands OperatorPlan::numbers_of(const Call& call) {
   return {{}, {}, call.alpha, call.beta, static_cast<Count>(call.first_step), static_cast<Count>(end)};
 }
 
-clfftStatus create_operator_plan(clfftPlanHandle* plan, cl_context context,
-                                 const std::function<runtime::OperatorPointer()>& make) noexcept {
+clfftStatus create_operator_plan(
+    clfftPlanHandle* plan, cl_context context,
+    const std::function<runtime::OperatorPointer(const runtime::ArrayReader&)>& make) noexcept {
   return status_of([&] {
-    runtime::ContextPointer checked = context_of(context);
-    publish(plan, std::make_shared<OperatorPlan>(std::move(checked), make()));
+    const runtime::ContextPointer checked = context_of(context);
+    std::vector<std::shared_ptr<const void>> copies;
+    const auto on_host = [&](auto... array) { return copies.emplace_back(checked->on_host(array...)).get(); };
+    publish(plan, std::make_shared<OperatorPlan>(checked, make({on_host})));
   });
 }
 

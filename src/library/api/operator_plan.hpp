@@ -36,7 +36,8 @@ class OperatorPlan : public Plan {
 };
 
 // The whole of an operator's creating call. `make` checks the descriptor, and throws what is wrong with it.
-[[nodiscard]] clfftStatus create_operator_plan(clfftPlanHandle* plan, cl_context context,
-                                               const std::function<runtime::OperatorPointer()>& make) noexcept;
+[[nodiscard]] clfftStatus create_operator_plan(
+    clfftPlanHandle* plan, cl_context context,
+    const std::function<runtime::OperatorPointer(const runtime::ArrayReader&)>& make) noexcept;
 
 }  // namespace clfft::api

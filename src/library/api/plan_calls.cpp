@@ -2,6 +2,7 @@
 #include <clFFT.ops.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "api/arguments.hpp"
 #include "api/contexts.hpp"
@@ -25,8 +26,11 @@ void set_callback(Plan& plan, const clfftCallback& callback) {
 
   const runtime::Context& context = *plan.context();
   std::vector<runtime::Buffer> userdata(std::max(callback.userdataCount, 1U));
-  for (cl_uint i = 0; callback.userdata && i < callback.userdataCount; ++i)
+  for (cl_uint i = 0; callback.userdata && i < callback.userdataCount; ++i) {
     userdata[i] = context.retained(context.checked({callback.userdata[i], 0}, "a userdata buffer"));
+    // A callback takes its userdata as one pointer, with no offset beside it.
+    userdata[i].memory = static_cast<std::byte*>(userdata[i].memory) + std::exchange(userdata[i].offset, 0);
+  }
   base::Callback checked{callback.name, callback.source, static_cast<Count>(callback.localBytes),
                          static_cast<int>(userdata.size()), callback.wideOffsets != CL_FALSE};
   plan.set_callback(type, {std::move(checked), std::move(userdata)});

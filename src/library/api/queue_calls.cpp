@@ -1,8 +1,10 @@
-// The calls that bake and run plans on an OpenCL queue.
+// The calls that bake and run plans on an OpenCL queue or a CUDA stream.
 #include <algorithm>
 
+#include "api/contexts.hpp"
 #include "api/fft_plan.hpp"
 #include "api/operator_plan.hpp"
+#include "runtime/cuda/stream.hpp"
 #include "runtime/opencl/chain.hpp"
 
 using namespace clfft;
@@ -17,6 +19,8 @@ struct Order {
   cl_uint wait_count = 0;
   const cl_event* wait_list = nullptr;
   cl_event* done = nullptr;
+
+  [[nodiscard]] cl_command_queue queue() const { return queues != nullptr ? *queues : nullptr; }
 };
 
 std::span<const cl_event> wait_list_of(cl_uint count, const cl_event* events) {
@@ -28,6 +32,16 @@ std::span<const cl_event> wait_list_of(cl_uint count, const cl_event* events) {
   return list;
 }
 
+runtime::cuda::Stream stream_of(const Order& order, const runtime::Context& context) {
+  const std::optional<std::uintptr_t> stream = cuda_value(order.queue());
+  if (!stream)
+    throw Error(CLFFT_INVALID_COMMAND_QUEUE, "this plan is for a CUDA device, and needs a stream from clfftCudaQueue");
+  if (order.wait_count > 0 || order.done != nullptr)
+    throw Error(CLFFT_INVALID_EVENT, "a plan for a CUDA device neither takes nor gives OpenCL events");
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  return {static_cast<const runtime::cuda::CudaContext&>(context), reinterpret_cast<void*>(*stream)};
+}
+
 // Runs `body` on the plan and the queue. A second queue is refused before anything else is looked at.
 template <class Kind, class Body>
 clfftStatus on_queue(clfftPlanHandle handle, const Order& order, const Body& body) {
@@ -35,8 +49,12 @@ clfftStatus on_queue(clfftPlanHandle handle, const Order& order, const Body& bod
     return status_of(
         [&] { throw Error(CLFFT_NOTIMPLEMENTED, "a plan runs on one queue, and {} were given", order.queue_count); });
   return with_object<Kind>(handle, [&](Kind& plan) {
+    if (cuda_value(plan.context()->handle())) {
+      runtime::cuda::Stream stream = stream_of(order, *plan.context());
+      return body(plan, stream);
+    }
     using enum runtime::Chain::Events;
-    const auto queue = callers_queue(order.queues != nullptr ? *order.queues : nullptr);
+    const auto queue = callers_queue(order.queue());
     runtime::Chain chain(*queue, wait_list_of(order.wait_count, order.wait_list), order.done != nullptr ? last : none);
     body(plan, chain);
     if (order.done != nullptr) *order.done = std::exchange(chain.last()(), nullptr);

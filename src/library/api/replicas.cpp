@@ -1,5 +1,6 @@
 #include "api/replicas.hpp"
 
+#include "api/contexts.hpp"
 #include "api/fft_plan.hpp"
 #include "runtime/opencl/chain.hpp"
 #include "runtime/opencl/context.hpp"
@@ -42,6 +43,8 @@ class PlanWork : public jobs::Work {
 }  // namespace
 
 Replicas::Replicas(const Plan& plan, std::size_t devices) : baked_(devices) {
+  if (cuda_value(plan.context()->handle()))
+    throw Error(CLFFT_INVALID_PLAN, "a job queue runs on OpenCL, and this plan is for a CUDA device");
   original_ = plan.copy(plan.context(), [&](const runtime::Buffer& buffer) {
     contents_[buffer.memory] = contents_of(buffer, cl::Context(plan.context()->handle(), true));
     return buffer;

@@ -6,10 +6,10 @@
 namespace clfft::ops {
 
 Pattern pattern_of(Count rows, Count columns, const std::uint64_t* offsets, const std::uint32_t* indices,
-                   const PatternNames& names) {
+                   const PatternNames& names, const ArrayReader& reader) {
   // Kernels count pieces of 16 entries or more in a uint.
   constexpr std::uint64_t most_entries = std::uint64_t{1} << 35;
-  const auto starts = base::array_at(offsets, rows + 1, "the offsets");
+  const auto starts = reader.array_at(offsets, rows + 1, "the offsets");
   if (starts[0] != 0) throw Error(CLFFT_INVALID_ARG_VALUE, "offsets[0] is {}, and must be 0", starts[0]);
   if (const auto fall = std::ranges::adjacent_find(starts, std::greater{}); fall != starts.end())
     throw Error(CLFFT_INVALID_ARG_VALUE, "offsets[{}] is {}, and must not be less than the {} before it",
@@ -19,7 +19,7 @@ Pattern pattern_of(Count rows, Count columns, const std::uint64_t* offsets, cons
                 most_entries);
 
   std::span<const std::uint32_t> all;
-  if (starts.back() > 0) all = base::array_at(indices, starts.back(), fmt::format("the {}", names.indices));
+  if (starts.back() > 0) all = reader.array_at(indices, starts.back(), fmt::format("the {}", names.indices));
   if (const auto stray = std::ranges::find_if(all, [&](std::uint32_t index) { return index >= columns; });
       stray != all.end()) {
     const auto position = static_cast<std::uint64_t>(stray - all.begin());

@@ -29,7 +29,7 @@ struct PatternNames {
 
 // A copy of the caller's arrays. Refuses offsets that fall and indices from `columns` up, with their position.
 [[nodiscard]] Pattern pattern_of(Count rows, Count columns, const std::uint64_t* offsets, const std::uint32_t* indices,
-                                 const PatternNames& names);
+                                 const PatternNames& names, const ArrayReader& reader);
 
 // A table of what the operator holds, which is not copied on the host.
 template <class T>

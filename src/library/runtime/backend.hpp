@@ -27,6 +27,12 @@ class Context {
 
   // With contents, kernels only read it.
   [[nodiscard]] virtual Buffer allocate(Count bytes, const void* contents = nullptr) const = 0;
+
+  // An array of a descriptor, where the host can read it: the array itself, unless that is device memory.
+  [[nodiscard]] virtual std::shared_ptr<const void> on_host(const void* array, std::size_t /*bytes*/,
+                                                            std::string_view /*what*/) const {
+    return {Handle(), array};
+  }
 };
 
 using ContextPointer = std::shared_ptr<const Context>;
@@ -68,6 +74,7 @@ class Queue {
     failed,
     ahead,      // still to come, on this queue
     elsewhere,  // likewise, on another
+    unknown,    // recorded in a CUDA graph, which may run at any time or never
   };
 
   virtual ~Queue() = default;

@@ -43,10 +43,11 @@ void Executable::enqueue(Queue& queue, const Operands& operands, const Buffer& g
     pool_.lend(queue, [&](const Buffer& lent) { run(lent); });
 }
 
-// A preparation that failed, with the wait list of its run, is made again.
+// A preparation that failed, with the wait list of its run, or that was only recorded in a graph, is made again.
 void Executable::run(const Buffer& scratch_buffer) {
   scratch_ = &scratch_buffer;
-  if (preparation_ && queue_->progress(preparation_) != Queue::Progress::failed) {
+  const Queue::Progress prepared = preparation_ ? queue_->progress(preparation_) : Queue::Progress::unknown;
+  if (prepared != Queue::Progress::failed && prepared != Queue::Progress::unknown) {
     queue_->wait_for(preparation_);
   } else if (!unprepared_.empty()) {
     baked_->prepare(*this);

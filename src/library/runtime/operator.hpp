@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 
+#include "base/arguments.hpp"
 #include "runtime/device_info.hpp"
 #include "runtime/program.hpp"
 
@@ -69,6 +70,18 @@ class Baked {
   virtual void enqueue(Executor& executor, const Operands& operands) = 0;
 
   Program program;
+};
+
+// Reads the arrays that a descriptor points to, which a caller on CUDA may have on the device.
+struct ArrayReader {
+  std::function<const void*(const void* array, std::size_t bytes, std::string_view what)> on_host;
+
+  // Valid until the operator is made.
+  template <class T>
+  [[nodiscard]] std::span<const T> array_at(const T* pointer, std::size_t count, std::string_view what) const {
+    const void* const array = &base::pointee(pointer, what);
+    return {static_cast<const T*>(on_host ? on_host(array, count * sizeof(T), what) : array), count};
+  }
 };
 
 // What a bake depends on beside the operator itself.

@@ -60,7 +60,7 @@ struct Recorder : runtime::Operator {
 };
 
 clfftStatus create_recorder(clfftPlanHandle* plan, cl_context context, const Recorder* recorder) {
-  return api::create_operator_plan(plan, context, [&] { return std::make_shared<Recorder>(*recorder); });
+  return api::create_operator_plan(plan, context, [&](const auto&) { return std::make_shared<Recorder>(*recorder); });
 }
 
 clfftStatus set_callback(clfftPlanHandle plan, clfftCallbackType type) {

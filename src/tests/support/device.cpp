@@ -8,7 +8,9 @@
 #include <stdexcept>
 
 #include "api/testing.hpp"
+#include "runtime/cuda/context.hpp"
 #include "runtime/opencl/device.hpp"
+#include "support/on_cuda.hpp"
 
 namespace clfft::test {
 namespace {
@@ -28,7 +30,16 @@ cl::Device best_device() {
   throw std::runtime_error("the tests need an OpenCL device, and there is none");
 }
 
+Machine open_cuda() {
+  cl_context context = nullptr;
+  clfftCudaGetContext(0, &context);
+  const cl::Device device = runtime::cuda::compiler_of(0);
+  fmt::print("Device: {}, through CUDA\n", device.getInfo<CL_DEVICE_NAME>());
+  return {device, cl::Context(context), cl::CommandQueue(clfftCudaQueue(new_stream()))};
+}
+
 Machine open_machine() {
+  if (on_cuda()) return open_cuda();
   const cl::Device device = best_device();
   const cl::Context context(device);
   fmt::print("Device: {}\n", device.getInfo<CL_DEVICE_NAME>());
@@ -85,7 +96,8 @@ runtime::DeviceInfo drawn_device(const runtime::DeviceInfo& real, unsigned seed)
 }  // namespace
 
 runtime::DeviceInfo info_of(Pose pose) {
-  runtime::DeviceInfo real = runtime::device_of(machine().queue).info;
+  runtime::DeviceInfo real =
+      (on_cuda() ? runtime::device_without_context(machine().device) : runtime::device_of(machine().queue)).info;
   constexpr std::int64_t ample_cache = 32 * kib * kib;
   switch (pose) {
     case Pose::real:
@@ -125,6 +137,7 @@ Machine& machine() {
 }
 
 cl::CommandQueue new_queue(cl_command_queue_properties properties) {
+  if (on_cuda()) return cl::CommandQueue(clfftCudaQueue(new_stream()));
   return {machine().context, machine().device, properties};
 }
 

@@ -4,6 +4,7 @@
 #include <iostream>
 
 #include "support/checker.hpp"
+#include "support/on_cuda.hpp"
 
 namespace {
 
@@ -18,6 +19,10 @@ class InputRestarter : public testing::EmptyTestEventListener {
 int main(int argc, char** argv) {
   unsetenv("CLFFT_CACHE_PATH");  // tests count compiles, and have no business in the user's cache
   testing::InitGoogleTest(&argc, argv);
+  if (cl_context gpu = nullptr; clfft::test::on_cuda() && clfftCudaGetContext(0, &gpu) != CLFFT_SUCCESS) {
+    std::cout << "Skipped: " << clfftGetLastMessage() << '\n';
+    return all_skipped;
+  }
   testing::UnitTest& tests = *testing::UnitTest::GetInstance();
   tests.listeners().Append(new InputRestarter);
   const int status = RUN_ALL_TESTS();

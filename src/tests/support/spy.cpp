@@ -11,6 +11,7 @@
 
 #include "base/immortal.hpp"
 #include "runtime/opencl/bindings.hpp"
+#include "support/on_cuda.hpp"
 
 namespace clfft::test {
 namespace {
@@ -35,6 +36,7 @@ void count_references(int change) {
 
 template <class... Args>
 void tally(Usage& seen, std::string_view name, const std::tuple<Args...>& args) {
+  seen.contexts += name == "clCreateContext" ? 1 : 0;
   seen.launches += name == "clEnqueueNDRangeKernel" ? 1 : 0;
   if constexpr (std::is_invocable_v<decltype(clCreateBuffer), Args...>) seen.buffer_bytes += std::get<2>(args);
   if constexpr (std::is_invocable_v<decltype(clCreateProgramWithSource), Args...>) {
@@ -74,7 +76,8 @@ Result watched(Result (*forward)(Args...), const char* name, Args... args) {
 
 template <class Function>
 Function* loaders(const char* name) {
-  return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
+  void* const stand_in = cuda_stand_in(name);
+  return reinterpret_cast<Function*>(stand_in != nullptr ? stand_in : dlsym(RTLD_NEXT, name));
 }
 
 }  // namespace
@@ -134,6 +137,7 @@ WATCH(clCreateContext, 6)
 WATCH(clCreateKernel, 3)
 WATCH(clCreateProgramWithBinary, 7)
 WATCH(clCreateProgramWithSource, 5)
+WATCH(clCreateSubBuffer, 5)
 WATCH(clEnqueueBarrierWithWaitList, 4)
 WATCH(clEnqueueCopyBufferRect, 13)
 WATCH(clEnqueueFillBuffer, 9)

@@ -13,6 +13,7 @@ namespace clfft::test {
 // What the process has asked of OpenCL so far.
 struct Usage {
   std::size_t buffer_bytes = 0;
+  int contexts = 0;
   int compiles = 0;
   int launches = 0;
   std::int64_t references = 0;  // now held to contexts, queues, buffers, programs, kernels and events

@@ -114,9 +114,9 @@ class BakedBfs : public Baked {
 
 class Bfs : public Operator {
  public:
-  explicit Bfs(const clfftBfs& bfs) {
+  Bfs(const clfftBfs& bfs, const ArrayReader& reader) {
     const Count vertices = size_of(bfs.vertices, "the number of vertices");
-    graph_ = pattern_of(vertices, vertices, bfs.offsets, bfs.targets, {"vertex", "targets"});
+    graph_ = pattern_of(vertices, vertices, bfs.offsets, bfs.targets, {"vertex", "targets"}, reader);
   }
 
   [[nodiscard]] const char* name() const override { return "bfs"; }
@@ -137,6 +137,8 @@ class Bfs : public Operator {
 
 }  // namespace
 
-OperatorPointer operator_of(const clfftBfs& given) { return std::make_shared<Bfs>(given); }
+OperatorPointer operator_of(const clfftBfs& given, const ArrayReader& reader) {
+  return std::make_shared<Bfs>(given, reader);
+}
 
 }  // namespace clfft::ops

@@ -20,10 +20,10 @@ double radians_of(double degrees) {
 
 class Euler : public Operator {
  public:
-  explicit Euler(const clfftEuler& euler)
+  Euler(const clfftEuler& euler, const ArrayReader& reader)
       : iterations_(size_or_one(euler.iterations, "the number of iterations")),
         flow_{.precision = precision_of(euler.precision),
-              .mesh = mesh_of(euler, precision_of(euler.precision)),
+              .mesh = mesh_of(euler, precision_of(euler.precision), reader),
               .mach = from_zero_up(euler.mach, "the Mach number"),
               .radians = radians_of(euler.angle),
               .tolerance = from_zero_up(euler.tolerance, "the tolerance"),
@@ -52,6 +52,8 @@ class Euler : public Operator {
 
 namespace clfft::ops {
 
-OperatorPointer operator_of(const clfftEuler& given) { return std::make_shared<cfd::Euler>(given); }
+OperatorPointer operator_of(const clfftEuler& given, const ArrayReader& reader) {
+  return std::make_shared<cfd::Euler>(given, reader);
+}
 
 }  // namespace clfft::ops

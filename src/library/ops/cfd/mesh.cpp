@@ -68,13 +68,13 @@ void sweep(const Mesh& mesh, std::int32_t start, char mark, std::vector<char>& m
 
 }  // namespace
 
-Mesh mesh_of(const clfftEuler& euler, Precision precision) {
+Mesh mesh_of(const clfftEuler& euler, Precision precision, const ArrayReader& reader) {
   if (euler.cells < 1 || euler.cells > CLFFT_EULER_MAX_CELLS)
     throw Error(CLFFT_INVALID_ARG_VALUE, "the mesh has {} cells, and must have from 1 to {}", euler.cells,
                 CLFFT_EULER_MAX_CELLS);
-  const auto volumes = base::array_at(euler.volumes, euler.cells, "the volumes");
-  const auto neighbours = base::array_at(euler.neighbours, euler.cells * faces, "the neighbours");
-  const auto normals = base::array_at(euler.normals, euler.cells * faces * 3, "the normals");
+  const auto volumes = reader.array_at(euler.volumes, euler.cells, "the volumes");
+  const auto neighbours = reader.array_at(euler.neighbours, euler.cells * faces, "the neighbours");
+  const auto normals = reader.array_at(euler.normals, euler.cells * faces * 3, "the normals");
   Mesh mesh(euler.cells);
   for (Count i = 0; i < std::ssize(mesh); ++i) {
     mesh[i].volume = volumes[i];

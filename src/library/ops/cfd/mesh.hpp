@@ -20,7 +20,7 @@ struct Cell {
 using Mesh = std::vector<Cell>;
 
 // Refuses, with the cell and the face, whatever a kernel could not rely on.
-[[nodiscard]] Mesh mesh_of(const clfftEuler& euler, Precision precision);
+[[nodiscard]] Mesh mesh_of(const clfftEuler& euler, Precision precision, const ArrayReader& reader);
 
 // The cells in an order that keeps neighbours close.
 [[nodiscard]] std::vector<std::int32_t> local_order(const Mesh& mesh);

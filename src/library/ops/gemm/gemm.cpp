@@ -104,6 +104,8 @@ class Gemm : public Operator {
 
 }  // namespace
 
-OperatorPointer operator_of(const clfftGemm& given) { return std::make_shared<Gemm>(given); }
+OperatorPointer operator_of(const clfftGemm& given, const ArrayReader& /*reader*/) {
+  return std::make_shared<Gemm>(given);
+}
 
 }  // namespace clfft::ops

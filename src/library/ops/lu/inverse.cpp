@@ -91,6 +91,8 @@ class Inverse : public Operator {
 
 }  // namespace
 
-OperatorPointer operator_of(const clfftInverse& given) { return std::make_shared<Inverse>(given); }
+OperatorPointer operator_of(const clfftInverse& given, const ArrayReader& /*reader*/) {
+  return std::make_shared<Inverse>(given);
+}
 
 }  // namespace clfft::ops

@@ -88,6 +88,6 @@ class Lu : public Operator {
 
 }  // namespace
 
-OperatorPointer operator_of(const clfftLu& given) { return std::make_shared<Lu>(given); }
+OperatorPointer operator_of(const clfftLu& given, const ArrayReader& /*reader*/) { return std::make_shared<Lu>(given); }
 
 }  // namespace clfft::ops

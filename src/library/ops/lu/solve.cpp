@@ -68,6 +68,8 @@ class Solve : public Operator {
 
 }  // namespace
 
-OperatorPointer operator_of(const clfftSolve& given) { return std::make_shared<Solve>(given); }
+OperatorPointer operator_of(const clfftSolve& given, const ArrayReader& /*reader*/) {
+  return std::make_shared<Solve>(given);
+}
 
 }  // namespace clfft::ops

@@ -119,6 +119,8 @@ class Queens : public Operator {
 
 namespace clfft::ops {
 
-OperatorPointer operator_of(const clfftQueens& given) { return std::make_shared<nqueens::Queens>(given); }
+OperatorPointer operator_of(const clfftQueens& given, const ArrayReader& /*reader*/) {
+  return std::make_shared<nqueens::Queens>(given);
+}
 
 }  // namespace clfft::ops

@@ -82,11 +82,11 @@ class BakedSpmv : public Baked {
 
 class Spmv : public Operator {
  public:
-  explicit Spmv(const clfftSpmv& spmv) {
+  Spmv(const clfftSpmv& spmv, const ArrayReader& reader) {
     const Count rows = size_of(spmv.rows, "the number of rows"),
                 columns = size_of(spmv.columns, "the number of columns");
     matrix_ = {precision_of(spmv.precision), columns,
-               pattern_of(rows, columns, spmv.offsets, spmv.indices, {"row", "indices"})};
+               pattern_of(rows, columns, spmv.offsets, spmv.indices, {"row", "indices"}, reader)};
   }
 
   [[nodiscard]] const char* name() const override { return "spmv"; }
@@ -109,6 +109,8 @@ class Spmv : public Operator {
 
 }  // namespace
 
-OperatorPointer operator_of(const clfftSpmv& given) { return std::make_shared<Spmv>(given); }
+OperatorPointer operator_of(const clfftSpmv& given, const ArrayReader& reader) {
+  return std::make_shared<Spmv>(given, reader);
+}
 
 }  // namespace clfft::ops

@@ -50,6 +50,8 @@ class Stencil : public Operator {
 
 }  // namespace
 
-OperatorPointer operator_of(const clfftStencil& given) { return std::make_shared<Stencil>(given); }
+OperatorPointer operator_of(const clfftStencil& given, const ArrayReader& /*reader*/) {
+  return std::make_shared<Stencil>(given);
+}
 
 }  // namespace clfft::ops

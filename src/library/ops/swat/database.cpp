@@ -7,9 +7,9 @@
 
 namespace clfft::ops::swat {
 
-Database::Database(const clfftSwat& given, const Scoring& scoring) : starts{0} {
+Database::Database(const clfftSwat& given, const Scoring& scoring, const ArrayReader& reader) : starts{0} {
   const auto count = static_cast<std::size_t>(size_of(given.subjectCount, "the number of subjects"));
-  const auto offsets = base::array_at(given.offsets, count + 1, "the offsets");
+  const auto offsets = reader.array_at(given.offsets, count + 1, "the offsets");
   for (std::size_t i = 0; i < count; ++i) {
     if (offsets[i + 1] < offsets[i] || offsets[i + 1] - offsets[i] > most_residues)
       throw Error(CLFFT_INVALID_ARG_VALUE, "subject {} runs from offset {} to {}, and must have 0 to {} residues", i,
@@ -19,7 +19,7 @@ Database::Database(const clfftSwat& given, const Scoring& scoring) : starts{0} {
   }
   if (longest == 0) return;
 
-  const Residues all = base::array_at(given.residues, offsets.back(), "the residues").subspan(offsets[0]);
+  const Residues all = reader.array_at(given.residues, offsets.back(), "the residues").subspan(offsets[0]);
   if (const Count stray = scoring.first_stray(all); stray < std::ssize(all)) {
     const Count subject = std::ranges::upper_bound(starts, stray) - starts.begin() - 1;
     throw Error(CLFFT_INVALID_ARG_VALUE, "residue {} of subject {} is {}, and the scoring has {} letters",

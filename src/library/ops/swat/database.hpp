@@ -9,7 +9,7 @@ namespace clfft::ops::swat {
 
 // The checked subjects of a clfftSwat.
 struct Database {
-  Database(const clfftSwat& given, const Scoring& scoring);
+  Database(const clfftSwat& given, const Scoring& scoring, const ArrayReader& reader);
 
   [[nodiscard]] Count size() const { return std::ssize(starts) - 1; }
   [[nodiscard]] Count length(Count subject) const { return starts[subject + 1] - starts[subject]; }

@@ -19,14 +19,14 @@ Count length_of(std::uint64_t length, std::string_view what) {
   return static_cast<Count>(length);
 }
 
-Scoring::Scoring(const clfftScoring& given)
+Scoring::Scoring(const clfftScoring& given, const ArrayReader& reader)
     : global(given.global != 0), letters(given.letters), open(given.open), extend(given.extend) {
   if (letters < 1 || letters > most_letters)
     throw Error(CLFFT_INVALID_ARG_VALUE, "the scoring has {} letters, and must have 1 to {}", letters, most_letters);
   if (extend < 0 || extend > open || open > most_points)
     throw Error(CLFFT_INVALID_ARG_VALUE, "open is {} and extend is {}, but 0 <= extend <= open <= {} must hold", open,
                 extend, most_points);
-  const auto entries = base::array_at(given.matrix, static_cast<std::size_t>(letters * letters), "the scoring matrix");
+  const auto entries = reader.array_at(given.matrix, static_cast<std::size_t>(letters * letters), "the scoring matrix");
   for (const std::int32_t entry : entries) {
     amplitude = std::max(amplitude, std::abs(Count{entry}));
     if (amplitude > most_points)

@@ -18,7 +18,7 @@ inline constexpr std::uint64_t most_residues = std::uint64_t{1} << 30U;
 
 // A checked clfftScoring.
 struct Scoring {
-  explicit Scoring(const clfftScoring& given);
+  explicit Scoring(const clfftScoring& given, const ArrayReader& reader = {});
 
   // The position of the first byte that is no residue, or else the length.
   [[nodiscard]] Count first_stray(Residues sequence) const;

@@ -7,8 +7,8 @@
 namespace clfft::ops::swat {
 namespace {
 
-Search search_of(const clfftSwat& given) {
-  const Scoring scoring(given.scoring);
+Search search_of(const clfftSwat& given, const ArrayReader& reader) {
+  const Scoring scoring(given.scoring, reader);
   const Count length = length_of(given.queryLength, "a query"),
               count = size_or_one(given.queryCount, "the query count");
   if (length == 0) throw Error(CLFFT_INVALID_ARG_VALUE, "the query length is 0, and must be at least 1");
@@ -16,14 +16,14 @@ Search search_of(const clfftSwat& given) {
   if (count * size_of(given.subjectCount, "the number of subjects") > std::numeric_limits<std::int32_t>::max())
     throw Error(CLFFT_INVALID_ARG_VALUE, "{} queries and {} subjects make more than 2^31 - 1 pairs for one run", count,
                 given.subjectCount);
-  Search search{scoring, Database(given, scoring), length, count};
+  Search search{scoring, Database(given, scoring, reader), length, count};
   scoring.check_range(length, search.database.longest);
   return search;
 }
 
 class Swat : public Operator {
  public:
-  explicit Swat(const clfftSwat& given) : search_(search_of(given)) {}
+  Swat(const clfftSwat& given, const ArrayReader& reader) : search_(search_of(given, reader)) {}
 
   [[nodiscard]] const char* name() const override { return "swat"; }
 
@@ -62,6 +62,8 @@ Trace trace_of(const clfftSequencePair& pair) {
 
 namespace clfft::ops {
 
-OperatorPointer operator_of(const clfftSwat& given) { return std::make_shared<swat::Swat>(given); }
+OperatorPointer operator_of(const clfftSwat& given, const ArrayReader& reader) {
+  return std::make_shared<swat::Swat>(given, reader);
+}
 
 }  // namespace clfft::ops

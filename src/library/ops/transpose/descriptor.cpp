@@ -76,6 +76,8 @@ class Transpose : public Operator {
 
 }  // namespace
 
-OperatorPointer operator_of(const clfftTranspose& given) { return std::make_shared<Transpose>(given); }
+OperatorPointer operator_of(const clfftTranspose& given, const ArrayReader& /*reader*/) {
+  return std::make_shared<Transpose>(given);
+}
 
 }  // namespace clfft::ops

@@ -20,11 +20,15 @@ bool call(const char* name, Arguments... arguments) {
 
 }  // namespace
 
-std::string assembled(const std::string& ptx, const cl::Device& device) {
+std::string chip_of(const cl::Device& device) {
   const cl_uint major = device.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV>();
   const cl_uint minor = device.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV>();
   // Only code for one exact chip, marked "a", may declare more than 48 KiB of local memory.
-  const std::string target = fmt::format("--gpu-name=sm_{}{}{}", major, minor, major >= 9 ? "a" : "");
+  return fmt::format("sm_{}{}{}", major, minor, major >= 9 ? "a" : "");
+}
+
+std::string assembled(const std::string& ptx, const cl::Device& device) {
+  const std::string target = "--gpu-name=" + chip_of(device);
   const char* const options = target.c_str();
 
   void* compiler = nullptr;

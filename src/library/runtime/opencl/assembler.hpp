@@ -8,6 +8,9 @@
 // machine code, at no cost, and the assembler for that is a library among its own files.
 namespace clfft::runtime {
 
+// As NVIDIA's tools call it, such as "sm_86".
+[[nodiscard]] std::string chip_of(const cl::Device& device);
+
 // Empty where the assembler is missing, or refuses the text.
 [[nodiscard]] std::string assembled(const std::string& ptx, const cl::Device& device);
 

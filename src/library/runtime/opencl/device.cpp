@@ -85,15 +85,33 @@ struct KnownDevices {
   std::map<cl_device_id, Entry> entries;
 };
 
-}  // namespace
-
-Device device_of(const cl::CommandQueue& queue) {
-  Device device{queue.getInfo<CL_QUEUE_CONTEXT>(), queue.getInfo<CL_QUEUE_DEVICE>(), {}};
+Device completed(Device device) {
   auto& [mutex, entries] = base::immortal<KnownDevices>();
   const std::scoped_lock lock(mutex);
   if (!entries.contains(device.handle())) entries.insert({device.handle(), {device.handle, examined(device)}});
   device.info = entries.at(device.handle()).info;
   return device;
+}
+
+}  // namespace
+
+Device device_of(const cl::CommandQueue& queue) {
+  return completed({queue.getInfo<CL_QUEUE_CONTEXT>(), queue.getInfo<CL_QUEUE_DEVICE>(), {}});
+}
+
+Device device_without_context(const cl::Device& device) { return completed({{}, device, {}}); }
+
+std::vector<cl::Device> all_devices() {
+  std::vector<cl::Platform> platforms;
+  cl_uint count = 0;
+  if (clGetPlatformIDs(0, nullptr, &count) == CL_SUCCESS && count > 0) cl::Platform::get(&platforms);
+  std::vector<cl::Device> all;
+  for (const cl::Platform& platform : platforms) {
+    std::vector<cl::Device> devices;
+    platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
+    all.insert(all.end(), devices.begin(), devices.end());
+  }
+  return all;
 }
 
 bool has_extension(const cl::Device& device, std::string_view name) {

@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "runtime/hints.hpp"
+#include "runtime/opencl/own_context.hpp"
 #include "runtime/opencl/program_cache.hpp"
 #include "runtime/store.hpp"
 
@@ -90,7 +91,7 @@ std::optional<Verdict> remembered_or_probed(const Device& device, std::int64_t l
                                       device.info.local_bytes, local_bytes, try_ptx);
   std::istringstream stored(store::find(shelf, key).value_or(""));
   if (Verdict v; stored >> v.local_bytes >> v.has_ptx >> v.kernels_understate_group_size) return v;
-  const std::optional<Verdict> v = best_that_works(device, local_bytes, try_ptx);
+  const std::optional<Verdict> v = best_that_works(with_context(device), local_bytes, try_ptx);
   if (v)
     store::keep(shelf, key,
                 fmt::format("{} {:d} {:d}\n", v->local_bytes, v->has_ptx, v->kernels_understate_group_size));

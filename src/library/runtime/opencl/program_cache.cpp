@@ -12,6 +12,7 @@
 #include "runtime/backend.hpp"
 #include "runtime/opencl/assembler.hpp"
 #include "runtime/opencl/build_log.hpp"
+#include "runtime/opencl/own_context.hpp"
 #include "runtime/store.hpp"
 
 namespace clfft::runtime {
@@ -25,7 +26,13 @@ cl_int build(const cl::Program& program, const Device& device) {
   return clBuildProgram(program(), 1, &device.handle(), build_options, nullptr, nullptr);
 }
 
-cl::Program compiled(const Device& device, const std::string& source) {
+void dump(const std::string& source, const std::string& path) {
+  if (!(std::ofstream(path, std::ios::binary) << source << std::flush))
+    throw base::Error(CLFFT_FILE_CREATE_FAILURE, "CLFFT_DUMP_PROGRAMS is set, but {} cannot be written", path);
+}
+
+cl::Program compiled(const Device& device, const std::string& source, const std::string& dump_path) {
+  if (!dump_path.empty()) dump(source, dump_path);
   cl::Program program(device.context, source);
   const cl_int status = build(program, device);
   if (status == CL_SUCCESS) return program;
@@ -61,11 +68,6 @@ std::string binary_of(const cl::Program& program, const Device& device) {
   }
 }
 
-void dump(const std::string& source, const std::string& path) {
-  if (!(std::ofstream(path, std::ios::binary) << source << std::flush))
-    throw base::Error(CLFFT_FILE_CREATE_FAILURE, "CLFFT_DUMP_PROGRAMS is set, but {} cannot be written", path);
-}
-
 // Then the source alone does not say what the program is.
 bool includes_files(std::string_view source) {
   for (std::size_t at = 0; (at = source.find('#', at)) != std::string_view::npos;) {
@@ -80,8 +82,7 @@ cl::Program stored_or_compiled(const Device& device, const std::string& source, 
       fmt::format("{}\n{}{}\n{}", device.info.identity, build_options, device.info.has_ptx ? " assembled" : "", source);
   if (std::optional<cl::Program> program = loaded(device, store::find(shelf, key).value_or("")))
     return *std::move(program);
-  if (!dump_path.empty()) dump(source, dump_path);
-  cl::Program program = compiled(device, source);
+  cl::Program program = compiled(device, source, dump_path);
   std::string binary = store::enabled() ? binary_of(program, device) : "";
   if (binary.empty()) return program;
   // This process runs the same machine code as later ones will, and so the probe sees whether that works.
@@ -103,6 +104,7 @@ struct Entry {
   std::string source;
   std::mutex building;
   cl::Program program;  // null until a build succeeds
+  std::string code;     // in place of that, for CUDA
 };
 
 class Cache {
@@ -125,9 +127,9 @@ class Cache {
     return recent_.front();
   }
 
-  void clear() {
+  void clear(cl_context only = nullptr) {
     const std::scoped_lock lock(mutex_);
-    recent_.clear();
+    recent_.remove_if([&](const auto& entry) { return only == nullptr || entry->context() == only; });
   }
 
  private:
@@ -146,15 +148,27 @@ class Cache {
 }  // namespace
 
 cl::Program built_program(const Device& device, const std::string& source, const std::string& dump_path) {
-  if (includes_files(source)) {
-    if (!dump_path.empty()) dump(source, dump_path);
-    return compiled(device, source);
-  }
+  if (includes_files(source)) return compiled(device, source, dump_path);
   const std::shared_ptr<Entry> entry = base::immortal<Cache>().entry(device, source);
   const std::scoped_lock lock(entry->building);
   if (entry->program() == nullptr) entry->program = stored_or_compiled(device, source, dump_path);
   return entry->program;
 }
+
+std::string built_for_cuda(const cl::Device& device, const std::string& source, const std::string& dump_path,
+                           std::string (&convert)(const std::string& binary, const cl::Device& device)) {
+  const Device bare = device_without_context(device);
+  const auto fresh = [&] { return convert(binary_of(compiled(with_context(bare), source, dump_path), bare), device); };
+  if (includes_files(source)) return fresh();
+  const std::shared_ptr<Entry> entry = base::immortal<Cache>().entry(bare, source);
+  const std::scoped_lock lock(entry->building);
+  const std::string key = fmt::format("{}\n{} for CUDA\n{}", bare.info.identity, build_options, source);
+  if (entry->code.empty()) entry->code = store::find(shelf, key).value_or("");
+  if (entry->code.empty()) store::keep(shelf, key, entry->code = fresh());
+  return entry->code;
+}
+
+void forget_programs_of(const cl::Context& context) { base::immortal<Cache>().clear(context()); }
 
 void forget_programs() { base::immortal<Cache>().clear(); }
 
