@@ -20,6 +20,7 @@ class Queues : public testing::TestWithParam<cl_command_queue_properties> {
   cl::CommandQueue other_queue = new_queue(GetParam());
   // Intel's CPU runtime leaves a host's first write to the first kernel that was enqueued. If that one is held back,
   // the write undoes what a kernel of another queue did meanwhile. So the number is there from the start.
+  // ops/driver_faults.c shows the fault.
   int zero = 0;
   cl::Buffer number{machine().context, CL_MEM_COPY_HOST_PTR, sizeof zero, &zero};
   Gate gate;

@@ -1,0 +1,75 @@
+// Faults of drivers that our tests have met, shown without the library. A sound driver prints "right" three times.
+//   cc driver_faults.c -lOpenCL && ./a.out
+
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+#include <stdio.h>
+
+static const char* source =
+    "kernel void count(global int* n, int end) { for (int i = 0; i < end; ++i) n[0] += (i ^ n[1]) >= 0; }"
+    "kernel void append(global int* n, int digit) { *n = 10 * *n + digit; }";
+static cl_context context;
+static cl_program program;
+static cl_command_queue queue, other_queue;
+
+static cl_mem zeros(void) {
+  const int values[2] = {0, 0};
+  cl_mem buffer = clCreateBuffer(context, CL_MEM_READ_WRITE, sizeof values, NULL, NULL);
+  clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, sizeof values, values, 0, NULL, NULL);
+  return buffer;
+}
+
+static cl_event launch(cl_command_queue on, const char* name, cl_mem buffer, int number, const cl_event* after) {
+  const size_t one = 1;
+  cl_event done = NULL;
+  cl_kernel kernel = clCreateKernel(program, name, NULL);
+  clSetKernelArg(kernel, 0, sizeof(cl_mem), (const void*)&buffer);
+  clSetKernelArg(kernel, 1, sizeof number, &number);
+  clEnqueueNDRangeKernel(on, kernel, 1, NULL, &one, &one, after ? 1 : 0, after, &done);
+  clFlush(on);
+  return done;
+}
+
+static int value_after(cl_event done, cl_mem buffer) {
+  int value = 0;
+  clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, sizeof value, &value, 1, &done, NULL);
+  return value;
+}
+
+static void report(const char* what, int found, int expected) {
+  printf("%s: %d, which is %s\n", what, found, found == expected ? "right" : "wrong");
+}
+
+int main(void) {
+  cl_platform_id platform = NULL;
+  cl_device_id device = NULL;
+  clGetPlatformIDs(1, &platform, NULL);
+  if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL) != CL_SUCCESS) return 1;
+  context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
+  queue = clCreateCommandQueue(context, device, 0, NULL);
+  other_queue = clCreateCommandQueue(context, device, 0, NULL);
+  program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
+  if (clBuildProgram(program, 0, NULL, NULL, NULL, NULL) != CL_SUCCESS) return 1;
+
+  // rusticl 22.3: clFinish does not wait for what was flushed, and llvmpipe ends a work-item's loops after 65535 turns.
+  cl_mem counter = zeros();
+  cl_event counted = launch(queue, "count", counter, 1000000, NULL);
+  cl_int status = CL_QUEUED;
+  clFinish(queue);
+  clGetEventInfo(counted, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
+  report("the status of a kernel after clFinish", status, CL_COMPLETE);
+  report("the turns of a loop of a million", value_after(counted, counter), 1000000);
+
+  // Intel's CPU runtime 2026: a kernel that was held back sees the host's write, and not a later one of another queue.
+  int lost = 0;
+  for (int trial = 0; trial < 200; ++trial) {
+    cl_mem number = zeros();
+    cl_event gate = clCreateUserEvent(context, NULL);
+    cl_event second = launch(queue, "append", number, 2, &gate), first = launch(other_queue, "append", number, 1, NULL);
+    clWaitForEvents(1, &first);
+    clSetUserEventStatus(gate, CL_COMPLETE);
+    lost += value_after(second, number) != 12;
+  }
+  report("the writes lost between two queues", lost, 0);
+  return 0;
+}
