@@ -27,8 +27,8 @@ bool take(Recipe& recipe, const std::string& word, const std::vector<Count>& num
     Tiling& tiling = recipe.tilings.emplace_back();
     tiling.threads = numbers[0];
     if (numbers[1] >= 0) tiling.lane_dim = numbers[1];
-    tiling.stage_in = numbers[2] != 0;
-    tiling.stage_out = numbers[3] != 0;
+    tiling.copy_in = numbers[2] != 0;
+    tiling.copy_out = numbers[3] != 0;
     tiling.columns.assign(numbers.begin() + 4, numbers.end());
   } else if (word == "radices" && !recipe.tilings.empty()) {
     recipe.tilings.back().radices.push_back(numbers);
@@ -52,7 +52,7 @@ std::string to_text(const Recipe& recipe) {
   }
   for (const Tiling& tiling : recipe.tilings) {
     text += fmt::format("tiling {} {} {:d} {:d} {}\n", tiling.threads,
-                        tiling.lane_dim ? static_cast<Count>(*tiling.lane_dim) : -1, tiling.stage_in, tiling.stage_out,
+                        tiling.lane_dim ? static_cast<Count>(*tiling.lane_dim) : -1, tiling.copy_in, tiling.copy_out,
                         fmt::join(tiling.columns, " "));
     for (const std::vector<Count>& radices : tiling.radices)
       text += fmt::format("radices {}\n", fmt::join(radices, " "));

@@ -30,7 +30,7 @@ struct Tiling {
   std::vector<Count> columns;           // for each dimension that is not transformed: how much of it a tile takes
   std::optional<std::size_t> lane_dim;  // along which vectors run
   Count threads = 1;
-  bool stage_in = false, stage_out = false;  // memory is reached by a step that only copies, in memory's own order
+  bool copy_in = false, copy_out = false;  // memory is reached by a step that only copies, in memory's own order
   bool operator==(const Tiling&) const = default;
 };
 

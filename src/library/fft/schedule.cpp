@@ -70,8 +70,8 @@ std::string describe(const Sweep& sweep) {
   if (sweep.product) text += ", product and back";
   text += fmt::format("; {} columns", product(sweep.tiling.columns));
   text += sweep.tiling.lane_dim ? " in vectors" : fmt::format(", {} work-items", sweep.tiling.threads);
-  if (sweep.tiling.stage_in) text += ", staged in";
-  if (sweep.tiling.stage_out) text += ", staged out";
+  if (sweep.tiling.copy_in) text += ", staged in";
+  if (sweep.tiling.copy_out) text += ", staged out";
   return text;
 }
 

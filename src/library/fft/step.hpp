@@ -12,7 +12,7 @@ namespace clfft::fft {
 
 // A step holds a few elements of one dimension in registers. Before its transform they have time coordinates, and
 // after it frequency coordinates.
-struct Face {
+struct Domain {
   bool frequency = false;
   std::optional<Count> limit;  // coordinates from here on are zeros on the way in and dropped on the way out
 };
@@ -27,13 +27,13 @@ struct Twiddle {
 };
 
 struct Multiply {
-  Form index;
+  Strides index;
   Table table;
 };
 
 // Multiplies by the filter's spectrum and conjugates, so that running forward steps backwards inverts them.
 struct ApplyFilter {
-  Form index;
+  Strides index;
 };
 
 // Rader's diagonal, and the two sums that involve element 0.
@@ -49,7 +49,7 @@ struct Halve {};
 
 struct Operation {
   std::variant<Butterfly, Twiddle, Multiply, ApplyFilter, RaderProduct, Untangle, Halve> what;
-  Face face;  // whose coordinates it sees
+  Domain domain;  // whose coordinates it sees
   bool transposed = false;
 };
 
@@ -79,7 +79,7 @@ struct Step {
   Count radix = 1, done = 1, rest = 1;  // of a digit: its size, and those of the digits before and after it
   Order order = Order::time;            // of an untangled dimension
   std::vector<Loop> loops;              // fastest first
-  Face entry, exit;
+  Domain entry, exit;
   std::vector<Operation> operations;
   Count unroll = 1;  // repetitions whose accesses are issued together
 

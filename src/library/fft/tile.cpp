@@ -4,7 +4,7 @@
 
 namespace clfft::fft {
 
-std::vector<Digit> TileAxis::ruler(Order order) const {
+std::vector<Digit> TileAxis::merged_digits(Order order) const {
   std::vector<Digit> rising = digits, joined;
   if (order == Order::time) std::ranges::reverse(rising);
   for (const Digit& digit : rising) {
@@ -16,8 +16,8 @@ std::vector<Digit> TileAxis::ruler(Order order) const {
   return joined;
 }
 
-std::vector<std::int32_t> TileAxis::positions(Order order, Count count) const {
-  const std::vector<Digit> marks = ruler(order == Order::rader ? Order::time : order);
+std::vector<std::int32_t> TileAxis::places(Order order, Count count) const {
+  const std::vector<Digit> marks = merged_digits(order == Order::rader ? Order::time : order);
   const auto measure = [&](Count coordinate) {
     Count position = 0;
     for (const Digit& digit : marks) {

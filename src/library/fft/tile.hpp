@@ -29,9 +29,9 @@ struct TileAxis {
     return digits.front().radix * digits.front().stride + i * digits.back().stride;
   }
   // Least significant first, with neighbours that count on from one another joined. Not for Rader's order.
-  [[nodiscard]] std::vector<Digit> ruler(Order order) const;
+  [[nodiscard]] std::vector<Digit> merged_digits(Order order) const;
   // Of the first `count` coordinates.
-  [[nodiscard]] std::vector<std::int32_t> positions(Order order, Count count) const;
+  [[nodiscard]] std::vector<std::int32_t> places(Order order, Count count) const;
 };
 
 struct Tile {

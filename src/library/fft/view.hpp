@@ -9,7 +9,7 @@
 namespace clfft::fft {
 
 // A linear function of a sweep's coordinates: one weight for each of its dimensions.
-using Form = std::vector<Count>;
+using Strides = std::vector<Count>;
 
 enum class Buffer : std::uint8_t {
   input,
@@ -52,7 +52,7 @@ struct Remap {
 struct Fold {
   Count length;  // of axis 0
   Count rows;
-  Form row;                          // the remainder
+  Strides row;                       // the remainder
   std::vector<Count> other_lengths;  // of axes 1, 2, ... that are transformed already, and so are mirrored too
 };
 
@@ -61,13 +61,13 @@ using Stage = std::variant<Remap, Fold>;
 // An array as a sweep sees it. Writing through a view is the transpose of reading through it.
 struct View {
   Array array;
-  std::vector<Form> coordinates;       // one for each axis
+  std::vector<Strides> coordinates;    // one for each axis
   std::vector<Stage> stages;           // from the sweep towards the array
   std::optional<std::size_t> pairing;  // along this dimension, element n is the reals 2n and 2n + 1
 
   // The distance in the array between neighbours along each dimension, were there no stages.
-  [[nodiscard]] Form strides() const {
-    Form sum(coordinates.front().size());
+  [[nodiscard]] Strides strides() const {
+    Strides sum(coordinates.front().size());
     for (std::size_t axis = 0; axis < coordinates.size(); ++axis)
       for (std::size_t dim = 0; dim < sum.size(); ++dim) sum[dim] += coordinates[axis][dim] * array.strides[axis];
     return sum;

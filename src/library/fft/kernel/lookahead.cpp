@@ -20,7 +20,7 @@ void fit_to_stages(Box& box, const View& view) {
     } else {
       stored = std::get<Fold>(stage).length / 2 + 1;
     }
-    const Form& form = view.coordinates[axis];
+    const Strides& form = view.coordinates[axis];
     for (std::size_t dim = 0; dim < form.size(); ++dim)
       if (form[dim] != 0 && box.extents[dim] > 1) box.extents[dim] = form[dim] == 1 ? stored : 1;
   }
@@ -28,7 +28,7 @@ void fit_to_stages(Box& box, const View& view) {
 
 Lookahead::Lookahead(codegen::Block& block, const Terminal& side, const Box& box, Count work)
     : block_(block), port_(side.port), work_(work), last_(box.last), cursor_(block.fresh_name()) {
-  const Form strides = side.view->strides();
+  const Strides strides = side.view->strides();
   corner_ = evaluate(strides, {box.corner, {}});
   Count run = 1;
   for (const std::size_t dim : memory_order(*side.view)) {

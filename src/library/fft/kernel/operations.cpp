@@ -18,15 +18,15 @@ struct Powers {
   Count base;      // k = low + base * high, from two small tables; k_extent for a single one
 };
 
-class Operator {
+class OperationWriter {
  public:
-  Operator(const TileContext& context, const Step& step, const Repetition& repetition, const Operation& operation,
-           Values& values)
+  OperationWriter(const TileContext& context, const Step& step, const Repetition& repetition,
+                  const Operation& operation, Values& values)
       : context_(context),
         block_(context.block),
         step_(step),
         repetition_(repetition),
-        face_(operation.face),
+        domain_(operation.domain),
         transposed_(operation.transposed),
         values_(values) {}
 
@@ -46,33 +46,33 @@ class Operator {
     const Count k_extent = sweep.dims[twiddle.k_dim].extent, n_extent = sweep.dims[twiddle.n_dim].extent;
     const std::size_t fastest = sweep.tiling.lane_dim.value_or(step_.loops.empty() ? 0 : step_.loops.front().dim);
     const Count base = sweep.transforms(twiddle.k_dim)
-                           ? base_for(k_extent, k_extent * n_extent, face_.frequency ? step_.done : step_.rest)
+                           ? base_for(k_extent, k_extent * n_extent, domain_.frequency ? step_.done : step_.rest)
                            : k_extent;
     const Powers powers{twiddle.order, twiddle.step, k_extent, n_extent, fastest != twiddle.k_dim, base};
-    Form both(sweep.dims.size());
+    Strides both(sweep.dims.size());
     both[twiddle.k_dim] = both[twiddle.n_dim] = 1;
-    const std::vector<Site> sites = repetition_.sites(face_);
-    const std::vector<Access> lookups = repetition_.lookups(face_, both);
+    const std::vector<Site> sites = repetition_.sites(domain_);
+    const std::vector<Access> lookups = repetition_.lookups(domain_, both);
     for (std::size_t i = 0; i < sites.size(); ++i)
       if (const Index& k = sites[i].coordinates[twiddle.k_dim]; k != 0 && !lookups[i].mask.never)
         values_[i] = values_[i] * power(powers, k, sites[i].coordinates[twiddle.n_dim], lookups[i].mask);
   }
 
   void operator()(const Multiply& multiply) {
-    scale_by(read(multiply.table, repetition_.lookups(face_, multiply.index)));
+    scale_by(read(multiply.table, repetition_.lookups(domain_, multiply.index)));
   }
 
   void operator()(const ApplyFilter& filter) {
-    scale_by(context_.spectrum.load(block_, repetition_.lookups(face_, filter.index)));
+    scale_by(context_.spectrum.load(block_, repetition_.lookups(domain_, filter.index)));
     for (Complex& value : values_) value = conj(value);
   }
 
   // Bin 0 is x[0] plus the sum of the others, which frequency 0 holds now. Every other bin lacks x[0], and adding it to
   // frequency 0 of the product gives it to them all.
   void operator()(const RaderProduct& rader) {
-    Form along(context_.sweep.dims.size());
+    Strides along(context_.sweep.dims.size());
     along[step_.dim] = 1;
-    const std::vector<Access> lookups = repetition_.lookups(face_, along);
+    const std::vector<Access> lookups = repetition_.lookups(domain_, along);
     const Access spare = repetition_.spare(less(block_, lookups.front().offset, 1));
     const Complex first = context_.tile.load(block_, {spare}).front();
     context_.tile.store(block_, {spare}, {first + values_.front()});
@@ -86,7 +86,7 @@ class Operator {
   void operator()(const Untangle&) {
     const int gain = transposed_ ? 2 : 1;
     if (!repetition_.at_ends()) {
-      const Index j = repetition_.sites(face_).front().coordinates[step_.dim];
+      const Index j = repetition_.sites(domain_).front().coordinates[step_.dim];
       const Complex w = read(untangle_table(context_.sweep.dims[step_.dim].extent, gain), {{j, {}}}).front();
       const Complex sum = (values_[0] + conj(values_[1])) * (0.5 * gain), odd = (values_[0] - conj(values_[1])) * w;
       values_ = {sum + odd, conj(sum - odd)};
@@ -101,10 +101,10 @@ class Operator {
   }
 
   void operator()(const Halve&) {
-    const std::vector<Site> sites = repetition_.sites(face_);
+    const std::vector<Site> sites = repetition_.sites(domain_);
     for (std::size_t i = 0; i < sites.size(); ++i) {
       const Index& k = sites[i].coordinates[step_.dim];
-      const Complex others = masked(within(block_, k, 1, face_.limit.value_or(0)), values_[i]);
+      const Complex others = masked(within(block_, k, 1, domain_.limit.value_or(0)), values_[i]);
       values_[i] = others * (transposed_ ? 2 : 1) + masked(less(block_, k, 1), Complex{values_[i].re, {}});
     }
   }
@@ -153,7 +153,7 @@ class Operator {
   Block& block_;
   const Step& step_;
   const Repetition& repetition_;
-  const Face& face_;
+  const Domain& domain_;
   bool transposed_;
   Values& values_;
 };
@@ -162,7 +162,7 @@ class Operator {
 
 Values operate(const TileContext& context, const Step& step, const Repetition& repetition, Values values) {
   for (const Operation& operation : step.operations)
-    std::visit(Operator(context, step, repetition, operation, values), operation.what);
+    std::visit(OperationWriter(context, step, repetition, operation, values), operation.what);
   return values;
 }
 

@@ -9,22 +9,22 @@ using namespace codegen;  // NOLINT(google-build-using-namespace)
 using Offsets = std::vector<Index>;
 
 // Accesses under one mask, which share one branch.
-struct Group {
+struct Branch {
   Mask mask;
   Offsets offsets;
   std::vector<std::size_t> members;
 };
 
-std::vector<Group> groups_of(const std::vector<Access>& accesses) {
-  std::vector<Group> groups;
+std::vector<Branch> branches_of(const std::vector<Access>& accesses) {
+  std::vector<Branch> branches;
   for (std::size_t i = 0; i < accesses.size(); ++i) {
     if (accesses[i].mask.never) continue;
-    auto group = std::ranges::find(groups, accesses[i].mask, &Group::mask);
-    if (group == groups.end()) group = groups.insert(group, {accesses[i].mask, {}, {}});
-    group->offsets.push_back(accesses[i].offset);
-    group->members.push_back(i);
+    auto branch = std::ranges::find(branches, accesses[i].mask, &Branch::mask);
+    if (branch == branches.end()) branch = branches.insert(branch, {accesses[i].mask, {}, {}});
+    branch->offsets.push_back(accesses[i].offset);
+    branch->members.push_back(i);
   }
-  return groups;
+  return branches;
 }
 
 // The addresses of the real parts, then those of the imaginary parts.
@@ -77,9 +77,9 @@ void store_all(Block& block, const Port& port, const Offsets& offsets, const Val
 // Partial vectors and callbacks go lane by lane, through a private array with a row for each part of each value.
 class LaneRows {
  public:
-  LaneRows(Block& block, const Group& group) : block_(block), group_(group), name_(block.fresh_name()) {
-    block.line("{} {}[{}][{}]{};", block.real_type(), name_, 2 * group.offsets.size(), block.lanes(),
-               group.mask.lane_bits.empty() ? "" : " = {{0}}");
+  LaneRows(Block& block, const Branch& branch) : block_(block), branch_(branch), name_(block.fresh_name()) {
+    block.line("{} {}[{}][{}]{};", block.real_type(), name_, 2 * branch.offsets.size(), block.lanes(),
+               branch.mask.lane_bits.empty() ? "" : " = {{0}}");
   }
 
   Values load(const Port& port) {
@@ -112,7 +112,7 @@ class LaneRows {
       return Real(block_, block_.capture(block_.real_type(block_.lanes()), read(row)), block_.lanes());
     };
     Values values;
-    for (std::size_t i = 0; i < group_.offsets.size(); ++i)
+    for (std::size_t i = 0; i < branch_.offsets.size(); ++i)
       values.push_back({number(2 * i), imaginary ? number(2 * i + 1) : Real()});
     return values;
   }
@@ -120,22 +120,22 @@ class LaneRows {
   void for_active_lanes(const std::function<void(const Offsets&, const Index&)>& body) {
     block_.for_each_lane([&](const Index& lane) {
       Offsets offsets;
-      for (const Index& offset : group_.offsets) offsets.push_back(offset.in_lane(lane));
+      for (const Index& offset : branch_.offsets) offsets.push_back(offset.in_lane(lane));
       Mask active;
-      if (!group_.mask.lane_bits.empty())
-        active.condition = fmt::format("{} >> {} & 1", group_.mask.lane_bits, lane.text());
+      if (!branch_.mask.lane_bits.empty())
+        active.condition = fmt::format("{} >> {} & 1", branch_.mask.lane_bits, lane.text());
       when(block_, active, [&] { body(offsets, lane); });
     });
   }
 
   Block& block_;
-  const Group& group_;
+  const Branch& branch_;
   std::string name_;
 };
 
-// Under the group's mask, runs whichever of the two ways applies.
-void branch(Block& block, const Port& port, const Mask& mask, const std::function<void(const Port&)>& whole,
-            const std::function<void()>& by_lane) {
+// Under the branch's mask, runs whichever of the two ways applies.
+void write_branch(Block& block, const Port& port, const Mask& mask, const std::function<void(const Port&)>& whole,
+                  const std::function<void()>& by_lane) {
   when(block, mask, [&] {
     if (port.callback && block.lanes() > 1) {
       by_lane();
@@ -158,30 +158,30 @@ void branch(Block& block, const Port& port, const Mask& mask, const std::functio
 
 Values Port::load(Block& block, const std::vector<Access>& accesses) const {
   Values values(accesses.size());
-  for (const Group& group : groups_of(accesses)) {
+  for (const Branch& branch : branches_of(accesses)) {
     Values loaded;
     std::function<void(const Values&)> deliver = [&](const Values& result) { loaded = result; };
-    if (!group.mask.always() || pairs_may_align) {
-      const bool varies = callback || !group.mask.lane_bits.empty() || group.offsets.front().lane_step() != 0;
-      const Variables variables(block, group.offsets.size(), varies ? block.lanes() : 1, layout != Layout::real);
+    if (!branch.mask.always() || pairs_may_align) {
+      const bool varies = callback || !branch.mask.lane_bits.empty() || branch.offsets.front().lane_step() != 0;
+      const Variables variables(block, branch.offsets.size(), varies ? block.lanes() : 1, layout != Layout::real);
       loaded = variables.values();
       deliver = [variables](const Values& result) { variables.assign(result); };
     }
-    branch(
-        block, *this, group.mask, [&](const Port& port) { deliver(load_all(block, port, group.offsets)); },
-        [&] { deliver(LaneRows(block, group).load(*this)); });
-    for (std::size_t i = 0; i < loaded.size(); ++i) values[group.members[i]] = loaded[i];
+    write_branch(
+        block, *this, branch.mask, [&](const Port& port) { deliver(load_all(block, port, branch.offsets)); },
+        [&] { deliver(LaneRows(block, branch).load(*this)); });
+    for (std::size_t i = 0; i < loaded.size(); ++i) values[branch.members[i]] = loaded[i];
   }
   return values;
 }
 
 void Port::store(Block& block, const std::vector<Access>& accesses, const Values& values) const {
-  for (const Group& group : groups_of(accesses)) {
+  for (const Branch& branch : branches_of(accesses)) {
     Values own;
-    for (const std::size_t member : group.members) own.push_back(values[member]);
-    branch(
-        block, *this, group.mask, [&](const Port& port) { store_all(block, port, group.offsets, own); },
-        [&] { LaneRows(block, group).store(*this, own); });
+    for (const std::size_t member : branch.members) own.push_back(values[member]);
+    write_branch(
+        block, *this, branch.mask, [&](const Port& port) { store_all(block, port, branch.offsets, own); },
+        [&] { LaneRows(block, branch).store(*this, own); });
   }
 }
 

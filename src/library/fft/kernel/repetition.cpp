@@ -48,11 +48,11 @@ void Repetition::enter_column(std::size_t dim) {
 Index Repetition::position(std::size_t dim, Order order, const Index& coordinate, Count count) const {
   const TileAxis& axis = context_.sweep.tile.axes[dim];
   Block& block = context_.block;
-  if (coordinate.is_constant()) return axis.positions(order, coordinate.constant() + 1).back();
+  if (coordinate.is_constant()) return axis.places(order, coordinate.constant() + 1).back();
   const Count last_place = context_.sweep.tile.size - 1;
-  const std::vector<Digit> ruler = axis.ruler(order);
+  const std::vector<Digit> ruler = axis.merged_digits(order);
   if (order == Order::rader || (context_.is_cpu && step_.kind != Step::Kind::digit && ruler.size() > 1)) {
-    const Index entry = coordinate + context_.constants.place(axis.positions(order, count));
+    const Index entry = coordinate + context_.constants.place(axis.places(order, count));
     return block.bounded(fmt::format("((__global const int*)constants)[{}]", entry.text()), last_place);
   }
   Index sum, high = coordinate;
@@ -68,32 +68,32 @@ Index Repetition::position(std::size_t dim, Order order, const Index& coordinate
       last_place);
 }
 
-std::vector<Index> Repetition::coordinates(const Face& face) const {
+std::vector<Index> Repetition::coordinates(const Domain& domain) const {
   std::vector<Index> along;
   if (step_.kind == Step::Kind::copy) return {base_.coordinates[step_.dim]};
   if (step_.kind == Step::Kind::digit) {
     for (Count r = 0; r < step_.radix; ++r)
-      along.push_back(face.frequency ? done_ + r * step_.done : rest_ + r * step_.rest);
+      along.push_back(domain.frequency ? done_ + r * step_.done : rest_ + r * step_.rest);
     return along;
   }
   const Count half = context_.sweep.tile.axes[step_.dim].nyquist;
   if (!ends_) return {base_.coordinates[step_.dim] + 1, Index(half - 1) - base_.coordinates[step_.dim]};
   along.emplace_back(0);
-  if (face.frequency) along.emplace_back(half);
+  if (domain.frequency) along.emplace_back(half);
   if (half % 2 == 0) along.emplace_back(half / 2);
   return along;
 }
 
-Mask Repetition::below_limit(const Face& face, const Index& coordinate) const {
-  return face.limit ? less(context_.block, coordinate, *face.limit) : Mask();
+Mask Repetition::below_limit(const Domain& domain, const Index& coordinate) const {
+  return domain.limit ? less(context_.block, coordinate, *domain.limit) : Mask();
 }
 
-std::vector<Site> Repetition::sites(const Face& face) const {
+std::vector<Site> Repetition::sites(const Domain& domain) const {
   std::vector<Site> result;
-  for (const Index& coordinate : coordinates(face)) {
+  for (const Index& coordinate : coordinates(domain)) {
     Site& site = result.emplace_back(base_);
     site.coordinates[step_.dim] = coordinate;
-    site.mask = site.mask & below_limit(face, coordinate);
+    site.mask = site.mask & below_limit(domain, coordinate);
   }
   return result;
 }
@@ -103,8 +103,8 @@ Access Repetition::place(const Index& position, const Mask& mask) const {
   return {(position_ + position) * (lanes == 1 ? 1 : 2 * lanes) + Index::lane(lanes), valid_ & mask};
 }
 
-std::vector<Access> Repetition::places(const Face& face) const {
-  const std::vector<Index> along = coordinates(face);
+std::vector<Access> Repetition::places(const Domain& domain) const {
+  const std::vector<Index> along = coordinates(domain);
   const Index digit_stride = step_.radix > 1 ? position(step_.dim, Order::time, step_.rest, 0) : Index();
   std::vector<Access> result;
   result.reserve(along.size());
@@ -112,17 +112,17 @@ std::vector<Access> Repetition::places(const Face& face) const {
     result.push_back(place(step_.kind == Step::Kind::untangle
                                ? position(step_.dim, step_.order, along[i], context_.sweep.tile.axes[step_.dim].nyquist)
                                : digit_stride * static_cast<Count>(i),
-                           below_limit(face, along[i])));
+                           below_limit(domain, along[i])));
   return result;
 }
 
-std::vector<Access> Repetition::lookups(const Face& face, const Form& index) const {
+std::vector<Access> Repetition::lookups(const Domain& domain, const Strides& index) const {
   Mask inside;
   for (std::size_t dim = 0; dim < index.size(); ++dim)
     if (index[dim] != 0) inside = inside & inside_[dim];
   std::vector<Access> result;
-  for (const Site& site : sites(face))
-    result.push_back({evaluate(index, site), inside & below_limit(face, site.coordinates[step_.dim])});
+  for (const Site& site : sites(domain))
+    result.push_back({evaluate(index, site), inside & below_limit(domain, site.coordinates[step_.dim])});
   return result;
 }
 

@@ -31,11 +31,11 @@ class Repetition {
              codegen::Mask valid, bool ends);
 
   // In memory and in the tile. Columns past the array's end are masked in memory only.
-  [[nodiscard]] std::vector<Site> sites(const Face& face) const;
-  [[nodiscard]] std::vector<Access> places(const Face& face) const;
+  [[nodiscard]] std::vector<Site> sites(const Domain& domain) const;
+  [[nodiscard]] std::vector<Access> places(const Domain& domain) const;
 
   // Reads of a table indexed by a form, masked only where the index could leave the table.
-  [[nodiscard]] std::vector<Access> lookups(const Face& face, const Form& index) const;
+  [[nodiscard]] std::vector<Access> lookups(const Domain& domain, const Strides& index) const;
 
   // The tile's spare place along the step's dimension.
   [[nodiscard]] Access spare(const codegen::Mask& mask) const;
@@ -44,8 +44,8 @@ class Repetition {
   [[nodiscard]] const codegen::Index& rest() const { return rest_; }
 
  private:
-  [[nodiscard]] std::vector<codegen::Index> coordinates(const Face& face) const;
-  [[nodiscard]] codegen::Mask below_limit(const Face& face, const codegen::Index& coordinate) const;
+  [[nodiscard]] std::vector<codegen::Index> coordinates(const Domain& domain) const;
+  [[nodiscard]] codegen::Mask below_limit(const Domain& domain, const codegen::Index& coordinate) const;
   [[nodiscard]] codegen::Index position(std::size_t dim, Order order, const codegen::Index& coordinate,
                                         Count count) const;
   [[nodiscard]] Access place(const codegen::Index& position, const codegen::Mask& mask) const;

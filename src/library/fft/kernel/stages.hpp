@@ -14,7 +14,7 @@ struct Site {
   codegen::Mask mask;
 };
 
-[[nodiscard]] codegen::Index evaluate(const Form& form, const Site& site);
+[[nodiscard]] codegen::Index evaluate(const Strides& form, const Site& site);
 
 // A view bound to a kernel's parameters.
 struct Terminal {

@@ -95,9 +95,10 @@ class StepCode {
 
   template <class T>
   static std::vector<T> gathered(const std::vector<Repetition>& repetitions,
-                                 std::vector<T> (Repetition::*of)(const Face&) const, const Face& face) {
+                                 std::vector<T> (Repetition::*of)(const Domain&) const, const Domain& domain) {
     std::vector<T> all;
-    for (const Repetition& repetition : repetitions) std::ranges::move((repetition.*of)(face), std::back_inserter(all));
+    for (const Repetition& repetition : repetitions)
+      std::ranges::move((repetition.*of)(domain), std::back_inserter(all));
     return all;
   }
 

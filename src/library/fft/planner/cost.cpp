@@ -44,7 +44,7 @@ Count tile_extent(const Sweep& sweep, const View& view, std::size_t dim) {
 
 Footprint footprint(const Sweep& sweep, const View& view, const Mapping& mapping) {
   const Count bytes = element_bytes(view, mapping);
-  const Form strides = view.strides();
+  const Strides strides = view.strides();
   Footprint result{static_cast<double>(bytes * planes(view)), bytes, 0};
   for (const std::size_t dim : memory_order(view)) {
     const Count extent = tile_extent(sweep, view, dim);

@@ -26,7 +26,7 @@ double doublings(double amount, double free) { return std::clamp(std::log2(amoun
 double access_cost(const Sweep& sweep, const Step& step, const View& view, const Prices& prices,
                    const Mapping& mapping) {
   if (!sweep.tiling.lane_dim) return 0;
-  const Form strides = view.strides();
+  const Strides strides = view.strides();
   const Count lane_stride = strides[*sweep.tiling.lane_dim];
   const bool along_rows = step.kind == Step::Kind::digit ? step.done * step.rest == 1 && strides[step.dim] == 1
                                                          : !step.loops.empty() && strides[step.loops.front().dim] == 1;

@@ -20,28 +20,28 @@ struct Draft {
 };
 
 // Axes that one segment transforms, with the lengths that their factors multiply to.
-struct Group {
+struct AxisRun {
   std::vector<Factor> axes;
   bool real = false;        // the first axis
   bool contiguous = false;  // the first axis is the fastest in memory, so whole rows of it need no columns
   bool fused = false;
-  bool padded = false;
+  bool bluestein = false;
 };
 
 // Finds the best few drafts by dynamic programming. A sweep takes what is left of one axis, then whole axes, then a
 // leading factor of another; so a state is an axis and what is left of it.
 class Splitter {
  public:
-  Splitter(Group group, const Mapping& mapping) : group_(std::move(group)), mapping_(mapping) {
-    Count block_bytes = group_.fused ? 2 * mapping.scalar_bytes : 0;
-    for (const Factor& axis : group_.axes) block_bytes *= axis.length;
-    if (group_.real) block_bytes = block_bytes * 5 / 8;
+  Splitter(AxisRun run, const Mapping& mapping) : run_(std::move(run)), mapping_(mapping) {
+    Count block_bytes = run_.fused ? 2 * mapping.scalar_bytes : 0;
+    for (const Factor& axis : run_.axes) block_bytes *= axis.length;
+    if (run_.real) block_bytes = block_bytes * 5 / 8;
     capacity_ = (mapping.local_bytes - block_bytes) / mapping.element_bytes;
   }
 
   std::vector<Draft> drafts() {
     if (capacity_ < 0) return {};
-    return from(0, group_.axes.front().length);
+    return from(0, run_.axes.front().length);
   }
 
  private:
@@ -64,24 +64,24 @@ class Splitter {
     return 0.8 + 0.2 * effort + 0.3 * share + 0.2 * share * share;
   }
 
-  const std::vector<Draft>& from(std::size_t position, Count left) {
-    const auto [entry, is_new] = known_.try_emplace({position, left});
+  const std::vector<Draft>& from(std::size_t index, Count left) {
+    const auto [entry, is_new] = known_.try_emplace({index, left});
     if (is_new) {
-      extend(entry->second, {}, {1, 1}, position, left);
-      prune(entry->second, group_.axes.size() - position);
+      extend(entry->second, {}, {1, 1}, index, left);
+      prune(entry->second, run_.axes.size() - index);
     }
     return entry->second;
   }
 
   // Adds one more factor to a sweep, in every way, and either ends the sweep there or goes on to the next axis.
-  void extend(std::vector<Draft>& drafts, const std::vector<Factor>& sweep, Demand so_far, std::size_t position,
+  void extend(std::vector<Draft>& drafts, const std::vector<Factor>& sweep, Demand so_far, std::size_t index,
               Count left) {
-    const Factor& axis = group_.axes[position];
-    const bool untouched = left == axis.length, real = group_.real && position == 0 && untouched;
+    const Factor& axis = run_.axes[index];
+    const bool untouched = left == axis.length, real = run_.real && index == 0 && untouched;
     for (const Count length : divisors(left)) {
       if (length > 2 * std::max(capacity_, mapping_.largest_prime)) break;
       const bool whole = untouched && length == left;
-      if ((length == 1 && left > 1) || (whole && group_.padded)) continue;
+      if ((length == 1 && left > 1) || (whole && run_.bluestein)) continue;
       const Demand own = demand(length, real);
       if (!sweep.empty() && (own.effort > 1 || so_far.effort > 1)) continue;  // Rader and Bluestein keep to themselves
       const Demand total{so_far.places * own.places, own.effort};
@@ -91,27 +91,27 @@ class Splitter {
 
       std::vector<Factor> longer = sweep;
       longer.push_back({axis.axis, length});
-      const bool holds_rows = group_.contiguous && longer.front() == group_.axes.front();
+      const bool holds_rows = run_.contiguous && longer.front() == run_.axes.front();
       const double cost = sweep_cost(in_registers ? 0 : total.places, total.effort, !holds_rows);
-      go_on(drafts, {{longer}, cost}, total, position, left / length);
+      go_on(drafts, {{longer}, cost}, total, index, left / length);
     }
   }
 
-  // After a draft of one sweep, which leaves `left` of the axis at `position`.
-  void go_on(std::vector<Draft>& drafts, const Draft& opening, Demand total, std::size_t position, Count left) {
+  // After a draft of one sweep, which leaves `left` of the axis at `index`.
+  void go_on(std::vector<Draft>& drafts, const Draft& opening, Demand total, std::size_t index, Count left) {
     const std::vector<Factor>& sweep = opening.sweeps.front();
     const bool next_axis = left == 1;
-    if (next_axis && position + 1 == group_.axes.size()) {
-      if (!group_.fused || sweep.front() != group_.axes.front()) drafts.push_back(opening);
+    if (next_axis && index + 1 == run_.axes.size()) {
+      if (!run_.fused || sweep.front() != run_.axes.front()) drafts.push_back(opening);
       return;
     }
-    if (next_axis) left = group_.axes[++position].length;
-    for (Draft draft : from(position, left)) {
+    if (next_axis) left = run_.axes[++index].length;
+    for (Draft draft : from(index, left)) {
       draft.sweeps.insert(draft.sweeps.begin(), sweep);
       draft.cost += opening.cost;
       drafts.push_back(std::move(draft));
     }
-    if (next_axis) extend(drafts, sweep, total, position, left);
+    if (next_axis) extend(drafts, sweep, total, index, left);
   }
 
   // Keeps a few with the fewest sweeps and a few with one more, since this rough cost cannot choose between those.
@@ -121,7 +121,7 @@ class Splitter {
     const std::size_t fewest =
         std::ranges::min(drafts, {}, [](const Draft& d) { return d.sweeps.size(); }).sweeps.size();
     const bool is_settled = fewest == 1 && std::ranges::min(drafts, {}, &Draft::cost).cost < 1.1;
-    std::array<int, 2> quota{group_.fused ? 24 : 6, is_settled || group_.fused ? 0 : 3};
+    std::array<int, 2> quota{run_.fused ? 24 : 6, is_settled || run_.fused ? 0 : 3};
     std::ranges::stable_sort(drafts, {}, &Draft::cost);
     std::vector<Draft> kept;
     const auto unsplit = std::ranges::find(drafts, axes, &Draft::factor_count);
@@ -132,7 +132,7 @@ class Splitter {
     drafts = std::move(kept);
   }
 
-  Group group_;
+  AxisRun run_;
   const Mapping& mapping_;
   Count capacity_;
   std::map<std::pair<std::size_t, Count>, std::vector<Draft>> known_;
@@ -160,8 +160,8 @@ class Decomposer {
  private:
   static constexpr std::size_t most_rests = 8;
 
-  [[nodiscard]] Group group(std::size_t first, std::size_t end, bool fused) const {
-    Group result;
+  [[nodiscard]] AxisRun axis_run(std::size_t first, std::size_t end, bool fused) const {
+    AxisRun result;
     for (std::size_t axis = first; axis < end; ++axis) result.axes.push_back({axis, fourier_length(problem_, axis)});
     result.real = first == 0 && halves_first_axis(problem_);
     result.contiguous = problem_.axes[first].in.stride == 1 && problem_.axes[first].out.stride == 1;
@@ -169,18 +169,18 @@ class Decomposer {
     return result;
   }
 
-  [[nodiscard]] std::vector<Segment> segments(const Group& group, std::size_t most = 100) const {
+  [[nodiscard]] std::vector<Segment> segments(const AxisRun& run, std::size_t most = 100) const {
     std::vector<Segment> result;
-    for (Draft& draft : Splitter(group, mapping_).drafts())
-      if (result.size() < most) result.push_back({std::move(draft.sweeps), group.fused});
+    for (Draft& draft : Splitter(run, mapping_).drafts())
+      if (result.size() < most) result.push_back({std::move(draft.sweeps), run.fused});
     return result;
   }
 
   // Bluestein's algorithm across several sweeps, on the periods with the least work.
-  [[nodiscard]] std::vector<Segment> padded_segments(std::size_t axis, bool fused) const {
-    Group padded = group(axis, axis + 1, fused);
+  [[nodiscard]] std::vector<Segment> bluestein_segments(std::size_t axis, bool fused) const {
+    AxisRun padded = axis_run(axis, axis + 1, fused);
     padded.real = false;
-    padded.padded = true;
+    padded.bluestein = true;
     std::vector<Count> periods = smooth_numbers_from(2 * padded.axes.front().length - 1);
     const Count power_of_two = periods.back();
     std::erase_if(periods, [](Count n) { return n % 16 != 0; });  // so that rows are aligned
@@ -203,12 +203,13 @@ class Decomposer {
     std::vector<std::vector<Segment>> lists;
     // Unfused sweeps gain nothing from ending a segment, except to make way for a padded one.
     for (std::size_t end = last_end; end > first; --end)
-      if (end == last_end || is_awkward(end)) lists.push_back(segments(group(first, end, false)));
+      if (end == last_end || is_awkward(end)) lists.push_back(segments(axis_run(first, end, false)));
     const bool fusing = mapping_.is_cpu && problem_.axes[first].in.stride <= 1;
-    for (std::size_t end = last_end; fusing && end > first; --end) lists.push_back(segments(group(first, end, true)));
+    for (std::size_t end = last_end; fusing && end > first; --end)
+      lists.push_back(segments(axis_run(first, end, true)));
     if (is_awkward(first)) {
-      lists.push_back(padded_segments(first, false));
-      if (fusing) lists.push_back(padded_segments(first, true));
+      lists.push_back(bluestein_segments(first, false));
+      if (fusing) lists.push_back(bluestein_segments(first, true));
     }
     std::erase_if(lists, [](const std::vector<Segment>& list) { return list.empty(); });
     return lists;

@@ -20,7 +20,7 @@ constexpr Penalties read_penalties{1.1, 0.37, 0.56, 0, 0.27}, write_penalties{0,
 
 // Bytes that neighbouring work-items of a step touch in a row.
 Count coalesced_bytes(const Step& step, const View& view, const Mapping& mapping) {
-  const Form strides = view.strides();
+  const Strides strides = view.strides();
   const Count bytes = element_bytes(view, mapping);
   Count run = view.pairing && strides[*view.pairing] == 1 ? 2 * bytes : bytes;
   for (const Loop& loop : step.loops) {

@@ -9,10 +9,10 @@ namespace {
 
 // All that reads a sweep's coordinates: linear forms, and dimensions that are read in some other way.
 struct Uses {
-  std::vector<Form> forms;
+  std::vector<Strides> forms;
   std::vector<bool> pinned;
 
-  void pin(const Form& form) {
+  void pin(const Strides& form) {
     for (std::size_t dim = 0; dim < form.size(); ++dim) pinned[dim] = pinned[dim] || form[dim] != 0;
   }
 
@@ -50,7 +50,7 @@ void merge_dims(const Pass& pass, Sweep& sweep) {
   for (const std::size_t fast : free)
     for (const std::size_t slow : free) {
       Dim &joined = sweep.dims[fast], &other = sweep.dims[slow];
-      const auto counts_on = [&](const Form& form) { return form[slow] == form[fast] * joined.extent; };
+      const auto counts_on = [&](const Strides& form) { return form[slow] == form[fast] * joined.extent; };
       if (fast == slow || joined.per_item || joined.extent == 1 || !std::ranges::all_of(uses.forms, counts_on))
         continue;
       joined.extent *= std::exchange(other.extent, 1);

@@ -21,7 +21,7 @@ Count conflicts(const Sweep& sweep, Count banks) {
     Count period = 1;
     for (const Loop& loop : step.loops) {
       if (period >= threads) break;
-      const auto positions = sweep.tile.axes[loop.dim].positions(loop.order, std::min(loop.extent, threads));
+      const auto positions = sweep.tile.axes[loop.dim].places(loop.order, std::min(loop.extent, threads));
       for (Count thread = 0; thread < threads; ++thread) places[thread] += positions[thread / period % loop.extent];
       period *= loop.extent;
     }

@@ -4,9 +4,9 @@
 #include <limits>
 
 #include "base/error.hpp"
+#include "fft/planner/buffer_assignment.hpp"
 #include "fft/planner/decompose.hpp"
 #include "fft/planner/merge.hpp"
-#include "fft/planner/route.hpp"
 #include "fft/planner/tilings.hpp"
 #include "fft/planner/trigonometric.hpp"
 
@@ -23,7 +23,7 @@ void for_each_sweep(Schedule& schedule, const Visit& visit) {
 }
 
 Schedule untiled(const Problem& problem, const Decomposition& decomposition) {
-  Schedule schedule = routed(problem, decomposition);
+  Schedule schedule = assign_buffers(problem, decomposition);
   for_each_sweep(schedule, [&](const Pass& pass, Sweep& sweep) {
     merge_dims(pass, sweep);
     const Array &from = sweep.reader.array, &to = sweep.writer.array;

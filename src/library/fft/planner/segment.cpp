@@ -11,7 +11,7 @@
 namespace clfft::fft {
 namespace {
 
-enum class Weights : std::uint8_t { time, work, frequency };
+enum class Numbering : std::uint8_t { time, work, frequency };
 
 void add_window(View& view, std::size_t axis, const Window& window, Count extent) {
   if (window.count != extent)
@@ -20,8 +20,8 @@ void add_window(View& view, std::size_t axis, const Window& window, Count extent
 
 class SegmentBuilder {
  public:
-  SegmentBuilder(const Problem& problem, const Segment& segment, const Setting& setting)
-      : problem_(problem), segment_(segment), setting_(setting), plans_(axis_plans(problem, segment)) {
+  SegmentBuilder(const Problem& problem, const Segment& segment, const SegmentArrays& arrays)
+      : problem_(problem), segment_(segment), arrays_(arrays), plans_(axis_plans(problem, segment)) {
     for (const AxisPlan& plan : plans_) {
       first_dim_.push_back(dim_count_);
       dim_count_ += std::max<std::size_t>(plan.factors.size(), 1);
@@ -31,42 +31,43 @@ class SegmentBuilder {
   [[nodiscard]] std::vector<Pass> passes() const {
     const std::size_t axis = segment_.sweeps.front().front().axis;
     std::vector<Sweep> sweeps = bare_sweeps();
-    if (!plans_[axis].padded) {
+    if (!plans_[axis].bluestein) {
       wrap_time_side(sweeps);
-      if (!setting_.raw_target) wrap_frequency_side(sweeps.back(), sweeps.back().writer, sweeps.back().closing);
+      if (!arrays_.raw_target) wrap_frequency_side(sweeps.back(), sweeps.back().writer, sweeps.back().closing);
       return grouped(sweeps);
     }
     // Bluestein: two time sides, back to back. The second one is the transform's frequency side.
     const Count length = fourier_length(problem_, axis), period = plans_[axis].period;
-    sweeps.front().opening.push_back({Multiply{form(axis, Weights::time), chirp_table(length, period)}, {}});
+    sweeps.front().opening.push_back({Multiply{strides(axis, Numbering::time), chirp_table(length, period)}, {}});
     std::vector<Sweep> back = sweeps;
     add_window(sweeps.front().reader, axis, {0, length}, period);
     wrap_time_side(sweeps);
-    back.front().reader.array = setting_.target;
-    if (!setting_.raw_target) {
+    back.front().reader.array = arrays_.target;
+    if (!arrays_.raw_target) {
       add_window(back.front().reader, axis, {0, length}, period);
       wrap_frequency_side(back.front(), back.front().reader, back.front().opening);
     }
-    const Operation diagonal{Multiply{form(axis, Weights::work), bluestein_diagonal(length, period)}, {}};
+    const Operation diagonal{Multiply{strides(axis, Numbering::work), bluestein_diagonal(length, period)}, {}};
     return mirrored(grouped(sweeps), diagonal, grouped(back));
   }
 
  private:
-  [[nodiscard]] Form form(std::size_t axis, Weights weights) const {
+  [[nodiscard]] Strides strides(std::size_t axis, Numbering numbering) const {
     const AxisPlan& plan = plans_[axis];
-    Form result(dim_count_);
+    Strides result(dim_count_);
     result[first_dim_[axis]] = 1;
     Count below = 1;
     for (std::size_t i = 0; i < plan.factors.size(); ++i) {
-      result[first_dim_[axis] + i] = weights == Weights::time ? product(std::span(plan.factors).subspan(i + 1)) : below;
-      below *= weights == Weights::work ? plan.frequencies(i) : plan.factors[i];
+      result[first_dim_[axis] + i] =
+          numbering == Numbering::time ? product(std::span(plan.factors).subspan(i + 1)) : below;
+      below *= numbering == Numbering::work ? plan.frequencies(i) : plan.factors[i];
     }
     return result;
   }
 
-  [[nodiscard]] View view(const Array& array, Weights weights) const {
+  [[nodiscard]] View view(const Array& array, Numbering numbering) const {
     View result{array, {}, {}, {}};
-    for (std::size_t axis = 0; axis < plans_.size(); ++axis) result.coordinates.push_back(form(axis, weights));
+    for (std::size_t axis = 0; axis < plans_.size(); ++axis) result.coordinates.push_back(strides(axis, numbering));
     return result;
   }
 
@@ -77,7 +78,7 @@ class SegmentBuilder {
     std::vector<Dim> result;
     for (std::size_t axis = 0; axis < plans_.size(); ++axis) {
       const AxisPlan& plan = plans_[axis];
-      const Count stored = axis < first_axis ? spectrum_extent(problem_, axis) : setting_.time_windows[axis].count;
+      const Count stored = axis < first_axis ? spectrum_extent(problem_, axis) : arrays_.time_windows[axis].count;
       if (axis + 1 == plans_.size())
         result.push_back({1, true, true});
       else if (plan.factors.empty() || (!plan.is_split() && done[axis] == 0))
@@ -105,10 +106,10 @@ class SegmentBuilder {
     for (const std::vector<Factor>& factors : segment_.sweeps) {
       Sweep& sweep = sweeps.emplace_back();
       sweep.dims = dims(done);
-      sweep.reader = sweeps.size() == 1 ? view(setting_.source, Weights::time) : view(setting_.work, Weights::work);
+      sweep.reader = sweeps.size() == 1 ? view(arrays_.source, Numbering::time) : view(arrays_.work, Numbering::work);
       sweep.writer = sweeps.size() < segment_.sweeps.size()
-                         ? view(setting_.work, Weights::work)
-                         : view(setting_.target, setting_.raw_target ? Weights::work : Weights::frequency);
+                         ? view(arrays_.work, Numbering::work)
+                         : view(arrays_.target, arrays_.raw_target ? Numbering::work : Numbering::frequency);
       for (const Factor& factor : factors) {
         const std::size_t i = done[factor.axis]++, dim = first_dim_[factor.axis] + i;
         sweep.dims[dim].extent = factor.length;
@@ -133,13 +134,13 @@ class SegmentBuilder {
       Sweep& sweep = *std::ranges::find_if(
           sweeps, [&](const Sweep& s) { return plans_[axis].is_split() || s.transforms(first_dim_[axis]); });
       embed(sweep.reader, sweep.opening, axis, embedding(problem_, axis, plans_[axis].period).time);
-      add_window(sweep.reader, axis, setting_.time_windows[axis], problem_.axes[axis].length);
+      add_window(sweep.reader, axis, arrays_.time_windows[axis], problem_.axes[axis].length);
     }
   }
 
   void wrap_frequency_side(const Sweep& sweep, View& side, std::vector<Operation>& operations) const {
     if (const AxisPlan& first = plans_.front(); halves_first_axis(problem_) && first.is_split()) {
-      Fold fold{problem_.axes[0].length, first.real ? first.factors[0] : 1, Form(sweep.dims.size()), {}};
+      Fold fold{problem_.axes[0].length, first.real ? first.factors[0] : 1, Strides(sweep.dims.size()), {}};
       fold.row[0] = first.real ? 1 : 0;
       for (std::size_t axis = 1; !plans_[axis].factors.empty(); ++axis)
         fold.other_lengths.push_back(plans_[axis].period);
@@ -148,8 +149,8 @@ class SegmentBuilder {
     for (std::size_t axis = 0; axis < problem_.axes.size(); ++axis) {
       if (!plans_[axis].factors.empty())
         embed(side, operations, axis, embedding(problem_, axis, plans_[axis].period).frequency);
-      if (!setting_.frequency_windows.empty())
-        add_window(side, axis, setting_.frequency_windows[axis], spectrum_extent(problem_, axis));
+      if (!arrays_.frequency_windows.empty())
+        add_window(side, axis, arrays_.frequency_windows[axis], spectrum_extent(problem_, axis));
     }
   }
 
@@ -163,7 +164,7 @@ class SegmentBuilder {
 
   const Problem& problem_;
   const Segment& segment_;
-  const Setting& setting_;
+  const SegmentArrays& arrays_;
   std::vector<AxisPlan> plans_;
   std::vector<std::size_t> first_dim_;  // of each axis
   std::size_t dim_count_ = 0;
@@ -186,15 +187,15 @@ std::vector<AxisPlan> axis_plans(const Problem& problem, const Segment& segment)
     plan.work_extent = spectrum_extent(problem, axis);
     if (plan.factors.empty()) continue;
     plan.period = product(plan.factors);
-    plan.padded = plan.period != fourier_length(problem, axis);
-    plan.real = axis == 0 && halves_first_axis(problem) && !plan.padded;
+    plan.bluestein = plan.period != fourier_length(problem, axis);
+    plan.real = axis == 0 && halves_first_axis(problem) && !plan.bluestein;
     plan.work_extent = plan.period / plan.factors[0] * plan.frequencies(0);
   }
   return plans;
 }
 
-std::vector<Pass> segment_passes(const Problem& problem, const Segment& segment, const Setting& setting) {
-  return SegmentBuilder(problem, segment, setting).passes();
+std::vector<Pass> segment_passes(const Problem& problem, const Segment& segment, const SegmentArrays& arrays) {
+  return SegmentBuilder(problem, segment, arrays).passes();
 }
 
 }  // namespace clfft::fft

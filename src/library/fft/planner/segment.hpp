@@ -10,7 +10,7 @@ namespace clfft::fft {
 struct AxisPlan {
   std::vector<Count> factors;  // none where the segment leaves the axis alone
   Count period = 1;            // their product
-  bool padded = false;         // by Bluestein's algorithm
+  bool bluestein = false;      // by Bluestein's algorithm
   bool real = false;           // the first factor keeps half of its frequencies
   Count work_extent = 1;       // between the segment's sweeps
 
@@ -25,13 +25,14 @@ struct AxisPlan {
 [[nodiscard]] Count spectrum_extent(const Problem& problem, std::size_t axis);
 
 // Where a segment's data comes from and goes to, read in the forward direction.
-struct Setting {
+struct SegmentArrays {
   Array source, work, target;
   std::vector<Window> time_windows;       // what the source holds of axes that are not transformed yet
   std::vector<Window> frequency_windows;  // what the target holds; empty for all
   bool raw_target = false;                // it takes the frequencies as the work array would: a convolution's middle
 };
 
-[[nodiscard]] std::vector<Pass> segment_passes(const Problem& problem, const Segment& segment, const Setting& setting);
+[[nodiscard]] std::vector<Pass> segment_passes(const Problem& problem, const Segment& segment,
+                                               const SegmentArrays& arrays);
 
 }  // namespace clfft::fft

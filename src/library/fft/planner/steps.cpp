@@ -59,11 +59,11 @@ class StepWriter {
     }
     if (steps_.empty()) return {copy()};
     for (Operation operation : sweep_.opening) {
-      operation.face = steps_.front().entry;
+      operation.domain = steps_.front().entry;
       steps_.front().operations.insert(steps_.front().operations.begin(), std::move(operation));
     }
     for (Operation operation : sweep_.closing) {
-      operation.face = steps_.back().exit;
+      operation.domain = steps_.back().exit;
       steps_.back().operations.push_back(std::move(operation));
     }
     return std::move(steps_);
@@ -104,7 +104,7 @@ class StepWriter {
 
   void bluestein(std::size_t dim, Count period) {
     const Count length = contents_[dim].extent;
-    Form index(sweep_.dims.size());
+    Strides index(sweep_.dims.size());
     index[dim] = 1;
     std::vector<Step> steps = butterflies(dim);
     Step& first = steps.front();
@@ -146,7 +146,7 @@ class StepWriter {
 }  // namespace
 
 std::vector<std::size_t> memory_order(const View& view) {
-  const Form strides = view.strides();
+  const Strides strides = view.strides();
   std::vector<std::size_t> dims(strides.size());
   std::iota(dims.begin(), dims.end(), 0);
   std::ranges::stable_sort(
@@ -156,19 +156,19 @@ std::vector<std::size_t> memory_order(const View& view) {
 
 void make_steps(Sweep& sweep, const Mapping& mapping) {
   StepWriter writer(sweep, mapping);
-  Step staging_in = writer.copy();
+  Step copy_in = writer.copy();
   std::vector<Step> steps = writer.forward();
-  Step staging_out = writer.copy();
+  Step copy_out = writer.copy();
   if (sweep.transposed) {
     steps = transposed(std::move(steps));
-    std::swap(staging_in, staging_out);
+    std::swap(copy_in, copy_out);
   }
   if (sweep.product) {
     steps = mirrored(std::move(steps), *sweep.product);
-    staging_out = staging_in;
+    copy_out = copy_in;
   }
-  if (sweep.tiling.stage_in) steps.insert(steps.begin(), staging_in);
-  if (sweep.tiling.stage_out) steps.push_back(staging_out);
+  if (sweep.tiling.copy_in) steps.insert(steps.begin(), copy_in);
+  if (sweep.tiling.copy_out) steps.push_back(copy_out);
 
   const std::vector<std::size_t> read_order = memory_order(sweep.reader);
   for (Step& step : steps) order_loops(step, read_order);

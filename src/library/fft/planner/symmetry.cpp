@@ -29,7 +29,7 @@ std::vector<Pass> transposed(std::vector<Pass> passes) {
 std::vector<Step> mirrored(std::vector<Step> there, Operation product) {
   const std::vector<Step> back = transposed(there);
   Step& middle = there.back();
-  product.face = middle.exit;
+  product.domain = middle.exit;
   middle.operations.push_back(std::move(product));
   middle.operations.insert(middle.operations.end(), back.front().operations.begin(), back.front().operations.end());
   middle.exit = back.front().exit;

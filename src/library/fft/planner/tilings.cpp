@@ -130,9 +130,9 @@ std::vector<Count> thread_counts(const Sweep& sweep, const Mapping& mapping) {
 }
 
 // A butterfly reaches memory well when its neighbours, in the group or in the vector, are neighbours there too.
-bool may_need_staging(const Sweep& sweep, const Step& step, const View& view, const Mapping& mapping) {
+bool may_need_copy_step(const Sweep& sweep, const Step& step, const View& view, const Mapping& mapping) {
   if (step.kind != Step::Kind::digit) return false;
-  const Form strides = view.strides();
+  const Strides strides = view.strides();
   if (sweep.tiling.lane_dim) return strides[*sweep.tiling.lane_dim] != 1 && step.done * step.rest > 1;
   return !mapping.is_cpu && strides[step.dim] == 1 && step.done * step.rest * 2 * mapping.scalar_bytes < 128;
 }
@@ -194,12 +194,12 @@ std::vector<RatedTiling> rated_tilings(const Pass& pass, Sweep sweep, const Mapp
       make_steps(sweep, mapping);
       if (sweep.tile.size > places) continue;
       rate(pass, sweep, mapping, rated);
-      const bool in = may_need_staging(sweep, sweep.steps.front(), sweep.reader, mapping);
-      const bool out = may_need_staging(sweep, sweep.steps.back(), sweep.writer, mapping);
-      for (const auto& [stage_in, stage_out] : {std::pair{true, false}, {false, true}, {true, true}}) {
-        if ((stage_in && !in) || (stage_out && !out)) continue;
-        sweep.tiling.stage_in = stage_in;
-        sweep.tiling.stage_out = stage_out;
+      const bool in = may_need_copy_step(sweep, sweep.steps.front(), sweep.reader, mapping);
+      const bool out = may_need_copy_step(sweep, sweep.steps.back(), sweep.writer, mapping);
+      for (const auto& [copy_in, copy_out] : {std::pair{true, false}, {false, true}, {true, true}}) {
+        if ((copy_in && !in) || (copy_out && !out)) continue;
+        sweep.tiling.copy_in = copy_in;
+        sweep.tiling.copy_out = copy_out;
         make_steps(sweep, mapping);
         if (sweep.tile.size <= places) rate(pass, sweep, mapping, rated);
       }

@@ -5,6 +5,6 @@
 namespace clfft::fft {
 
 // The passes of a decomposition, each reading and writing an array that is safe for it. Their sweeps are not tiled.
-[[nodiscard]] Schedule routed(const Problem& problem, const Decomposition& decomposition);
+[[nodiscard]] Schedule assign_buffers(const Problem& problem, const Decomposition& decomposition);
 
 }  // namespace clfft::fft

@@ -1,4 +1,4 @@
-#include "fft/planner/route.hpp"
+#include "fft/planner/buffer_assignment.hpp"
 
 #include <algorithm>
 #include <numeric>
@@ -10,7 +10,7 @@ namespace clfft::fft {
 namespace {
 
 // Where a forward chain of segments begins or ends.
-struct End {
+struct Endpoint {
   Array array;
   std::vector<Window> windows;
   bool writable = false;  // may hold intermediate results
@@ -25,9 +25,9 @@ void append(std::vector<Pass>& passes, const std::vector<Pass>& more) {
   passes.insert(passes.end(), more.begin(), more.end());
 }
 
-class Router {
+class BufferAssigner {
  public:
-  Router(const Problem& problem, const Decomposition& decomposition)
+  BufferAssigner(const Problem& problem, const Decomposition& decomposition)
       : problem_(problem), segments_(decomposition), axes_(all_axes(problem)), memory_order_(axes_.size() - 1) {
     // The plan's own arrays follow the order in memory of the side that holds the spectrum.
     const auto side = problem.kind == Kind::real_backward || problem.kind == Kind::convolution ? &Axis::in : &Axis::out;
@@ -40,15 +40,15 @@ class Router {
   }
 
   Schedule schedule() && {
-    const End input = callers(Buffer::input, problem_.in, &Axis::in);
-    const End output = callers(Buffer::output, problem_.out, &Axis::out);
+    const Endpoint input = callers(Buffer::input, problem_.in, &Axis::in);
+    const Endpoint output = callers(Buffer::output, problem_.out, &Axis::out);
     const auto needs_lockstep = [](const Side& side) { return side.callback && side.callback->local_bytes > 0; };
     const bool copy_in = needs_lockstep(problem_.in);
     const bool one_pass = segments_.size() == 1 && is_one_pass(segments_.front());
     const bool copy_out = needs_lockstep(problem_.out) || (problem_.in_place && one_pass && !copy_in &&
                                                            !blocks_overlay(problem_, first_block(segments_.front())));
-    const End from = copy_in ? copy_of(input, Buffer::input_copy) : input;
-    const End to = copy_out ? copy_of(output, Buffer::output_copy) : output;
+    const Endpoint from = copy_in ? copy_of(input, Buffer::input_copy) : input;
+    const Endpoint to = copy_out ? copy_of(output, Buffer::output_copy) : output;
 
     if (copy_in) schedule_.passes.push_back(copy(input, from, true));
     append(schedule_.passes, transform(from, to));
@@ -57,12 +57,12 @@ class Router {
   }
 
  private:
-  std::vector<Pass> transform(const End& from, const End& to) {
+  std::vector<Pass> transform(const Endpoint& from, const Endpoint& to) {
     if (problem_.kind == Kind::real_backward) return transposed(forward(to, from));
     if (problem_.kind != Kind::convolution) return forward(from, to);
 
-    End spectrum{packed(Buffer::spectrum, Layout::interleaved, work_extents(segments_.back(), problem_.axes.size())),
-                 {}};
+    Endpoint spectrum{
+        packed(Buffer::spectrum, Layout::interleaved, work_extents(segments_.back(), problem_.axes.size())), {}};
     std::vector<Pass> there = forward(from, spectrum);
     const Operation product{ApplyFilter{there.back().sweeps.back().writer.strides()}, {}};
     std::vector<Pass> passes = mirrored(std::move(there), product, forward(to, spectrum));
@@ -71,7 +71,7 @@ class Router {
     return passes;
   }
 
-  std::vector<Pass> forward(const End& time, const End& frequency) {
+  std::vector<Pass> forward(const Endpoint& time, const Endpoint& frequency) {
     Array between;
     if (segments_.size() > 1) {
       const bool safe = !is_one_pass(segments_.front()) || is_safe(time.array, frequency.array, segments_.front());
@@ -85,18 +85,18 @@ class Router {
     std::vector<Pass> passes;
     for (const Segment& segment : segments_) {
       const bool first = &segment == &segments_.front(), last = &segment == &segments_.back();
-      Setting setting{first ? time.array : between, {}, last ? frequency.array : between, time.windows, {}, false};
-      if (last) setting.frequency_windows = frequency.windows;
-      setting.raw_target = setting.target.buffer == Buffer::spectrum;
-      if (segment.sweeps.size() > 1) setting.work = work_array(segment, setting, !first, !last || frequency.writable);
-      std::vector<Pass> more = segment_passes(problem_, segment, setting);
+      SegmentArrays arrays{first ? time.array : between, {}, last ? frequency.array : between, time.windows, {}, false};
+      if (last) arrays.frequency_windows = frequency.windows;
+      arrays.raw_target = arrays.target.buffer == Buffer::spectrum;
+      if (segment.sweeps.size() > 1) arrays.work = work_array(segment, arrays, !first, !last || frequency.writable);
+      std::vector<Pass> more = segment_passes(problem_, segment, arrays);
       if (segment.fused) more.front().block_size = local_size_;
       append(passes, more);
     }
     return passes;
   }
 
-  Array work_array(const Segment& segment, const Setting& setting, bool source_writable, bool target_writable) {
+  Array work_array(const Segment& segment, const SegmentArrays& arrays, bool source_writable, bool target_writable) {
     std::vector<Count> extents = work_extents(segment, axes_.size());
     const std::vector<AxisPlan> plans = axis_plans(problem_, segment);
     if (segment.fused) {
@@ -106,10 +106,10 @@ class Router {
     }
     bool same_shape = problem_.kind != Kind::trigonometric;
     for (std::size_t axis = 0; axis < axes_.size(); ++axis)
-      same_shape = same_shape && !plans[axis].padded && !(plans[axis].real && plans[axis].is_split());
-    if (same_shape && target_writable && is_safe(setting.source, setting.target, segment))
-      return as_workspace(setting.target);
-    if (same_shape && source_writable && is_safe(setting.source, setting.source, segment)) return setting.source;
+      same_shape = same_shape && !plans[axis].bluestein && !(plans[axis].real && plans[axis].is_split());
+    if (same_shape && target_writable && is_safe(arrays.source, arrays.target, segment))
+      return as_workspace(arrays.target);
+    if (same_shape && source_writable && is_safe(arrays.source, arrays.source, segment)) return arrays.source;
     return packed(Buffer::work, Layout::interleaved, extents);
   }
 
@@ -161,8 +161,8 @@ class Router {
     return array;
   }
 
-  [[nodiscard]] End callers(Buffer buffer, const Side& side, Placement Axis::* placement) const {
-    End end{{buffer, side.layout, side.half, true, {}}, {}, !side.callback && !side.half};
+  [[nodiscard]] Endpoint callers(Buffer buffer, const Side& side, Placement Axis::* placement) const {
+    Endpoint end{{buffer, side.layout, side.half, true, {}}, {}, !side.callback && !side.half};
     for (std::size_t axis = 0; axis < axes_.size(); ++axis) {
       end.array.strides.push_back((axes_[axis].*placement).stride);
       end.windows.push_back((axes_[axis].*placement).window);
@@ -172,8 +172,9 @@ class Router {
     return end;
   }
 
-  [[nodiscard]] End filter() const {
-    End end{{Buffer::filter, halves_first_axis(problem_) ? Layout::real : Layout::interleaved, false, false, {}}, {}};
+  [[nodiscard]] Endpoint filter() const {
+    Endpoint end{{Buffer::filter, halves_first_axis(problem_) ? Layout::real : Layout::interleaved, false, false, {}},
+                 {}};
     for (const Axis& axis : axes_) {
       end.array.strides.push_back(axis.filter_stride);
       end.windows.push_back({0, axis.filter_length});
@@ -181,7 +182,7 @@ class Router {
     return end;
   }
 
-  End copy_of(const End& end, Buffer buffer) {
+  Endpoint copy_of(const Endpoint& end, Buffer buffer) {
     std::vector<Count> extents;
     bool whole = true;
     for (std::size_t axis = 0; axis < axes_.size(); ++axis) {
@@ -192,7 +193,7 @@ class Router {
             whole};
   }
 
-  [[nodiscard]] Pass copy(const End& from, const End& to, bool lockstep) const {
+  [[nodiscard]] Pass copy(const Endpoint& from, const Endpoint& to, bool lockstep) const {
     Sweep sweep;
     for (std::size_t axis = 0; axis < axes_.size(); ++axis) {
       sweep.dims.push_back(axis + 1 == axes_.size() ? Dim{1, true} : Dim{from.windows[axis].count});
@@ -216,8 +217,8 @@ class Router {
 
 }  // namespace
 
-Schedule routed(const Problem& problem, const Decomposition& decomposition) {
-  return Router(problem, decomposition).schedule();
+Schedule assign_buffers(const Problem& problem, const Decomposition& decomposition) {
+  return BufferAssigner(problem, decomposition).schedule();
 }
 
 }  // namespace clfft::fft
