@@ -8,6 +8,7 @@
 
 namespace clfft::fft {
 
+// An axis, or one factor of its length.
 struct Factor {
   std::size_t axis;
   Count length;
@@ -29,8 +30,10 @@ struct Tiling {
   std::vector<std::vector<Count>> radices;
   std::vector<Count> columns;           // for each dimension that is not transformed: how much of it a tile takes
   std::optional<std::size_t> lane_dim;  // along which vectors run
-  Count threads = 1;
-  bool copy_in = false, copy_out = false;  // memory is reached by a step that only copies, in memory's own order
+  Count threads = 1;                    // the work-items that share a tile
+  // The first or last step only copies, in memory's own order, where a butterfly's accesses would be scattered.
+  // A plan's description calls that "staged in" and "staged out".
+  bool copy_in = false, copy_out = false;
   bool operator==(const Tiling&) const = default;
 };
 

@@ -10,7 +10,7 @@
 
 namespace clfft::fft {
 
-// An axis, or one factor of an axis.
+// A dimension of a sweep: an axis, or one factor of an axis.
 struct Dim {
   Count extent = 1;
   bool per_item = false;  // the extent is this many for each batch item
@@ -19,7 +19,7 @@ struct Dim {
 
 // What a kernel tells the caches, on devices that listen.
 struct Hints {
-  Count groups_ahead = 0;    // the work-group whose data is fetched meanwhile; 0 for none
+  Count groups_ahead = 0;    // the work-group whose data is prefetched meanwhile; 0 for none
   bool whole_lines = false;  // neighbouring tiles will soon read the rest of each line
 };
 
@@ -31,10 +31,11 @@ struct Sweep {
   bool real = false;                        // the first factor takes reals to the lower half of their spectrum
   std::vector<Operation> opening, closing;  // on the time side and the frequency side of the factors' transforms
   bool transposed = false;                  // all of that runs backwards
-  std::optional<Operation> product;         // this follows, and then all of that in the opposite direction
+  std::optional<Operation> product;         // this follows, and then all of that again in the opposite direction
   bool lockstep = false;                    // every work-item handles exactly one element: callbacks may hold barriers
   bool repeatable = false;                  // computing a column twice does no harm
 
+  // What is above says what the sweep computes. The rest says how, and is set by apply_tiling().
   Tiling tiling;
   Tile tile;
   std::vector<Step> steps;
@@ -52,17 +53,20 @@ constexpr Count streamed_block_bytes = 140 << 10;
 // One kernel, and one trip through global memory. It has several sweeps only where they meet in local memory.
 struct Pass {
   std::vector<Sweep> sweeps;
-  Count block_size = 0;  // elements of that local array
+  Count block_size = 0;  // elements of that local array, the block
 
   // Whether work-groups, rather than a loop in the kernel, share out the tiles along a dimension.
   [[nodiscard]] bool spreads(const Dim& dim) const { return sweeps.size() == 1 || dim.outer; }
-  [[nodiscard]] Count groups(Count items) const;
+  // The block of a fused pass holds one value of each outer dimension, so a tile cannot take more.
+  [[nodiscard]] bool may_take_columns(const Dim& dim) const { return sweeps.size() == 1 || !dim.outer; }
+  [[nodiscard]] Count groups(Count items) const;  // the work-groups for so many batch items
   [[nodiscard]] Count tiles_in_group(const Sweep& sweep) const;
   [[nodiscard]] Count threads() const { return sweeps.front().tiling.threads; }
   [[nodiscard]] const Array& source() const { return sweeps.front().reader.array; }
   [[nodiscard]] const Array& target() const { return sweeps.back().writer.array; }
 };
 
+// The planner's result, and all that the generator reads besides the problem.
 struct Schedule {
   std::vector<Pass> passes;
   std::vector<Pass> filter_passes;               // run once, to prepare a convolution's spectrum

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <type_traits>
 #include <variant>
 #include <vector>
 
@@ -17,15 +18,27 @@ struct Domain {
   std::optional<Count> limit;  // coordinates from here on are zeros on the way in and dropped on the way out
 };
 
-// The transform of the elements in hand, then the twiddles towards the dimension's remaining digits.
-struct Butterfly {};
-
-// Multiplies by w^(k n step), w = exp(-2 pi i / order), where k and n are the coordinates along two dimensions.
-struct Twiddle {
-  std::size_t k_dim, n_dim;
-  Count order, step;
+// The factors w^(k n step), w = exp(-2 pi i / order), for all k and n below their extents. planner/twiddles.cpp chooses
+// how they are stored, once the steps are known.
+struct TwiddleTable {
+  Count order = 1, step = 1;
+  Count k_extent = 1, n_extent = 1;
+  bool n_fastest = false;  // entries that differ in n are neighbours, rather than those that differ in k
+  Count base = 1;          // k = low + base * high, with a table for each part; k_extent where there is one table
 };
 
+// The transform of the elements in hand, then the twiddles towards the dimension's remaining digits.
+struct Butterfly {
+  TwiddleTable twiddles;
+};
+
+// The twiddles between two factors of an axis: k and n are the coordinates along their dimensions.
+struct Twiddle {
+  std::size_t k_dim, n_dim;
+  TwiddleTable table;
+};
+
+// Multiplies each element by an entry of a table, such as Bluestein's chirp or the phases of a DCT.
 struct Multiply {
   Strides index;
   Table table;
@@ -47,13 +60,19 @@ struct Untangle {};
 // Drops the upper half of an odd number of reals' transform. Transposed, counts the lower half twice.
 struct Halve {};
 
+// Arithmetic on the values that a step holds; kernel/operations.cpp writes its code. Every use of the variant is a
+// std::visit without a default, so a new operation does not compile until each has it.
 struct Operation {
   std::variant<Butterfly, Twiddle, Multiply, ApplyFilter, RaderProduct, Untangle, Halve> what;
-  Domain domain;  // whose coordinates it sees
-  bool transposed = false;
+  Domain domain;            // whose coordinates it sees
+  bool transposed = false;  // as a matrix, because its sweep runs backwards
 };
 
-// One way in which a step repeats across the tile.
+// Lets a visitor treat some operations alike, and still name each of them.
+template <class T, class... Listed>
+concept OneOf = (std::is_same_v<T, Listed> || ...);
+
+// One of the nested loops that take a step across the tile.
 struct Loop {
   enum class Role : std::uint8_t {
     whole,  // another dimension
@@ -76,12 +95,12 @@ struct Step {
   };
   Kind kind = Kind::copy;
   std::size_t dim = 0;
-  Count radix = 1, done = 1, rest = 1;  // of a digit: its size, and those of the digits before and after it
+  Count radix = 1, done = 1, rest = 1;  // of a digit: its radix, and the products of the radices before and after it
   Order order = Order::time;            // of an untangled dimension
   std::vector<Loop> loops;              // fastest first
-  Domain entry, exit;
+  Domain entry, exit;                   // of the elements that it reads, and of those that it writes
   std::vector<Operation> operations;
-  Count unroll = 1;  // repetitions whose accesses are issued together
+  Count unroll = 1;  // iterations whose accesses are issued together
 
   [[nodiscard]] Count repetitions() const {
     Count count = 1;

@@ -17,14 +17,14 @@ std::vector<Digit> TileAxis::merged_digits(Order order) const {
 }
 
 std::vector<std::int32_t> TileAxis::places(Order order, Count count) const {
-  const std::vector<Digit> marks = merged_digits(order == Order::rader ? Order::time : order);
-  const auto measure = [&](Count coordinate) {
-    Count position = 0;
-    for (const Digit& digit : marks) {
-      position += coordinate % digit.radix * digit.stride;
+  const std::vector<Digit> rising = merged_digits(order == Order::rader ? Order::time : order);
+  const auto place_of = [&](Count coordinate) {
+    Count place = 0;
+    for (const Digit& digit : rising) {
+      place += coordinate % digit.radix * digit.stride;
       coordinate /= digit.radix;
     }
-    return static_cast<std::int32_t>(position);
+    return static_cast<std::int32_t>(place);
   };
   std::vector<std::int32_t> table(count, static_cast<std::int32_t>(spare(0)));
   if (order == Order::rader) {
@@ -32,9 +32,9 @@ std::vector<std::int32_t> TileAxis::places(Order order, Count count) const {
     for (const Digit& digit : digits) period *= digit.radix;
     const std::vector<Count> powers = generator_powers(period + 1);
     for (Count m = 0; m < period; ++m)
-      if (powers[m] < count) table[powers[m]] = measure(m);
+      if (powers[m] < count) table[powers[m]] = place_of(m);
   } else {
-    for (Count coordinate = 0; coordinate < count; ++coordinate) table[coordinate] = measure(coordinate);
+    for (Count coordinate = 0; coordinate < count; ++coordinate) table[coordinate] = place_of(coordinate);
   }
   if (nyquist >= 0 && nyquist < count) table[nyquist] = static_cast<std::int32_t>(spare(spares - 1));
   return table;

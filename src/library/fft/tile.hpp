@@ -5,6 +5,9 @@
 
 #include "fft/math/integers.hpp"
 
+// A tile is the part of an array that one work-group transforms at a time, and a place is where local memory holds one
+// of its elements. A dimension that is transformed with the radices 4 and 6 has two digits, with strides of 6 places
+// and 1 unless it is padded. kernel/iteration.cpp has a diagram.
 namespace clfft::fft {
 
 // How a coordinate along a dimension is spread over that dimension's digits.
@@ -14,9 +17,10 @@ enum class Order : std::uint8_t {
   rader,      // g^m lies where time order has m, and 0 in the first spare place
 };
 
+// One digit of a number in mixed radices.
 struct Digit {
   Count radix;
-  Count stride;
+  Count stride;  // how far one unit of it moves
 };
 
 // Where one dimension of a tile lies in local memory.
@@ -25,12 +29,13 @@ struct TileAxis {
   Count spares = 0;           // places after the digits' own, for Rader's element 0 and a real transform's last bin
   Count nyquist = -1;         // the coordinate that lives in the last spare place, if any
 
+  // The place of spare number i.
   [[nodiscard]] Count spare(Count i) const {
     return digits.front().radix * digits.front().stride + i * digits.back().stride;
   }
   // Least significant first, with neighbours that count on from one another joined. Not for Rader's order.
   [[nodiscard]] std::vector<Digit> merged_digits(Order order) const;
-  // Of the first `count` coordinates.
+  // The places of the first `count` coordinates.
   [[nodiscard]] std::vector<std::int32_t> places(Order order, Count count) const;
 };
 

@@ -8,7 +8,7 @@
 
 namespace clfft::fft {
 
-// A linear function of a sweep's coordinates: one weight for each of its dimensions.
+// Turns a sweep's coordinates into one index: the sum of each coordinate times its stride. One for each dimension.
 using Strides = std::vector<Count>;
 
 enum class Buffer : std::uint8_t {
@@ -20,12 +20,15 @@ enum class Buffer : std::uint8_t {
   // Parts of the scratch buffer.
   work,     // between the sweeps of a segment
   between,  // between segments
+  // Beside a pass that only copies.
   input_copy,
   output_copy,
 };
 constexpr std::size_t buffer_count = 9;
+[[nodiscard]] constexpr bool is_side(Buffer buffer) { return buffer <= Buffer::output; }
 [[nodiscard]] constexpr bool is_scratch(Buffer buffer) { return buffer >= Buffer::work; }
 
+// How the elements of one buffer are stored.
 struct Array {
   Buffer buffer = Buffer::work;
   Layout layout = Layout::interleaved;
@@ -49,6 +52,7 @@ struct Remap {
 
 // Stores the spectrum of real data as its lower half, when the sweeps hold only the frequencies whose remainder modulo
 // `rows` is at most rows / 2: those above length / 2 go, conjugated, to the places of the missing ones.
+// kernel/stages.cpp has the derivation.
 struct Fold {
   Count length;  // of axis 0
   Count rows;
@@ -56,9 +60,12 @@ struct Fold {
   std::vector<Count> other_lengths;  // of axes 1, 2, ... that are transformed already, and so are mirrored too
 };
 
+// A stage changes where an element is stored. It stands between a sweep and its array, and kernel/stages.cpp writes its
+// code. Every use of the variant is a std::visit without a default, so a new stage does not compile until each has it.
 using Stage = std::variant<Remap, Fold>;
 
-// An array as a sweep sees it. Writing through a view is the transpose of reading through it.
+// An array as a sweep sees it. The sweep's coordinates give one coordinate along each axis, the stages change those,
+// and the array's strides make an offset of them. Writing through a view is the transpose of reading through it.
 struct View {
   Array array;
   std::vector<Strides> coordinates;    // one for each axis

@@ -1,3 +1,4 @@
+// Reduces a transform in registers to transforms of prime lengths, and those to sums and constant factors.
 #include "fft/kernel/butterfly.hpp"
 
 #include <numeric>
@@ -65,6 +66,7 @@ Values butterfly(const Values& x) {
   if (n == 2) return {x[0] + x[1], x[0] - x[1]};
   const Count prime = prime_factors(n).front();
   if (prime == n) return odd_prime(x);
+  // Split off all powers of the smallest prime, which leaves coprime lengths; or one, if there is no other prime.
   Count power = prime;
   while (n % (power * prime) == 0) power *= prime;
   return composite(x, power == n ? prime : power);

@@ -13,13 +13,13 @@ namespace {
 
 // Long tables take longer to compute than their kernels to load, so the store keeps them too, as pairs of reals.
 template <class T>
-void fill(std::byte* image, const Table& table, Constants::Place place, Count step, Precision precision) {
+void fill(std::byte* image, const Table& table, Constants::Location location, Count step, Precision precision) {
   constexpr std::string_view shelf = "table";
   constexpr Count fewest_stored = 4096;
   const std::string key = fmt::format("table 1\n{} bytes, {} end first\n{}", sizeof(T),
                                       std::endian::native == std::endian::little ? "little" : "big", table.name);
   const auto part = [&](Count i) {
-    return image + sizeof(T) * ((i % 2 == 0 ? place.real : place.imaginary) + i / 2 * step);
+    return image + sizeof(T) * ((i % 2 == 0 ? location.real : location.imaginary) + i / 2 * step);
   };
   const std::size_t bytes = 2 * table.size * sizeof(T);
   if (const std::optional<std::string> pairs = runtime::store::find(shelf, key); pairs && pairs->size() == bytes) {
@@ -46,13 +46,13 @@ Count Constants::reserve(Count count, Count element_bytes) {
   return start / element_bytes;
 }
 
-Constants::Place Constants::place(const Table& table, bool interleaved) {
+Constants::Location Constants::place(const Table& table, bool interleaved) {
   const std::pair key{table.name, interleaved};
   if (const auto known = tables_.find(key); known != tables_.end()) return known->second.second;
   const Count real = reserve(table.size * (interleaved ? 2 : 1), scalar_bytes(precision_));
-  const Place place{real, interleaved ? real + 1 : reserve(table.size, scalar_bytes(precision_))};
-  tables_[key] = {table, place};
-  return place;
+  const Location location{real, interleaved ? real + 1 : reserve(table.size, scalar_bytes(precision_))};
+  tables_[key] = {table, location};
+  return location;
 }
 
 Count Constants::place(const std::vector<std::int32_t>& integers) {

@@ -10,15 +10,16 @@
 namespace clfft::fft {
 
 // The image of a plan's read-only buffer. A table is stored once, however many kernels read it.
+// While kernels are written, place() only reserves room; image() computes the entries afterwards, where they belong.
 class Constants {
  public:
   explicit Constants(Precision precision) : precision_(precision) {}
 
   // Offsets in reals. Interleaved parts are neighbours.
-  struct Place {
+  struct Location {
     Count real, imaginary;
   };
-  Place place(const Table& table, bool interleaved);
+  Location place(const Table& table, bool interleaved);
 
   // An offset in 32-bit integers.
   Count place(const std::vector<std::int32_t>& integers);
@@ -31,7 +32,7 @@ class Constants {
 
   Precision precision_;
   Count bytes_ = 0;
-  std::map<std::pair<std::string, bool>, std::pair<Table, Place>> tables_;  // by name, and by whether interleaved
+  std::map<std::pair<std::string, bool>, std::pair<Table, Location>> tables_;  // by name, and by whether interleaved
   std::map<std::vector<std::int32_t>, Count> integers_;
 };
 

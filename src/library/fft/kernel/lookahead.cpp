@@ -1,28 +1,32 @@
+// Reduces a box of an array to a numbered list of cache lines, and writes the code that prefetches them.
 #include "fft/kernel/lookahead.hpp"
 
 #include <algorithm>
-#include <span>
 
 #include "fft/planner/steps.hpp"
 
 namespace clfft::fft {
+namespace {
+
+// The axis that a stage rearranges, and how many elements of it the array stores.
+std::pair<std::size_t, Count> stored_part(const Fold& fold) { return {0, fold.length / 2 + 1}; }
+std::pair<std::size_t, Count> stored_part(const Remap& remap) {
+  Count stored = 1;
+  for (const auto& [first, end, step, shift, sign] : remap.pieces)
+    stored = std::max({stored, step * first + shift + 1, step * (end - 1) + shift + 1});
+  return {remap.axis, stored};
+}
+
+}  // namespace
 
 using codegen::Index;
 
 void fit_to_stages(Box& box, const View& view) {
   for (const Stage& stage : view.stages) {
-    std::size_t axis = 0;
-    Count stored = 1;
-    if (const auto* remap = std::get_if<Remap>(&stage)) {
-      axis = remap->axis;
-      for (const auto& [first, end, step, shift, sign] : remap->pieces)
-        stored = std::max({stored, step * first + shift + 1, step * (end - 1) + shift + 1});
-    } else {
-      stored = std::get<Fold>(stage).length / 2 + 1;
-    }
-    const Strides& form = view.coordinates[axis];
-    for (std::size_t dim = 0; dim < form.size(); ++dim)
-      if (form[dim] != 0 && box.extents[dim] > 1) box.extents[dim] = form[dim] == 1 ? stored : 1;
+    const auto [axis, stored] = std::visit([](const auto& s) { return stored_part(s); }, stage);
+    const Strides& strides = view.coordinates[axis];
+    for (std::size_t dim = 0; dim < strides.size(); ++dim)
+      if (strides[dim] != 0 && box.extents[dim] > 1) box.extents[dim] = strides[dim] == 1 ? stored : 1;
   }
 }
 
@@ -45,14 +49,8 @@ Lookahead::Lookahead(codegen::Block& block, const Terminal& side, const Box& box
   block.line("{} {} = 0;", codegen::index_type(lines_), cursor_);
 }
 
-void Lookahead::fetch(Index line) const {
-  Index offset = corner_;
-  for (const Digit& row : std::span(rows_).first(rows_.size() - 1)) {
-    const auto [higher, digit] = block_.divide(line, row.radix);
-    offset = offset + digit * row.stride;
-    line = higher;
-  }
-  offset = offset + line * rows_.back().stride;  // a last batch runs over by a few lines, which does no harm
+void Lookahead::fetch(const Index& line) const {
+  Index offset = corner_ + offset_of(block_, line, rows_);  // a last burst runs over by a few lines, which does no harm
   if (last_) offset = block_.bounded(fmt::format("{0} < {1} ? {0} : {1}", offset.text(), last_->text()), offset.max());
   block_.line("CLFFT_PREFETCH({});", port_.real.at(block_, offset * (port_.layout == Layout::interleaved ? 2 : 1)));
   if (port_.layout == Layout::planar) block_.line("CLFFT_PREFETCH({});", port_.imaginary.at(block_, offset));
@@ -64,15 +62,15 @@ void Lookahead::fetch_all(Count threads) const {
 }
 
 void Lookahead::fetch_share(Count work) const {
-  // A batch that divides a row, or is whole rows, finds its lines at constant distances.
+  // A burst that divides a row, or is whole rows, finds its lines at constant distances.
   Count count = ceil_div(work * lines_, work_);
   const Count row = rows_.front().radix;
   if (rows_.size() > 1)
     while (row % count != 0 && count % row != 0) ++count;
-  const Count batches = ceil_div(lines_, count);
+  const Count bursts = ceil_div(lines_, count);
   block_.scope(fmt::format("if ({} < {})", cursor_, lines_), [&] {
-    const Index batch = block_.bounded(fmt::format("(uint){} / {}", cursor_, count), batches - 1);
-    for (Count i = 0; i < count; ++i) fetch(batch * count + i);
+    const Index burst = block_.bounded(fmt::format("(uint){} / {}", cursor_, count), bursts - 1);
+    for (Count i = 0; i < count; ++i) fetch(burst * count + i);
     block_.line("{} += {};", cursor_, count);
   });
 }

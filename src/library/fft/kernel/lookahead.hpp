@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "fft/kernel/stages.hpp"
-#include "fft/tile.hpp"
 
 namespace clfft::fft {
 
@@ -28,11 +27,12 @@ class Lookahead {
   // All at once, shared among the group's work-items.
   void fetch_all(Count threads) const;
 
-  // A little at a time, since a CPU core keeps only a few requests in flight.
+  // A little at a time, since a CPU core keeps only a few requests in flight: the share of the box that
+  // `work` elements are of the whole.
   void fetch_share(Count work) const;
 
  private:
-  void fetch(codegen::Index line) const;
+  void fetch(const codegen::Index& line) const;
 
   codegen::Block& block_;
   Port port_;
@@ -41,7 +41,7 @@ class Lookahead {
   std::optional<codegen::Index> last_;
   std::vector<Digit> rows_;  // how a line's number gives its offset, fastest first
   Count lines_ = 1;
-  std::string cursor_;
+  std::string cursor_;  // the kernel's variable that counts the lines fetched so far
 };
 
 }  // namespace clfft::fft

@@ -1,3 +1,5 @@
+// Reduces accesses of complex elements to loads and stores of reals, or to calls of a callback. Accesses are sorted by
+// their masks, and each mask becomes one branch.
 #include "fft/kernel/port.hpp"
 
 #include <algorithm>
@@ -133,7 +135,7 @@ class LaneRows {
   std::string name_;
 };
 
-// Under the branch's mask, runs whichever of the two ways applies.
+// Under the mask, moves whole values where all lanes take part, and otherwise goes lane by lane.
 void write_branch(Block& block, const Port& port, const Mask& mask, const std::function<void(const Port&)>& whole,
                   const std::function<void()>& by_lane) {
   when(block, mask, [&] {
@@ -161,6 +163,7 @@ Values Port::load(Block& block, const std::vector<Access>& accesses) const {
   for (const Branch& branch : branches_of(accesses)) {
     Values loaded;
     std::function<void(const Values&)> deliver = [&](const Values& result) { loaded = result; };
+    // What is loaded inside a branch reaches the code after it through variables, which start as zeros.
     if (!branch.mask.always() || pairs_may_align) {
       const bool varies = callback || !branch.mask.lane_bits.empty() || branch.offsets.front().lane_step() != 0;
       const Variables variables(block, branch.offsets.size(), varies ? block.lanes() : 1, layout != Layout::real);

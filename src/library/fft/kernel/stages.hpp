@@ -1,20 +1,25 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "fft/kernel/port.hpp"
+#include "fft/tile.hpp"
 #include "fft/view.hpp"
 
 namespace clfft::fft {
 
-// One element that a step holds.
+// One element that a step holds, named by the sweep's coordinates. The mask tells whether it exists.
 struct Site {
   std::vector<codegen::Index> coordinates;  // along each dimension of the sweep
   codegen::Mask mask;
 };
 
-[[nodiscard]] codegen::Index evaluate(const Strides& form, const Site& site);
+[[nodiscard]] codegen::Index evaluate(const Strides& strides, const Site& site);
+
+// Splits a number into digits, least significant first, and sums each times its stride. The last takes what is left.
+[[nodiscard]] codegen::Index offset_of(codegen::Block& block, codegen::Index number, std::span<const Digit> digits);
 
 // A view bound to a kernel's parameters.
 struct Terminal {

@@ -1,3 +1,4 @@
+// Reduces the steps of a tile to loops, with barriers between them. An iteration reads, operates and writes.
 #include "fft/kernel/tile_code.hpp"
 
 #include <algorithm>
@@ -10,87 +11,80 @@ namespace {
 
 using namespace codegen;  // NOLINT(google-build-using-namespace)
 
-class StepCode {
- public:
-  StepCode(const TileContext& context, const Step& step, bool ends)
-      : context_(context),
-        block_(context.block),
-        step_(step),
-        ends_(ends),
-        reads_memory_(&step == &context.sweep.steps.front()),
-        writes_memory_(&step == &context.sweep.steps.back()),
-        unroll_(ends ? 1 : step.unroll) {
-    for (const Loop& loop : step.loops) extents_.push_back(ends && loop.dim == step.dim ? 1 : loop.extent);
-  }
+struct LoopWriter {
+  const TileContext& context;
+  const Step& step;
+  bool unpaired;  // only the elements of an untangling step that have no partner
+  Block& block = context.block;
+  Count unroll = unpaired ? 1 : step.unroll;
+  std::vector<Count> extents{};  // of the loops
 
   void write() {
-    if (product(extents_) == 0) return;
-    block_.scope("", [&] {
-      std::vector<Index> values(extents_.size());
-      if (context_.sweep.tiling.threads > 1)
-        share_out();
-      else
-        nest(values, values.size());
-    });
+    for (const Loop& loop : step.loops) extents.push_back(unpaired && loop.dim == step.dim ? 1 : loop.extent);
+    if (product(extents) == 0) return;
+    std::vector<Index> values(extents.size());
+    block.scope("", [&] { context.sweep.tiling.threads > 1 ? share_out() : nest(values, values.size()); });
   }
 
- private:
   // One work-item runs plain nested loops.
   void nest(std::vector<Index>& values, std::size_t depth) {
-    if (depth == 0) return compute({{context_, step_, values, {}, ends_}});
+    if (depth == 0) return compute({{context, step, values, {}, unpaired}});
     if (depth > 1)
-      return block_.repeat(extents_[depth - 1], true, [&](const Index& value) {
+      return block.repeat(extents[depth - 1], true, [&](const Index& value) {
         values[depth - 1] = value;
         nest(values, depth - 1);
       });
-    const auto batch = [&](const Index& first, Count count) {
+    const auto unrolled = [&](const Index& first, Count count) {
       std::vector<Repetition> repetitions;
       for (Count i = 0; i < count; ++i) {
         values[0] = first + i;
-        repetitions.emplace_back(context_, step_, values, Mask(), ends_);
+        repetitions.emplace_back(context, step, values, Mask(), unpaired);
       }
       compute(repetitions);
     };
-    const Count left_over = extents_[0] % unroll_;
-    block_.repeat(extents_[0] / unroll_, true, [&](const Index& i) { batch(i * unroll_, unroll_); });
-    batch(extents_[0] - left_over, left_over);
+    const Count left_over = extents[0] % unroll;
+    block.repeat(extents[0] / unroll, true, [&](const Index& i) { unrolled(i * unroll, unroll); });
+    unrolled(extents[0] - left_over, left_over);
   }
 
-  // Several work-items take the repetitions in turn, in rounds.
+  // Several work-items take the iterations in rounds: in round r, work-item t has number t + r * threads. One that is
+  // left over in the last round skips it, or, where rounds are unrolled together, repeats the last iteration under a
+  // mask.
   void share_out() {
-    const Count threads = context_.sweep.tiling.threads, total = product(extents_);
+    const Count threads = context.sweep.tiling.threads, total = product(extents);
     const Index thread = Index::variable("thread", threads - 1);
-    if (unroll_ == 1)
-      return block_.repeat(ceil_div(total, threads), false, [&](const Index& round) {
-        const Index turn = thread + round * threads;
-        const Mask valid = less(block_, turn, total);
-        when(block_, valid,
-             [&] { compute({repetition(valid.always() ? turn : block_.bounded(turn.text(), total - 1), {})}); });
+    if (unroll == 1)
+      return block.repeat(ceil_div(total, threads), false, [&](const Index& round) {
+        const Index number = thread + round * threads;
+        const Mask valid = less(block, number, total);
+        when(block, valid,
+             [&] { compute({numbered(valid.always() ? number : block.bounded(number.text(), total - 1), {})}); });
       });
-    const auto batch = [&](const Index& first, Count rounds) {
+    const auto unrolled = [&](const Index& first, Count rounds) {
       std::vector<Repetition> repetitions;
       for (Count round = 0; round < rounds; ++round) {
-        const Index turn = first + thread + round * threads;
-        const Mask valid = less(block_, turn, total);
-        repetitions.push_back(repetition(
-            valid.always() ? turn : block_.bounded(fmt::format("min({}, {})", turn.text(), total - 1), total - 1),
+        const Index number = first + thread + round * threads;
+        const Mask valid = less(block, number, total);
+        repetitions.push_back(numbered(
+            valid.always() ? number : block.bounded(fmt::format("min({}, {})", number.text(), total - 1), total - 1),
             valid));
       }
       compute(repetitions);
     };
-    const Count whole = threads * unroll_, left_over = total % whole;
-    block_.repeat(total / whole, false, [&](const Index& i) { batch(i * whole, unroll_); });
-    batch(total - left_over, ceil_div(left_over, threads));
+    const Count whole = threads * unroll, left_over = total % whole;
+    block.repeat(total / whole, false, [&](const Index& i) { unrolled(i * whole, unroll); });
+    unrolled(total - left_over, ceil_div(left_over, threads));
   }
 
-  Repetition repetition(Index turn, const Mask& valid) {
+  // The iteration's number has the loops' values as its digits.
+  Repetition numbered(Index number, const Mask& valid) {
     std::vector<Index> values;
-    for (const Count extent : extents_) {
-      const Block::Division parts = block_.divide(turn, extent);
+    for (const Count extent : extents) {
+      const Block::Division parts = block.divide(number, extent);
       values.push_back(parts.remainder);
-      turn = parts.quotient;
+      number = parts.quotient;
     }
-    return {context_, step_, values, valid, ends_};
+    return {context, step, values, valid, unpaired};
   }
 
   template <class T>
@@ -102,32 +96,26 @@ class StepCode {
     return all;
   }
 
+  // All reads come first, so that they are in flight together and neighbours can move as one.
   void compute(const std::vector<Repetition>& repetitions) {
     if (repetitions.empty()) return;
-    if (context_.is_cpu && !ends_)
-      for (const Lookahead& lookahead : context_.lookaheads)
-        lookahead.fetch_share(std::ssize(repetitions) * elements(step_));
-    const Values in = reads_memory_
-                          ? context_.reader.read(block_, gathered(repetitions, &Repetition::sites, step_.entry))
-                          : context_.tile.load(block_, gathered(repetitions, &Repetition::places, step_.entry));
+    if (context.is_cpu && !unpaired)
+      for (const Lookahead& lookahead : context.lookaheads)
+        lookahead.fetch_share(std::ssize(repetitions) * elements(step));
+    const Values in = &step == &context.sweep.steps.front()
+                          ? context.reader.read(block, gathered(repetitions, &Repetition::sites, step.entry))
+                          : context.tile.load(block, gathered(repetitions, &Repetition::tile_accesses, step.entry));
     const auto each = std::ssize(in) / std::ssize(repetitions);
     Values out;
     for (auto first = in.begin(); const Repetition& repetition : repetitions) {
-      std::ranges::move(operate(context_, step_, repetition, {first, first + each}), std::back_inserter(out));
+      std::ranges::move(operate(context, step, repetition, {first, first + each}), std::back_inserter(out));
       first += each;
     }
-    if (writes_memory_)
-      context_.writer.write(block_, gathered(repetitions, &Repetition::sites, step_.exit), out);
+    if (&step == &context.sweep.steps.back())
+      context.writer.write(block, gathered(repetitions, &Repetition::sites, step.exit), out);
     else
-      context_.tile.store(block_, gathered(repetitions, &Repetition::places, step_.exit), out);
+      context.tile.store(block, gathered(repetitions, &Repetition::tile_accesses, step.exit), out);
   }
-
-  const TileContext& context_;
-  Block& block_;
-  const Step& step_;
-  bool ends_, reads_memory_, writes_memory_;
-  Count unroll_;
-  std::vector<Count> extents_;
 };
 
 }  // namespace
@@ -140,8 +128,8 @@ void write_tile(const TileContext& context) {
       context.block.line("barrier(CLK_LOCAL_MEM_FENCE{});", reads_are_over ? " | CLK_GLOBAL_MEM_FENCE" : "");
     if (!context.is_cpu && reads_are_over)
       for (const Lookahead& lookahead : context.lookaheads) lookahead.fetch_all(context.sweep.tiling.threads);
-    StepCode(context, step, false).write();
-    if (step.kind == Step::Kind::untangle) StepCode(context, step, true).write();
+    LoopWriter{context, step, false}.write();
+    if (step.kind == Step::Kind::untangle) LoopWriter{context, step, true}.write();
   }
 }
 

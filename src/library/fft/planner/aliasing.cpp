@@ -1,3 +1,4 @@
+// Judges a finished schedule for a caller who passes one buffer as both sides of an out-of-place plan.
 #include "fft/planner/aliasing.hpp"
 
 namespace clfft::fft {
@@ -5,9 +6,11 @@ namespace clfft::fft {
 bool sides_can_coincide(const Problem& problem, const Schedule& schedule) {
   std::vector<bool> inner(problem.axes.size() + problem.batch_axes.size(), true);
   inner.back() = false;
+  // A chunk of the batch must not write over a later chunk's input.
   if (problem.batch_axes.back().length > schedule.chunk_items && !blocks_overlay(problem, inner)) return false;
 
-  // Only the first pass reads the input.
+  // Only the first pass reads the input. If it writes the output too, each work-group must hold whole axes, and the
+  // blocks that those span must lie alike on both sides.
   const Pass& pass = schedule.passes.front();
   if (pass.target().buffer != Buffer::output) return true;
   const Sweep& sweep = pass.sweeps.front();

@@ -1,6 +1,15 @@
+// Reduces a decomposition to passes over arrays. The forward transform is this chain:
+//
+//   time side -> segment -> between -> segment -> frequency side
+//                 |   ^                 |   ^
+//                 work                  work        (between the sweeps of one segment)
+//
+// `between` and `work` are one of the caller's buffers where that is safe, and scratch otherwise. A real backward
+// transform is the chain transposed, and a convolution is two chains back to back.
 #include "fft/planner/buffer_assignment.hpp"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 
 #include "fft/planner/segment.hpp"
@@ -12,10 +21,23 @@ namespace {
 // Where a forward chain of segments begins or ends.
 struct Endpoint {
   Array array;
-  std::vector<Window> windows;
-  bool writable = false;  // may hold intermediate results
+  std::vector<Window> windows;  // what it stores of each axis
+  bool writable = false;        // may hold intermediate results
 };
 
+// How the array that a pass writes lies on the one that it reads.
+enum class Overlap : std::uint8_t { none, blockwise, unknown };
+
+// Whether the pass is safe. Its work-groups run in any order, and each reads all its input before it writes. The first
+// sweep of a split axis reorders: it writes to the places that other work-groups read.
+constexpr std::array<std::array<bool, 2>, 3> safe_passes{{
+    // keeps the order, reorders
+    {true, true},    // none: they are different memory
+    {true, false},   // blockwise: the output of each block of whole axes lies on that block's input, and on no other
+    {false, false},  // unknown
+}};
+
+// The same memory, without the callback, direction and scale that apply only to the transform's input and result.
 Array as_workspace(Array array) {
   array.boundary = false;
   return array;
@@ -33,6 +55,7 @@ class BufferAssigner {
     const auto side = problem.kind == Kind::real_backward || problem.kind == Kind::convolution ? &Axis::in : &Axis::out;
     std::iota(memory_order_.begin(), memory_order_.end(), 0);
     std::ranges::stable_sort(memory_order_, {}, [&](std::size_t a) { return (axes_[a].*side).stride; });
+    for (std::size_t axis = 0; axis < axes_.size(); ++axis) extents_.push_back(spectrum_extent(problem, axis));
     // Programs pass one buffer as both sides of an out-of-place complex transform.
     sides_may_coincide_ =
         problem.in_place || (problem.kind == Kind::complex && problem.in.layout == problem.out.layout &&
@@ -42,17 +65,19 @@ class BufferAssigner {
   Schedule schedule() && {
     const Endpoint input = callers(Buffer::input, problem_.in, &Axis::in);
     const Endpoint output = callers(Buffer::output, problem_.out, &Axis::out);
+    // A pass that only copies is added for a callback with local memory, whose barriers need every work-item to handle
+    // one element; and for a transform of one pass that cannot work in place.
     const auto needs_lockstep = [](const Side& side) { return side.callback && side.callback->local_bytes > 0; };
-    const bool copy_in = needs_lockstep(problem_.in);
-    const bool one_pass = segments_.size() == 1 && is_one_pass(segments_.front());
-    const bool copy_out = needs_lockstep(problem_.out) || (problem_.in_place && one_pass && !copy_in &&
-                                                           !blocks_overlay(problem_, first_block(segments_.front())));
-    const Endpoint from = copy_in ? copy_of(input, Buffer::input_copy) : input;
-    const Endpoint to = copy_out ? copy_of(output, Buffer::output_copy) : output;
+    const bool copies_input = needs_lockstep(problem_.in);
+    const bool one_pass = segments_.size() == 1 && is_one_pass(segments_.front()) && !copies_input;
+    const bool overwrites = problem_.in_place && one_pass && !blocks_overlay(problem_, first_block(segments_.front()));
+    const bool copies_output = needs_lockstep(problem_.out) || overwrites;
+    const Endpoint from = copies_input ? copy_of(input, Buffer::input_copy) : input;
+    const Endpoint to = copies_output ? copy_of(output, Buffer::output_copy) : output;
 
-    if (copy_in) schedule_.passes.push_back(copy(input, from, true));
+    if (copies_input) schedule_.passes.push_back(copy(input, from, true));
     append(schedule_.passes, transform(from, to));
-    if (copy_out) schedule_.passes.push_back(copy(to, output, needs_lockstep(problem_.out)));
+    if (copies_output) schedule_.passes.push_back(copy(to, output, needs_lockstep(problem_.out)));
     return std::move(schedule_);
   }
 
@@ -61,8 +86,9 @@ class BufferAssigner {
     if (problem_.kind == Kind::real_backward) return transposed(forward(to, from));
     if (problem_.kind != Kind::convolution) return forward(from, to);
 
-    Endpoint spectrum{
-        packed(Buffer::spectrum, Layout::interleaved, work_extents(segments_.back(), problem_.axes.size())), {}};
+    // The filter's spectrum is kept as the last segment's work array would hold it, so nothing is reordered for it.
+    const std::vector<Count> extents = work_extents(segments_.back(), problem_.axes.size());
+    Endpoint spectrum{packed(Buffer::spectrum, Layout::interleaved, extents), {}};
     std::vector<Pass> there = forward(from, spectrum);
     const Operation product{ApplyFilter{there.back().sweeps.back().writer.strides()}, {}};
     std::vector<Pass> passes = mirrored(std::move(there), product, forward(to, spectrum));
@@ -74,13 +100,10 @@ class BufferAssigner {
   std::vector<Pass> forward(const Endpoint& time, const Endpoint& frequency) {
     Array between;
     if (segments_.size() > 1) {
+      // A first segment of several passes has read all its input before it writes here.
       const bool safe = !is_one_pass(segments_.front()) || is_safe(time.array, frequency.array, segments_.front());
-      std::vector<Count> extents(axes_.size());
-      for (std::size_t axis = 0; axis < axes_.size(); ++axis) extents[axis] = spectrum_extent(problem_, axis);
-      between = frequency.writable && safe
-                    ? as_workspace(frequency.array)
-                    : packed(Buffer::between, problem_.kind == Kind::trigonometric ? Layout::real : Layout::interleaved,
-                             extents);
+      const Layout layout = problem_.kind == Kind::trigonometric ? Layout::real : Layout::interleaved;
+      between = frequency.writable && safe ? as_workspace(frequency.array) : packed(Buffer::between, layout, extents_);
     }
     std::vector<Pass> passes;
     for (const Segment& segment : segments_) {
@@ -96,6 +119,7 @@ class BufferAssigner {
     return passes;
   }
 
+  // The first of these that can serve: local memory, the segment's target, its source, scratch.
   Array work_array(const Segment& segment, const SegmentArrays& arrays, bool source_writable, bool target_writable) {
     std::vector<Count> extents = work_extents(segment, axes_.size());
     const std::vector<AxisPlan> plans = axis_plans(problem_, segment);
@@ -104,23 +128,27 @@ class BufferAssigner {
         if (plans[axis].factors.empty()) extents[axis] = 0;
       return packed(Buffer::local, Layout::planar, extents);
     }
-    bool same_shape = problem_.kind != Kind::trigonometric;
-    for (std::size_t axis = 0; axis < axes_.size(); ++axis)
-      same_shape = same_shape && !plans[axis].bluestein && !(plans[axis].real && plans[axis].is_split());
-    if (same_shape && target_writable && is_safe(arrays.source, arrays.target, segment))
-      return as_workspace(arrays.target);
-    if (same_shape && source_writable && is_safe(arrays.source, arrays.source, segment)) return arrays.source;
+    // Intermediate results outgrow both arrays if they are padded, hold more than half a spectrum, or are complex
+    // numbers between reals.
+    const auto grows = [](const AxisPlan& plan) { return plan.bluestein || (plan.real && plan.is_split()); };
+    const bool fits = problem_.kind != Kind::trigonometric && std::ranges::none_of(plans, grows);
+    if (fits && target_writable && is_safe(arrays.source, arrays.target, segment)) return as_workspace(arrays.target);
+    if (fits && source_writable && is_safe(arrays.source, arrays.source, segment)) return arrays.source;
     return packed(Buffer::work, Layout::interleaved, extents);
+  }
+
+  [[nodiscard]] Overlap overlap(const Array& source, const Array& target, const Segment& segment) const {
+    if (source.buffer == target.buffer) return Overlap::blockwise;
+    if (!is_side(source.buffer) || !is_side(target.buffer) || !sides_may_coincide_) return Overlap::none;
+    // A callback may address any part of its buffer.
+    if (problem_.in_place && (problem_.in.callback || problem_.out.callback)) return Overlap::unknown;
+    return blocks_overlay(problem_, first_block(segment)) ? Overlap::blockwise : Overlap::unknown;
   }
 
   // Whether a segment's first pass may write one array while it reads the other.
   [[nodiscard]] bool is_safe(const Array& source, const Array& target, const Segment& segment) const {
     const bool reorders = !segment.fused && std::ranges::any_of(axis_plans(problem_, segment), &AxisPlan::is_split);
-    if (source.buffer == target.buffer) return !reorders;
-    const bool both_callers = source.buffer <= Buffer::output && target.buffer <= Buffer::output;
-    if (!both_callers || !sides_may_coincide_) return true;
-    const bool roams = problem_.in_place && (problem_.in.callback || problem_.out.callback);  // over its whole buffer
-    return !reorders && !roams && blocks_overlay(problem_, first_block(segment));
+    return safe_passes[static_cast<std::size_t>(overlap(source, target, segment))][reorders ? 1 : 0];
   }
 
   [[nodiscard]] static bool is_one_pass(const Segment& segment) { return segment.fused || segment.sweeps.size() == 1; }
@@ -133,7 +161,7 @@ class BufferAssigner {
     return inner;
   }
 
-  // Of the first `count` axes, and 0 for the others.
+  // The extents of a work array along the first `count` axes, and 0 for the others.
   [[nodiscard]] std::vector<Count> work_extents(const Segment& segment, std::size_t count) const {
     const std::vector<AxisPlan> plans = axis_plans(problem_, segment);
     std::vector<Count> extents(axes_.size());
@@ -147,7 +175,7 @@ class BufferAssigner {
     Count size = 1;
     for (const std::size_t axis : memory_order_) {
       if (extents[axis] == 0) continue;
-      // Rows that are a large power of two apart would share their places in the cache.
+      // Rows that are a large power of two apart would share their sets in the cache.
       if (buffer == Buffer::local && size % 64 == 0) size += 16;
       array.strides[axis] = std::exchange(size, size * extents[axis]);
     }
@@ -161,14 +189,19 @@ class BufferAssigner {
     return array;
   }
 
+  [[nodiscard]] bool holds_whole_spectrum(const std::vector<Window>& windows) const {
+    return std::ranges::equal(windows, extents_, {}, &Window::count);
+  }
+
+  // One of the caller's two sides. The input of an out-of-place transform is never written.
   [[nodiscard]] Endpoint callers(Buffer buffer, const Side& side, Placement Axis::* placement) const {
-    Endpoint end{{buffer, side.layout, side.half, true, {}}, {}, !side.callback && !side.half};
-    for (std::size_t axis = 0; axis < axes_.size(); ++axis) {
-      end.array.strides.push_back((axes_[axis].*placement).stride);
-      end.windows.push_back((axes_[axis].*placement).window);
-      end.writable = end.writable && end.windows.back().count == spectrum_extent(problem_, axis);
+    Endpoint end{{buffer, side.layout, side.half, true, {}}, {}};
+    for (const Axis& axis : axes_) {
+      end.array.strides.push_back((axis.*placement).stride);
+      end.windows.push_back((axis.*placement).window);
     }
-    end.writable = end.writable && (buffer == Buffer::output || problem_.in_place);
+    const bool plain = !side.callback && !side.half && holds_whole_spectrum(end.windows);
+    end.writable = plain && (buffer == Buffer::output || problem_.in_place);
     return end;
   }
 
@@ -182,15 +215,12 @@ class BufferAssigner {
     return end;
   }
 
+  // Scratch that holds the same elements, packed.
   Endpoint copy_of(const Endpoint& end, Buffer buffer) {
-    std::vector<Count> extents;
-    bool whole = true;
-    for (std::size_t axis = 0; axis < axes_.size(); ++axis) {
-      extents.push_back(end.windows[axis].count);
-      whole = whole && extents.back() == spectrum_extent(problem_, axis);
-    }
-    return {packed(buffer, end.array.layout == Layout::real ? Layout::real : Layout::interleaved, extents), end.windows,
-            whole};
+    std::vector<Count> extents(axes_.size());
+    std::ranges::transform(end.windows, extents.begin(), &Window::count);
+    const Layout layout = end.array.layout == Layout::real ? Layout::real : Layout::interleaved;
+    return {packed(buffer, layout, extents), end.windows, holds_whole_spectrum(end.windows)};
   }
 
   [[nodiscard]] Pass copy(const Endpoint& from, const Endpoint& to, bool lockstep) const {
@@ -209,6 +239,7 @@ class BufferAssigner {
   const Problem& problem_;
   const Decomposition& segments_;
   std::vector<Axis> axes_;
+  std::vector<Count> extents_;             // of those, once they are transformed
   std::vector<std::size_t> memory_order_;  // of all axes but the batch count, fastest first
   bool sides_may_coincide_;
   Count local_size_ = 0;  // of the latest local array

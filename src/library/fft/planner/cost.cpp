@@ -1,3 +1,4 @@
+// What the two cost models have in common: a step's arithmetic, and the shape of a tile in memory.
 #include "fft/planner/cost.hpp"
 
 #include "fft/planner/steps.hpp"
@@ -5,36 +6,39 @@
 namespace clfft::fft {
 namespace {
 
-constexpr double complex_product = 4;
+constexpr double instructions_per_product = 4;
+
+// Of one operation, on the `count` elements of one iteration.
+struct Arithmetic {
+  double instructions, products;  // real, and complex
+};
+
+Arithmetic arithmetic(const Butterfly&, const Step& step, double count) {
+  return {count * operations_per_point(step.radix), step.rest > 1 ? count - 1 : 0};
+}
+// A twiddle between factors is taken to be the product of two entries.
+Arithmetic arithmetic(const Twiddle&, const Step&, double count) { return {count * instructions_per_product, count}; }
+Arithmetic arithmetic(const Untangle&, const Step&, double) { return {8, 1}; }
+Arithmetic arithmetic(const Halve&, const Step&, double) { return {0, 0}; }
+Arithmetic arithmetic(const OneOf<Multiply, ApplyFilter, RaderProduct> auto&, const Step&, double count) {
+  return {0, count};
+}
 
 }  // namespace
 
 double arithmetic_of(const Step& step) {
-  const auto count = static_cast<double>(elements(step));
-  double arithmetic = 0;
+  const auto of = [&](const auto& what) { return arithmetic(what, step, real(elements(step))); };
+  double total = 0;
   for (const Operation& operation : step.operations) {
-    double products = count;
-    if (std::holds_alternative<Butterfly>(operation.what)) {
-      arithmetic += count * operations_per_point(step.radix);
-      products = step.rest > 1 ? count - 1 : 0;
-    } else if (std::holds_alternative<Untangle>(operation.what)) {
-      arithmetic += 8;
-      products = 1;
-    } else if (std::holds_alternative<Twiddle>(operation.what)) {
-      arithmetic += count * complex_product;  // each is the product of two entries
-    } else if (std::holds_alternative<Halve>(operation.what)) {
-      products = 0;
-    }
-    arithmetic += products * complex_product;
+    const auto [instructions, products] = std::visit(of, operation.what);
+    total = total + instructions + products * instructions_per_product;
   }
-  return arithmetic;
+  return total;
 }
 
 Count element_bytes(const View& view, const Mapping& mapping) {
   return (view.array.half ? 2 : mapping.scalar_bytes) * (view.array.layout == Layout::interleaved ? 2 : 1);
 }
-
-Count planes(const View& view) { return view.array.layout == Layout::planar ? 2 : 1; }
 
 Count tile_extent(const Sweep& sweep, const View& view, std::size_t dim) {
   if (!sweep.transforms(dim)) return sweep.tiling.columns[dim];
@@ -45,15 +49,15 @@ Count tile_extent(const Sweep& sweep, const View& view, std::size_t dim) {
 Footprint footprint(const Sweep& sweep, const View& view, const Mapping& mapping) {
   const Count bytes = element_bytes(view, mapping);
   const Strides strides = view.strides();
-  Footprint result{static_cast<double>(bytes * planes(view)), bytes, 0};
+  Footprint result{real(view.array.layout == Layout::planar ? 2 * bytes : bytes), bytes, 0};
   for (const std::size_t dim : memory_order(view)) {
     const Count extent = tile_extent(sweep, view, dim);
     result.bytes *= static_cast<double>(extent);
-    if (extent == 1 || result.gap != 0) continue;
+    if (extent == 1 || result.pitch != 0) continue;
     if (strides[dim] * bytes == result.run)
       result.run *= extent;
     else
-      result.gap = strides[dim] * bytes;
+      result.pitch = strides[dim] * bytes;
   }
   return result;
 }

@@ -13,12 +13,11 @@ namespace clfft::fft {
 
 [[nodiscard]] constexpr double real(Count count) { return static_cast<double>(count); }
 
-// The arithmetic instructions in one repetition of a step.
+// The arithmetic instructions in one iteration of a step.
 [[nodiscard]] double arithmetic_of(const Step& step);
 
-// Bytes of one element in each of a view's planes, and how many planes there are.
+// Bytes of one element in each of a view's planes.
 [[nodiscard]] Count element_bytes(const View& view, const Mapping& mapping);
-[[nodiscard]] Count planes(const View& view);
 
 // The extent of a tile along a dimension, in a view's elements.
 [[nodiscard]] Count tile_extent(const Sweep& sweep, const View& view, std::size_t dim);
@@ -27,7 +26,7 @@ namespace clfft::fft {
 struct Footprint {
   double bytes;  // in all
   Count run;     // bytes that are consecutive
-  Count gap;     // bytes from one run to the next; 0 where there is only one
+  Count pitch;   // bytes from the start of one run to that of the next; 0 where there is only one
 };
 [[nodiscard]] Footprint footprint(const Sweep& sweep, const View& view, const Mapping& mapping);
 

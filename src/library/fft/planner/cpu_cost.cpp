@@ -1,5 +1,6 @@
 // A core's time is the sum of its arithmetic, its shuffles and its waits for each level of memory. The weights are a
-// least-squares fit to timings of some thousands of kernels, as docs/design.md describes.
+// least-squares fit to timings of some thousands of kernels, as docs/design.md describes. Every weight is in
+// clocks, and the thresholds in bytes stand for the sizes of the first two levels of cache.
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -20,6 +21,7 @@ struct Prices {
 };
 constexpr Prices reading{0.4, 0.73, 0.8, 4.8, 12, 1}, writing{1.35, 1.8, 0.6, 9, 0, 0};
 
+// How often `free` must be doubled to reach `amount`, up to four times.
 double doublings(double amount, double free) { return std::clamp(std::log2(amount / free), 0.0, 4.0); }
 
 // Of moving one vector of complex numbers between a view and registers, beyond a plain load or store.
@@ -34,6 +36,7 @@ double access_cost(const Sweep& sweep, const Step& step, const View& view, const
   if (lane_stride != 1) each += along_rows ? prices.transposed : prices.gathered;
   if (lane_stride * element_bytes(view, mapping) % page == 0) each += prices.aliased;
   const Dim& dim = sweep.dims[*sweep.tiling.lane_dim];
+  // The last vector along the dimension is partial, and goes lane by lane.
   if (!dim.per_item && dim.extent % mapping.lanes != 0 && (!sweep.repeatable || dim.extent < mapping.lanes))
     each += 2 / real(ceil_div(dim.extent, mapping.lanes));
   return each * mapping.lanes + (view.stages.empty() ? 0 : 5.8);
@@ -42,18 +45,21 @@ double access_cost(const Sweep& sweep, const Step& step, const View& view, const
 // Where a fused pass streams its whole block, the shape of its tiles costs nothing in memory.
 double memory_cost(const Pass& pass, const Sweep& sweep, const View& view, const Prices& prices,
                    const Mapping& mapping) {
-  const auto [bytes, run, gap] = footprint(sweep, view, mapping);
+  const auto [bytes, run, pitch] = footprint(sweep, view, mapping);
   if (view.array.buffer == Buffer::local) return pass.block_size * 2 * mapping.scalar_bytes > 24000 ? 0.042 * bytes : 0;
   const double stream = 0.07 * bytes;
   if (pass.sweeps.size() > 1)
-    return stream +
-           (gap != 0 && pass.block_size * 2 * mapping.scalar_bytes > streamed_block_bytes ? 10 * bytes / real(run) : 0);
-  if (gap == 0) return stream + 0.014 * bytes * doublings(bytes, 32768);
-  const double runs = bytes / real(run), sharing_a_set = runs * real(std::gcd(cache_way, gap)) / cache_way;
-  return stream + runs * (prices.run + (gap >= page && runs > 64 ? prices.distant_run : 0)) +
+    return stream + (pitch != 0 && pass.block_size * 2 * mapping.scalar_bytes > streamed_block_bytes
+                         ? 10 * bytes / real(run)
+                         : 0);
+  if (pitch == 0) return stream + 0.014 * bytes * doublings(bytes, 32768);
+  // Runs whose pitch has a large power of two in it compete for a few sets of the cache.
+  const double runs = bytes / real(run), sharing_a_set = runs * real(std::gcd(cache_way, pitch)) / cache_way;
+  return stream + runs * (prices.run + (pitch >= page && runs > 64 ? prices.distant_run : 0)) +
          prices.crowding * bytes * (0.041 * doublings(bytes, 16384) + 0.048 * doublings(sharing_a_set, 4));
 }
 
+// Of one vector, read from or written to a tile of that size.
 double tile_access_cost(Count bytes) {
   return 0.63 + (bytes > 24000 ? 0.14 : 0) + (bytes > 100000 ? 0.25 : 0) + (bytes > 250000 ? 0.5 : 0);
 }
@@ -69,6 +75,7 @@ double cpu_tile_cost(const Pass& pass, const Sweep& sweep, const Mapping& mappin
     const bool permutes = std::ranges::count(step.loops, Order::rader, &Loop::order) > 0;
     const double in = first ? access_cost(sweep, step, sweep.reader, reading, mapping) : tile_access;
     const double out = last ? access_cost(sweep, step, sweep.writer, writing, mapping) : tile_access;
+    // Each element takes two registers, and a twiddle two more.
     const double spills = real(std::max<Count>(0, 2 * elements(step) + 2 - mapping.vector_registers));
     cost += real(mapping.turns_per_vector * step.repetitions()) *
             (0.3 * arithmetic_of(step) + real(elements(step)) * (in + out + (permutes ? 3 : 0)) + 2.6 * spills);

@@ -1,3 +1,12 @@
+// Reduces a problem to a schedule, by a search in two levels:
+//
+//   decompositions()  proposes ways to share the axes' factors among sweeps. For each of those,
+//   assign_buffers()  makes the passes, with the arrays that they read and write,
+//   merge_dims()      joins the dimensions that can be walked as one, and
+//   rated_tilings()   lists and prices the ways to compute each sweep.
+//
+// Sweeps are priced independently, so a decomposition costs the sum of its sweeps' cheapest tilings. The choices are
+// kept as a recipe, and follow() builds the schedule from any recipe, whether estimated, measured or stored.
 #include "fft/planner/planner.hpp"
 
 #include <algorithm>
@@ -22,20 +31,22 @@ void for_each_sweep(Schedule& schedule, const Visit& visit) {
       for (Sweep& sweep : pass.sweeps) visit(pass, sweep);
 }
 
+// The passes and their sweeps, without tilings or steps.
 Schedule untiled(const Problem& problem, const Decomposition& decomposition) {
   Schedule schedule = assign_buffers(problem, decomposition);
   for_each_sweep(schedule, [&](const Pass& pass, Sweep& sweep) {
     merge_dims(pass, sweep);
     const Array &from = sweep.reader.array, &to = sweep.writer.array;
-    const bool may_coincide = from.buffer == to.buffer || std::max(from.buffer, to.buffer) <= Buffer::output;
+    const bool may_coincide = from.buffer == to.buffer || (is_side(from.buffer) && is_side(to.buffer));
     const bool calls_back = (from.boundary && problem.in.callback) || (to.boundary && problem.out.callback);
+    // A column cannot be computed twice if the first time overwrites its input, or if a callback would notice.
     sweep.repeatable = !may_coincide && !calls_back;
   });
   return schedule;
 }
 
 // Scratch is promised to stay within one complex array of the transform's size, wherever some plan allows that.
-// More than a buffer holds is the very last choice, since baking refuses it.
+// More than a buffer holds is the very last choice, since baking refuses it. The result multiplies the cost.
 double scratch_penalty(const Problem& problem, const Schedule& schedule, const Mapping& mapping) {
   Count array_bytes = 2 * mapping.scalar_bytes;
   bool direct = true;
@@ -85,9 +96,11 @@ Count chunk_items(const Problem& problem, const Schedule& schedule, const Device
   for (const Axis& axis : all_axes(problem)) points *= axis.length;
   points /= batch.length;
   const Count scratch = schedule.scratch_bytes(1), scalar = scalar_bytes(problem.precision);
+  // 2^28 complex elements leave room within 31 bits for counting in reals, and for padding.
   Count items = (Count{1} << 28) / std::max({points, batch.in.stride, batch.out.stride, scratch / scalar / 2});
   if (scratch > 0) items = std::min(items, device.max_buffer_bytes / 2 / scratch);
   if (device.is_cpu && schedule.passes.size() > 1) {
+    // A chunk takes an eighth of the last cache. Where items are interleaved, tiles run across them and must be full.
     constexpr Count whole_tiles = 128;  // of interleaved items
     const Count cached = device.cache_bytes / 8 / std::max(scratch, 2 * scalar * points);
     items = std::min(items, batch.in.stride == 1 || batch.out.stride == 1 ? round_up(cached + 1, whole_tiles) : cached);
@@ -137,7 +150,8 @@ std::vector<Recipe> candidates(const Problem& problem, const DeviceInfo& device,
   constexpr double hopeless = 1.6;  // times the least estimate
   const std::vector<Option> ranked = options(problem, device);
   std::vector<Recipe> recipes;
-  // Other decompositions and other tilings take turns.
+  // Candidates are taken by their distance from the favourite: one step is the next decomposition, or the third next
+  // tiling, since neighbouring tilings are much alike.
   for (std::size_t distance = 0; distance < 4 * count; ++distance)
     for (std::size_t i = 0; i <= distance && i < ranked.size() && recipes.size() < count; ++i) {
       Recipe recipe = ranked[i].recipe(3 * (distance - i));

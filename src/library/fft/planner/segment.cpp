@@ -1,5 +1,19 @@
-// A long axis N = N1 N2 is transformed as n = n1 N2 + n2 -> k = k1 + N1 k2. The first sweep writes every factor to the
-// place that its frequency will have, so all later sweeps work in place and no sweep exists only to reorder.
+// Reduces a segment to sweeps, by Cooley and Tukey's rule: an axis of length N = N1 N2 becomes two dimensions, with
+// n = N2 n1 + n2 and k = k1 + N1 k2. The first sweep writes every factor to the place that its frequency will have, so
+// all later sweeps work in place and no sweep exists only to reorder. For 24 = 4 x 6, with w = exp(-2 pi i / 24):
+//
+//   sweep   reads            computes                         writes
+//   1       x[6 n1 + n2]     n1 -> k1, then times w^(k1 n2)   work[k1 + 4 n2]
+//   2       work[k1 + 4 n2]  n2 -> k2                         X[k1 + 4 k2]
+//
+// So the same two dimensions number the axis in three ways, each a pair of strides:
+//
+//               time     work     frequency
+//   complex     (6, 1)   (1, 4)   (1, 4)
+//   real        (6, 1)   (1, 3)   (1, 4)
+//
+// The last two differ only for real data. Its first factor keeps k1 = 0, 1, 2, which the work array packs into 3 x 6
+// elements; a Fold then stores those as the bins 0 to 12.
 #include "fft/planner/segment.hpp"
 
 #include <algorithm>
@@ -13,6 +27,7 @@ namespace {
 
 enum class Numbering : std::uint8_t { time, work, frequency };
 
+// Coordinates outside the window read as zeros and are not written.
 void add_window(View& view, std::size_t axis, const Window& window, Count extent) {
   if (window.count != extent)
     view.stages.emplace_back(Remap{axis, {{window.first, window.first + window.count, 1, -window.first}}});
@@ -36,7 +51,8 @@ class SegmentBuilder {
       if (!arrays_.raw_target) wrap_frequency_side(sweeps.back(), sweeps.back().writer, sweeps.back().closing);
       return grouped(sweeps);
     }
-    // Bluestein: two time sides, back to back. The second one is the transform's frequency side.
+    // Bluestein is chirp, transform, diagonal, transform, chirp. Its second half is the first one transposed, so both
+    // are built from their time sides; that of `back` is the frequency side of the axis.
     const Count length = fourier_length(problem_, axis), period = plans_[axis].period;
     sweeps.front().opening.push_back({Multiply{strides(axis, Numbering::time), chirp_table(length, period)}, {}});
     std::vector<Sweep> back = sweeps;
@@ -52,15 +68,16 @@ class SegmentBuilder {
   }
 
  private:
+  // From the sweep's coordinates to the coordinate along one axis.
   [[nodiscard]] Strides strides(std::size_t axis, Numbering numbering) const {
     const AxisPlan& plan = plans_[axis];
     Strides result(dim_count_);
-    result[first_dim_[axis]] = 1;
-    Count below = 1;
+    result[first_dim_[axis]] = 1;            // an axis that the segment leaves alone is one dimension
+    Count earlier = 1, later = plan.period;  // the products of the factors before and after factor i
     for (std::size_t i = 0; i < plan.factors.size(); ++i) {
-      result[first_dim_[axis] + i] =
-          numbering == Numbering::time ? product(std::span(plan.factors).subspan(i + 1)) : below;
-      below *= numbering == Numbering::work ? plan.frequencies(i) : plan.factors[i];
+      later /= plan.factors[i];
+      result[first_dim_[axis] + i] = numbering == Numbering::time ? later : earlier;
+      earlier *= numbering == Numbering::work ? plan.frequencies(i) : plan.factors[i];
     }
     return result;
   }
@@ -80,9 +97,9 @@ class SegmentBuilder {
       const AxisPlan& plan = plans_[axis];
       const Count stored = axis < first_axis ? spectrum_extent(problem_, axis) : arrays_.time_windows[axis].count;
       if (axis + 1 == plans_.size())
-        result.push_back({1, true, true});
+        result.push_back({.extent = 1, .per_item = true, .outer = true});
       else if (plan.factors.empty() || (!plan.is_split() && done[axis] == 0))
-        result.push_back({stored, false, plan.factors.empty()});
+        result.push_back({.extent = stored, .outer = plan.factors.empty()});
       else
         for (std::size_t i = 0; i < plan.factors.size(); ++i)
           result.push_back({i < done[axis] ? plan.frequencies(i) : plan.factors[i]});
@@ -90,16 +107,18 @@ class SegmentBuilder {
     return result;
   }
 
-  // After factor i come the twiddles between factor i + 1 and all the frequencies found so far.
+  // After factor i come the twiddles between factor i + 1 and all the frequencies found so far. With factors N0,
+  // N1, ..., frequency digit k counts N0 ... N(k-1), and the order of the root is N0 ... N(i+1).
   void add_twiddles(Sweep& sweep, std::size_t axis, std::size_t i) const {
     const std::span factors(plans_[axis].factors);
     if (i + 1 == factors.size()) return;
     const std::size_t dim = first_dim_[axis];
     for (std::size_t k = 0; k <= i; ++k)
       sweep.closing.emplace_back().what.emplace<Twiddle>(
-          Twiddle{dim + k, dim + i + 1, product(factors.first(i + 2)), product(factors.first(k))});
+          Twiddle{dim + k, dim + i + 1, {product(factors.first(i + 2)), product(factors.first(k))}});
   }
 
+  // The Fourier transform alone, without windows, folding or the wrappings of a DCT.
   [[nodiscard]] std::vector<Sweep> bare_sweeps() const {
     std::vector<Sweep> sweeps;
     std::vector<std::size_t> done(plans_.size());
@@ -128,6 +147,7 @@ class SegmentBuilder {
     if (!by.pieces.empty()) side.stages.emplace_back(Remap{axis, by.pieces});
   }
 
+  // An axis is wrapped by the first sweep that needs its time coordinates: the very first one, if the axis is split.
   void wrap_time_side(std::vector<Sweep>& sweeps) const {
     for (std::size_t axis = 0; axis < problem_.axes.size(); ++axis) {
       if (plans_[axis].factors.empty()) continue;
@@ -138,6 +158,7 @@ class SegmentBuilder {
     }
   }
 
+  // `side` is the sweep's writer, or the reader of a sweep that will be transposed.
   void wrap_frequency_side(const Sweep& sweep, View& side, std::vector<Operation>& operations) const {
     if (const AxisPlan& first = plans_.front(); halves_first_axis(problem_) && first.is_split()) {
       Fold fold{problem_.axes[0].length, first.real ? first.factors[0] : 1, Strides(sweep.dims.size()), {}};
@@ -154,6 +175,7 @@ class SegmentBuilder {
     }
   }
 
+  // One pass for a fused segment, and otherwise one for each sweep.
   [[nodiscard]] std::vector<Pass> grouped(const std::vector<Sweep>& sweeps) const {
     if (segment_.fused) return {Pass{sweeps}};
     std::vector<Pass> result;

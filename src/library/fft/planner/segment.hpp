@@ -10,11 +10,12 @@ namespace clfft::fft {
 struct AxisPlan {
   std::vector<Count> factors;  // none where the segment leaves the axis alone
   Count period = 1;            // their product
-  bool bluestein = false;      // by Bluestein's algorithm
+  bool bluestein = false;      // the period is a padded length
   bool real = false;           // the first factor keeps half of its frequencies
   Count work_extent = 1;       // between the segment's sweeps
 
   [[nodiscard]] bool is_split() const { return factors.size() > 1; }
+  // How many factor i keeps.
   [[nodiscard]] Count frequencies(std::size_t i) const { return real && i == 0 ? factors[0] / 2 + 1 : factors[i]; }
 };
 
@@ -32,6 +33,7 @@ struct SegmentArrays {
   bool raw_target = false;                // it takes the frequencies as the work array would: a convolution's middle
 };
 
+// The forward passes of a segment. Their sweeps are not tiled.
 [[nodiscard]] std::vector<Pass> segment_passes(const Problem& problem, const Segment& segment,
                                                const SegmentArrays& arrays);
 

@@ -1,3 +1,6 @@
+// Reduces a tiled sweep to steps. Each factor becomes one step for each of its radices, and the product of those tells
+// the method: the factor's own length is direct, one less is Rader, and more is Bluestein's period. Only the forward
+// steps are written here; symmetry.hpp turns them round.
 #include "fft/planner/steps.hpp"
 
 #include <algorithm>
@@ -10,6 +13,7 @@
 namespace clfft::fft {
 namespace {
 
+// So that neighbouring work-items take neighbouring elements of the dimensions that come first.
 void order_loops(Step& step, const std::vector<std::size_t>& dims) {
   std::ranges::stable_sort(step.loops, {}, [&](const Loop& loop) { return std::ranges::find(dims, loop.dim); });
 }
@@ -70,6 +74,7 @@ class StepWriter {
   }
 
  private:
+  // A step that works along `dim` and loops over all other dimensions.
   [[nodiscard]] Step across(std::size_t dim, Step::Kind kind) const {
     Step step = copy(dim);
     std::erase_if(step.loops, [&](const Loop& loop) { return loop.dim == dim; });
@@ -90,7 +95,7 @@ class StepWriter {
       step.done = std::exchange(done, done * digit.radix);
       if (step.rest > 1) step.loops.push_back({dim, step.rest, Order::time, Loop::Role::rest});
       if (step.done > 1) step.loops.push_back({dim, step.done, Order::frequency, Loop::Role::done});
-      step.operations.push_back({Butterfly{}, {}});
+      step.operations.push_back({Butterfly{{step.radix * step.rest, 1, step.radix, step.rest}}, {}});
     }
     return steps;
   }
@@ -102,6 +107,7 @@ class StepWriter {
     contents_[dim].order = Order::frequency;
   }
 
+  // Chirp, transform, diagonal and back, as math/tables.hpp derives. The result is in time order again.
   void bluestein(std::size_t dim, Count period) {
     const Count length = contents_[dim].extent;
     Strides index(sweep_.dims.size());
@@ -114,14 +120,16 @@ class StepWriter {
   }
 
   // The permutation happens in local memory, so that global memory is still read and written in order.
-  void rader(std::size_t dim, bool copy_out) {
+  // An untangling step that follows can take the place of the last copy.
+  void rader(std::size_t dim, bool ends_in_copy) {
     contents_[dim].order = Order::rader;
     ++sweep_.tile.axes[dim].spares;
     steps_.push_back(copy(dim));
     append(mirrored(butterflies(dim), {RaderProduct{contents_[dim].extent}, {}}));
-    if (copy_out) steps_.push_back(copy(dim));
+    if (ends_in_copy) steps_.push_back(copy(dim));
   }
 
+  // M complex points become the bins 0 to M of 2 M reals. The one more lies in a spare place.
   void untangle(std::size_t dim) {
     const Count half = contents_[dim].extent++;
     Step& step = steps_.emplace_back(across(dim, Step::Kind::untangle));
@@ -139,7 +147,7 @@ class StepWriter {
   }
 
   Sweep& sweep_;
-  std::vector<Loop> contents_;  // one for each dimension
+  std::vector<Loop> contents_;  // for each dimension, the loop over what the tile holds after the steps so far
   std::vector<Step> steps_;
 };
 
@@ -188,7 +196,7 @@ void lay_out_tile(Sweep& sweep, const std::function<Count(std::size_t, Count)>& 
     }
     size = axis.spare(axis.spares);
   }
-  sweep.tile.size = sweep.steps.size() > 1 ? size : 0;
+  sweep.tile.size = sweep.steps.size() > 1 ? size : 0;  // a single step goes from memory to memory
 }
 
 }  // namespace clfft::fft

@@ -15,10 +15,10 @@ void make_steps(Sweep& sweep, const Mapping& mapping);
 // outermost. Levels count from the innermost.
 void lay_out_tile(Sweep& sweep, const std::function<Count(std::size_t level, Count stride)>& gap);
 
-// How many elements a repetition of the step holds.
+// How many elements an iteration of the step holds.
 [[nodiscard]] constexpr Count elements(const Step& step) { return step.kind == Step::Kind::untangle ? 2 : step.radix; }
 
-// How many repetitions of it the busiest work-item runs.
+// How many iterations of it the busiest work-item runs.
 [[nodiscard]] inline Count rounds(const Step& step, const Tiling& tiling) {
   return ceil_div(step.repetitions(), tiling.threads);
 }

@@ -9,6 +9,7 @@ std::vector<Step> transposed(std::vector<Step> steps) {
   for (Step& step : steps) {
     std::swap(step.entry, step.exit);
     std::ranges::reverse(step.operations);
+    // What that means for each operation is in kernel/operations.cpp.
     for (Operation& operation : step.operations) operation.transposed = !operation.transposed;
   }
   return steps;
@@ -28,6 +29,7 @@ std::vector<Pass> transposed(std::vector<Pass> passes) {
 
 std::vector<Step> mirrored(std::vector<Step> there, Operation product) {
   const std::vector<Step> back = transposed(there);
+  // The last step there and the first step back hold the same elements, so they become one.
   Step& middle = there.back();
   product.domain = middle.exit;
   middle.operations.push_back(std::move(product));
@@ -39,6 +41,7 @@ std::vector<Step> mirrored(std::vector<Step> there, Operation product) {
 
 std::vector<Pass> mirrored(std::vector<Pass> there, const Operation& product, std::vector<Pass> back) {
   back = transposed(std::move(back));
+  // Likewise the two innermost sweeps become one, which make_steps() will mirror.
   std::vector<Sweep>& middle = there.back().sweeps;
   const std::vector<Sweep>& returning = back.front().sweeps;
   middle.back().product = product;

@@ -1,3 +1,5 @@
+// Lists the ways to compute one sweep, and prices each. They are the combinations of a shape (how many columns a tile
+// takes along each dimension), radices, copy steps at either end, and a number of work-items.
 #include "fft/planner/tilings.hpp"
 
 #include <algorithm>
@@ -6,6 +8,7 @@
 #include "fft/planner/cost.hpp"
 #include "fft/planner/padding.hpp"
 #include "fft/planner/steps.hpp"
+#include "fft/planner/twiddles.hpp"
 
 namespace clfft::fft {
 namespace {
@@ -19,6 +22,7 @@ void add_new(std::vector<T>& list, T item) {
   if (std::ranges::find(list, item) == list.end()) list.push_back(std::move(item));
 }
 
+// The places that a tile may have, beside the pass's block.
 Count capacity(const Pass& pass, const Mapping& mapping) {
   return (mapping.local_bytes - pass.block_size * 2 * mapping.scalar_bytes) / mapping.element_bytes;
 }
@@ -44,10 +48,8 @@ std::vector<Radices> radix_choices(const Sweep& sweep, const Mapping& mapping, C
   return choices;
 }
 
-// The block of a fused pass holds one value of each outer dimension, so a tile cannot take more.
-bool may_take_columns(const Pass& pass, const Dim& dim) { return pass.sweeps.size() == 1 || !dim.outer; }
-
-// Takes more columns, in a view's memory order, until the tile spans `wanted` of its elements.
+// Takes more columns, in a view's memory order, until the tile spans `wanted` of its elements. Counts are powers of
+// two, unless the whole dimension is at most half as much again.
 void widen(std::vector<Count>& columns, const Pass& pass, const Sweep& sweep, const View& view, Count wanted,
            Count spanned = 1, bool factors_counted = false) {
   for (const std::size_t dim : memory_order(view)) {
@@ -57,7 +59,7 @@ void widen(std::vector<Count>& columns, const Pass& pass, const Sweep& sweep, co
       if (!factors_counted) spanned *= d.extent;
       continue;
     }
-    if (!may_take_columns(pass, d)) continue;
+    if (!pass.may_take_columns(d)) continue;
     auto count = static_cast<Count>(std::bit_ceil(static_cast<std::uint64_t>(ceil_div(wanted, spanned))));
     if (!d.per_item && 2 * d.extent <= 3 * count) count = d.extent;
     columns[dim] = std::max(columns[dim], count);
@@ -65,7 +67,7 @@ void widen(std::vector<Count>& columns, const Pass& pass, const Sweep& sweep, co
   }
 }
 
-// Work-items: enough columns to use whole lines of memory on both sides, and then enough to keep a group busy.
+// For scalar code: enough columns to use whole lines of memory on both sides, and then enough to keep a group busy.
 std::vector<Tiling> scalar_shapes(const Pass& pass, const Sweep& sweep, const Mapping& mapping) {
   Count points = 1;
   for (const std::size_t dim : sweep.factors) points *= sweep.dims[dim].extent;
@@ -82,7 +84,7 @@ std::vector<Tiling> scalar_shapes(const Pass& pass, const Sweep& sweep, const Ma
   return shapes;
 }
 
-// Vectors: along the first other dimension in the reader's order or in the writer's.
+// For vector code: the lanes run along the first untransformed dimension in the reader's order or in the writer's.
 std::vector<Tiling> vector_shapes(const Pass& pass, const Sweep& sweep, const Mapping& mapping) {
   std::vector<Tiling> shapes;
   for (const View* view : {&sweep.reader, &sweep.writer})
@@ -90,7 +92,7 @@ std::vector<Tiling> vector_shapes(const Pass& pass, const Sweep& sweep, const Ma
       const std::vector<std::size_t> dims = memory_order(*view);
       const auto dim = std::ranges::find_if(dims, [&](std::size_t d) {
         const Dim& candidate = sweep.dims[d];
-        return !sweep.transforms(d) && may_take_columns(pass, candidate) &&
+        return !sweep.transforms(d) && pass.may_take_columns(candidate) &&
                (candidate.per_item || candidate.extent >= least_extent);
       });
       if (dim == dims.end() || (least_extent == 1 && !shapes.empty())) continue;
@@ -123,9 +125,9 @@ std::vector<Count> thread_counts(const Sweep& sweep, const Mapping& mapping) {
   const bool has_butterflies = std::ranges::count(sweep.steps, Step::Kind::digit, &Step::kind) > 0;
   std::vector<Count> counts;
   for (const Step& step : sweep.steps)
-    for (const Count turns : {1, 2, 3, 4})
+    for (const Count round_count : {1, 2, 3, 4})
       if (step.kind == Step::Kind::digit || !has_butterflies)
-        add_new(counts, std::min(mapping.max_threads, round_up(ceil_div(step.repetitions(), turns), warp)));
+        add_new(counts, std::min(mapping.max_threads, round_up(ceil_div(step.repetitions(), round_count), warp)));
   return counts;
 }
 
@@ -137,6 +139,7 @@ bool may_need_copy_step(const Sweep& sweep, const Step& step, const View& view, 
   return !mapping.is_cpu && strides[step.dim] == 1 && step.done * step.rest * 2 * mapping.scalar_bytes < 128;
 }
 
+// A fraction, where one tile takes several batch items.
 double tiles_per_item(const Sweep& sweep) {
   double tiles = 1;
   for (std::size_t dim = 0; dim < sweep.dims.size(); ++dim)
@@ -146,6 +149,7 @@ double tiles_per_item(const Sweep& sweep) {
   return tiles;
 }
 
+// How many of a step's iterations are written out together.
 Count unrolling(const Sweep& sweep, const Step& step, const Mapping& mapping) {
   const bool first = &step == &sweep.steps.front(), last = &step == &sweep.steps.back();
   if (mapping.is_cpu) {  // neighbours along a row go together, to be transposed in registers
@@ -153,23 +157,25 @@ Count unrolling(const Sweep& sweep, const Step& step, const Mapping& mapping) {
                             !step.loops.empty() && step.loops.front().dim != sweep.tiling.lane_dim;
     return along_rows ? 8 / elements(step) : 1;
   }
-  // Many loads are in flight before the first is used.
+  // Many loads are in flight before the first is used: up to 160 bytes of global memory for a work-item, or 64 of the
+  // tile. The rounds are then shared evenly.
   const Count all = std::max<Count>(1, rounds(step, sweep.tiling));
   const Count most = std::max<Count>(1, (first ? 80 : 32) / mapping.scalar_bytes / elements(step));
   return ceil_div(all, ceil_div(all, most));
 }
 
-// A CPU core takes the groups in order. A GPU gains from fetching ahead only where a group computes for long, or has
-// its compute unit to itself; and what it fetches must wait in the cache, so the distance is in bytes.
+// A CPU core takes the groups in order. A GPU gains from prefetching only where a group computes for long, or has
+// its compute unit to itself; and what it prefetches must wait in the cache, so the distance is 32 KiB for each unit.
 Hints hints(const Sweep& sweep, const Mapping& mapping) {
   if (mapping.is_cpu) return {1, false};
-  const auto [bytes, run, gap] = footprint(sweep, sweep.reader, mapping);
-  const bool leaves_memory_idle = bytes > (64 << 10) || sweep.product || (gap == 0 && sweep.steps.size() > 2);
+  const auto [bytes, run, pitch] = footprint(sweep, sweep.reader, mapping);
+  const bool leaves_memory_idle = bytes > (64 << 10) || sweep.product || (pitch == 0 && sweep.steps.size() > 2);
   const bool fetches = leaves_memory_idle && sweep.steps.size() > 1 && sweep.reader.stages.empty();
   return {fetches ? static_cast<Count>(real(mapping.compute_units * (32 << 10)) / bytes) : 0,
-          gap != 0 && (run % 128 != 0 || gap % 128 != 0)};
+          pitch != 0 && (run % 128 != 0 || pitch % 128 != 0)};
 }
 
+// Adds the sweep, whose steps are made, with each number of work-items.
 void rate(const Pass& pass, Sweep& sweep, const Mapping& mapping, std::vector<RatedTiling>& rated) {
   for (const Count threads : thread_counts(sweep, mapping)) {
     sweep.tiling.threads = threads;
@@ -212,6 +218,7 @@ void apply_tiling(const Pass& pass, Sweep& sweep, const Tiling& tiling, const Ma
   sweep.tiling = tiling;
   make_steps(sweep, mapping);
   pad_tile(sweep, mapping, capacity(pass, mapping));
+  lay_out_twiddles(sweep, mapping);
   sweep.hints = hints(sweep, mapping);
   for (Step& step : sweep.steps) step.unroll = unrolling(sweep, step, mapping);
 }
