@@ -23,7 +23,7 @@ using base::array_at, base::Count, base::count_of, base::max_count, base::one_of
 struct Extent {
   std::int64_t count = 0;
   std::int64_t element_bytes = 1;
-  std::int64_t alignment = element_bytes;
+  std::int64_t alignment = element_bytes & -element_bytes;  // the largest power of two in it, as for any C struct
 };
 void check_holds(const runtime::Buffer& buffer, const Extent& extent, std::string_view what);
 

@@ -67,7 +67,7 @@ TEST(Queens, ResumesOnAnotherDevice) {
 // The launches of a run on a GPU with one compute unit, and its counts.
 std::pair<int, Counts> run_on_one_unit(cl_ulong order, cl_ulong first_step, cl_ulong steps) {
   const Queens queens(machine().context(), order);
-  api::assume_device(queens.handle(), {.max_group_size = 32, .local_bytes = 16384, .max_buffer_bytes = 1 << 20});
+  api::assume_device(queens.handle(), {.max_group_size = 32, .local_bytes = 16384, .max_buffer_bytes = 1 << 23});
   queens.bake(machine().queue());
   const cl::Buffer buffer = zeros(3 * sizeof(cl_ulong));
   const int before = usage().launches;

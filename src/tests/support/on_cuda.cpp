@@ -22,11 +22,11 @@ using runtime::cuda::driver;
 // Every array lies in the middle of its allocation, and off the cache's lines.
 constexpr std::size_t skew = 48;
 
+// They live until the process ends, because the tests count on a plan to retain its filter and its userdata.
 struct DeviceArrays {
   struct Array {
     runtime::Handle allocation;
     std::size_t bytes;
-    int references = 1;
   };
   std::shared_ptr<CudaContext> context = std::make_shared<CudaContext>(0, nullptr);
   std::mutex mutex;
@@ -72,14 +72,6 @@ cl_mem create_part(cl_mem whole, cl_mem_flags, cl_buffer_create_type, const void
   const auto& region = *static_cast<const cl_buffer_region*>(info);
   *status = CL_SUCCESS;
   return cuda_arrays().add(cuda_arrays().find(whole)->allocation, address(whole, region.origin), region.size);
-}
-
-template <int Change>
-cl_int count_array(cl_mem array) {
-  const std::scoped_lock lock(cuda_arrays().mutex);
-  const auto entry = cuda_arrays().by_pointer.find(array);
-  if ((entry->second.references += Change) == 0) cuda_arrays().by_pointer.erase(entry);
-  return CL_SUCCESS;
 }
 
 cl_int array_size(cl_mem array, cl_mem_info query, std::size_t, void* answer, std::size_t*) {
@@ -140,8 +132,8 @@ void* cuda_stand_in(std::string_view function) {
   if (on_cuda() && function == #name) return shared_with_loader<__LINE__, by>(#name, by)
   STAND_IN(clCreateBuffer, create_array);
   STAND_IN(clCreateSubBuffer, create_part);
-  STAND_IN(clRetainMemObject, count_array<1>);
-  STAND_IN(clReleaseMemObject, count_array<-1>);
+  STAND_IN(clRetainMemObject, do_nothing<cl_mem>);
+  STAND_IN(clReleaseMemObject, do_nothing<cl_mem>);
   STAND_IN(clGetMemObjectInfo, array_size);
   STAND_IN(clEnqueueReadBuffer, read_array);
   STAND_IN(clEnqueueWriteBuffer, write_array);
