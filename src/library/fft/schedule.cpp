@@ -40,18 +40,10 @@ Count Sweep::tiles_along(std::size_t dim, Count items) const {
   return transforms(dim) ? 1 : ceil_div(dims[dim].extent * (dims[dim].per_item ? items : 1), tiling.columns[dim]);
 }
 
-Count Pass::groups(Count items) const {
-  const Sweep& sweep = sweeps.front();
+Count Pass::tiles(const Sweep& sweep, bool spread, Count items) const {
   Count count = 1;
   for (std::size_t dim = 0; dim < sweep.dims.size(); ++dim)
-    if (spreads(sweep.dims[dim])) count *= sweep.tiles_along(dim, items);
-  return count;
-}
-
-Count Pass::tiles_in_group(const Sweep& sweep) const {
-  Count count = 1;
-  for (std::size_t dim = 0; dim < sweep.dims.size(); ++dim)
-    if (!spreads(sweep.dims[dim])) count *= sweep.tiles_along(dim, 1);
+    if (spreads(sweep.dims[dim]) == spread) count *= sweep.tiles_along(dim, items);
   return count;
 }
 

@@ -59,8 +59,10 @@ struct Pass {
   [[nodiscard]] bool spreads(const Dim& dim) const { return sweeps.size() == 1 || dim.outer; }
   // The block of a fused pass holds one value of each outer dimension, so a tile cannot take more.
   [[nodiscard]] bool may_take_columns(const Dim& dim) const { return sweeps.size() == 1 || !dim.outer; }
-  [[nodiscard]] Count groups(Count items) const;  // the work-groups for so many batch items
-  [[nodiscard]] Count tiles_in_group(const Sweep& sweep) const;
+  // How many tiles of a sweep cover the dimensions that are spread, or the others, in so many batch items.
+  [[nodiscard]] Count tiles(const Sweep& sweep, bool spread, Count items) const;
+  [[nodiscard]] Count groups(Count items) const { return tiles(sweeps.front(), true, items); }
+  [[nodiscard]] Count tiles_in_group(const Sweep& sweep) const { return tiles(sweep, false, 1); }
   [[nodiscard]] Count threads() const { return sweeps.front().tiling.threads; }
   [[nodiscard]] const Array& source() const { return sweeps.front().reader.array; }
   [[nodiscard]] const Array& target() const { return sweeps.back().writer.array; }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <type_traits>
 #include <variant>
@@ -102,6 +103,8 @@ struct Step {
   std::vector<Operation> operations;
   Count unroll = 1;  // iterations whose accesses are issued together
 
+  // Whether it finds its places in a table, for Rader's algorithm.
+  [[nodiscard]] bool permutes() const { return std::ranges::count(loops, Order::rader, &Loop::order) > 0; }
   [[nodiscard]] Count repetitions() const {
     Count count = 1;
     for (const Loop& loop : loops) count *= loop.extent;

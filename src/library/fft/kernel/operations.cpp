@@ -79,8 +79,7 @@ struct OperationWriter {
     if (context.sweep.dims[step.dim].extent % 4 == 0) values.push_back(conj(in.back()) * gain);
   }
 
-  // The domain's limit drops the upper half. Bin 0 is real, and transposed the others count for their mirror images
-  // too.
+  // The domain's limit drops the upper half. Bin 0 is real. Transposed, the others count twice.
   void operator()(const Halve&) {
     const std::vector<Site> sites = repetition.sites(domain);
     for (std::size_t i = 0; i < sites.size(); ++i) {

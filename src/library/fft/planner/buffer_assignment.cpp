@@ -69,9 +69,9 @@ class BufferAssigner {
     // one element; and for a transform of one pass that cannot work in place.
     const auto needs_lockstep = [](const Side& side) { return side.callback && side.callback->local_bytes > 0; };
     const bool copies_input = needs_lockstep(problem_.in);
-    const bool one_pass = segments_.size() == 1 && is_one_pass(segments_.front()) && !copies_input;
+    const bool one_pass = segments_.size() == 1 && is_one_pass(segments_.front());
     const bool overwrites = problem_.in_place && one_pass && !blocks_overlay(problem_, first_block(segments_.front()));
-    const bool copies_output = needs_lockstep(problem_.out) || overwrites;
+    const bool copies_output = needs_lockstep(problem_.out) || (overwrites && !copies_input);
     const Endpoint from = copies_input ? copy_of(input, Buffer::input_copy) : input;
     const Endpoint to = copies_output ? copy_of(output, Buffer::output_copy) : output;
 
@@ -87,7 +87,9 @@ class BufferAssigner {
     if (problem_.kind != Kind::convolution) return forward(from, to);
 
     // The filter's spectrum is kept as the last segment's work array would hold it, so nothing is reordered for it.
-    const std::vector<Count> extents = work_extents(segments_.back(), problem_.axes.size());
+    const std::vector<AxisPlan> plans = axis_plans(problem_, segments_.back());
+    std::vector<Count> extents(axes_.size());  // one spectrum serves the whole batch
+    for (std::size_t axis = 0; axis < problem_.axes.size(); ++axis) extents[axis] = plans[axis].work_extent;
     Endpoint spectrum{packed(Buffer::spectrum, Layout::interleaved, extents), {}};
     std::vector<Pass> there = forward(from, spectrum);
     const Operation product{ApplyFilter{there.back().sweeps.back().writer.strides()}, {}};
@@ -121,13 +123,11 @@ class BufferAssigner {
 
   // The first of these that can serve: local memory, the segment's target, its source, scratch.
   Array work_array(const Segment& segment, const SegmentArrays& arrays, bool source_writable, bool target_writable) {
-    std::vector<Count> extents = work_extents(segment, axes_.size());
     const std::vector<AxisPlan> plans = axis_plans(problem_, segment);
-    if (segment.fused) {
-      for (std::size_t axis = 0; axis < axes_.size(); ++axis)
-        if (plans[axis].factors.empty()) extents[axis] = 0;
-      return packed(Buffer::local, Layout::planar, extents);
-    }
+    std::vector<Count> extents(axes_.size());  // a fused segment's block spans only its own axes
+    for (std::size_t axis = 0; axis < axes_.size(); ++axis)
+      if (!segment.fused || !plans[axis].factors.empty()) extents[axis] = plans[axis].work_extent;
+    if (segment.fused) return packed(Buffer::local, Layout::planar, extents);
     // Intermediate results outgrow both arrays if they are padded, hold more than half a spectrum, or are complex
     // numbers between reals.
     const auto grows = [](const AxisPlan& plan) { return plan.bluestein || (plan.real && plan.is_split()); };
@@ -159,14 +159,6 @@ class BufferAssigner {
     for (std::size_t i = 0; i < (segment.fused ? segment.sweeps.size() : 1); ++i)
       for (const Factor& factor : segment.sweeps[i]) inner[factor.axis] = true;
     return inner;
-  }
-
-  // The extents of a work array along the first `count` axes, and 0 for the others.
-  [[nodiscard]] std::vector<Count> work_extents(const Segment& segment, std::size_t count) const {
-    const std::vector<AxisPlan> plans = axis_plans(problem_, segment);
-    std::vector<Count> extents(axes_.size());
-    for (std::size_t axis = 0; axis < count; ++axis) extents[axis] = plans[axis].work_extent;
-    return extents;
   }
 
   // An array of the plan's own, with batch items outermost. It does not extend along axes with an extent of 0.

@@ -68,17 +68,18 @@ double tile_access_cost(Count bytes) {
 
 double cpu_tile_cost(const Pass& pass, const Sweep& sweep, const Mapping& mapping) {
   const double tile_access = tile_access_cost(sweep.tile.size * mapping.element_bytes);
+  const Count registers = mapping.device.vector_bytes >= 64 ? 32 : 16;
+  const Count turns = mapping.device.splits_wide_vectors && mapping.lanes * mapping.scalar_bytes > 32 ? 2 : 1;
   double cost = 10 + memory_cost(pass, sweep, sweep.reader, reading, mapping) +
                 memory_cost(pass, sweep, sweep.writer, writing, mapping);
   for (const Step& step : sweep.steps) {
     const bool first = &step == &sweep.steps.front(), last = &step == &sweep.steps.back();
-    const bool permutes = std::ranges::count(step.loops, Order::rader, &Loop::order) > 0;
     const double in = first ? access_cost(sweep, step, sweep.reader, reading, mapping) : tile_access;
     const double out = last ? access_cost(sweep, step, sweep.writer, writing, mapping) : tile_access;
     // Each element takes two registers, and a twiddle two more.
-    const double spills = real(std::max<Count>(0, 2 * elements(step) + 2 - mapping.vector_registers));
-    cost += real(mapping.turns_per_vector * step.repetitions()) *
-            (0.3 * arithmetic_of(step) + real(elements(step)) * (in + out + (permutes ? 3 : 0)) + 2.6 * spills);
+    const double spills = real(std::max<Count>(0, 2 * elements(step) + 2 - registers));
+    cost += real(turns * step.repetitions()) *
+            (0.3 * arithmetic_of(step) + real(elements(step)) * (in + out + (step.permutes() ? 3 : 0)) + 2.6 * spills);
   }
   return cost;
 }

@@ -42,7 +42,7 @@ class Splitter {
     Count block_bytes = run_.fused ? 2 * mapping.scalar_bytes : 0;
     for (const Factor& axis : run_.axes) block_bytes *= axis.length;
     if (run_.real) block_bytes = block_bytes * 5 / 8;  // a first factor n keeps n / 2 + 1 bins; this takes n = 8
-    capacity_ = (mapping.local_bytes - block_bytes) / mapping.element_bytes;
+    capacity_ = (mapping.device.local_bytes - block_bytes) / mapping.element_bytes;
   }
 
   std::vector<Draft> drafts() { return capacity_ < 0 ? std::vector<Draft>() : from(0, run_.axes.front().length); }
@@ -64,7 +64,7 @@ class Splitter {
   [[nodiscard]] Demand demand(Count length, bool real) const {
     const Count points = complex_points(length, real), spare = points != length ? 1 : 0;
     if (mapping_.is_direct(points)) return {points + spare, 1};
-    if (largest_prime_factor(points) == points && mapping_.is_direct(points - 1)) return {points + spare, 2};
+    if (mapping_.suits_rader(points)) return {points + spare, 2};
     return {smooth_numbers_from(2 * points - 1).front() + spare, 4};
   }
 
@@ -99,7 +99,7 @@ class Splitter {
       const Demand total{so_far.places * own.places, own.effort};
       // A sweep of one butterfly needs no tile, so every device has some plan.
       const bool in_registers = sweep.empty() && own.effort == 1 && own.places == length &&
-                                (length <= mapping_.radix_caps.back() || largest_prime_factor(length) == length);
+                                (length <= largest_radix_ || largest_prime_factor(length) == length);
       if (total.places > capacity_ && !in_registers) continue;
 
       std::vector<Factor> longer = sweep;
@@ -146,6 +146,7 @@ class Splitter {
 
   AxisRun run_;
   const Mapping& mapping_;
+  Count largest_radix_ = mapping_.radix_caps().back();
   Count capacity_;  // the places that a tile may have, beside a fused segment's block
   std::map<std::pair<std::size_t, Count>, std::vector<Draft>> known_;
 };

@@ -1,9 +1,8 @@
+// Reduces one factor's length to the radices of its butterflies.
 #include "fft/planner/mapping.hpp"
 
 #include <algorithm>
 #include <numeric>
-
-#include "runtime/hints.hpp"
 
 namespace clfft::fft {
 namespace {
@@ -28,26 +27,10 @@ std::vector<Count> evenest(Count length, Count cap, Count count) {
 
 }  // namespace
 
-Mapping::Mapping(const runtime::DeviceInfo& device, Precision precision, int lane_count)
-    : is_cpu(device.is_cpu),
-      lanes(lane_count),
-      scalar_bytes(fft::scalar_bytes(precision)),
-      element_bytes(2 * scalar_bytes * lanes),
-      compute_units(device.compute_units),
-      unit(device.unit),
-      prefetches(runtime::can_prefetch(device)),
-      vector_registers(device.vector_bytes >= 64 ? 32 : 16),
-      turns_per_vector(device.splits_wide_vectors && lanes * scalar_bytes > 32 ? 2 : 1),
-      local_bytes(device.local_bytes),
-      max_buffer_bytes(device.max_buffer_bytes),
-      max_group_size(device.max_group_size),
-      max_threads(device.is_cpu ? 1 : device.max_group_size) {
-  if (is_cpu)
-    radix_caps = {5, 8, 10, 16};
-  else if (precision == Precision::f32)
-    radix_caps = {8, 12, 16, 25, 32};
-  else
-    radix_caps = {8, 12, 16, 20};
+std::vector<Count> Mapping::radix_caps() const {
+  if (is_cpu) return {5, 8, 10, 16};
+  if (precision == Precision::f32) return {8, 12, 16, 25, 32};
+  return {8, 12, 16, 20};
 }
 
 std::vector<int> lane_counts(const runtime::DeviceInfo& device, Precision precision) {
@@ -72,10 +55,10 @@ std::vector<std::vector<Count>> methods(const Mapping& mapping, Count length, Co
   if (mapping.is_direct(length)) return {radices_of(length, cap)};
   std::vector<std::vector<Count>> found;
   if (length > capacity) return found;
-  if (largest_prime_factor(length) == length && mapping.is_direct(length - 1))
-    found.push_back(radices_of(length - 1, cap));
+  if (mapping.suits_rader(length)) found.push_back(radices_of(length - 1, cap));
 
-  constexpr double operations_per_exchange = 12;
+  // Of the periods that fit, the one with the least arithmetic and the fewest trips through the tile.
+  constexpr double operations_per_exchange = 12;  // for each point
   std::vector<Count> bluestein;
   double least = 0;
   for (const Count period : smooth_numbers_from(2 * length - 1)) {

@@ -12,25 +12,20 @@ inline constexpr Count warp = 32;  // a GPU's groups are tried in multiples of t
 // How tiles are laid on a device. On a GPU a tile is shared by many work-items, each holding scalars. On a CPU it
 // belongs to one work-item, and every value is a vector that runs across columns.
 struct Mapping {
-  Mapping(const runtime::DeviceInfo& device, Precision precision, int lane_count);
-
-  bool is_cpu;
+  const runtime::DeviceInfo& device;
+  Precision precision;
   int lanes;
-  Count scalar_bytes;
-  Count element_bytes;  // of one place in a tile
-  Count compute_units;
-  runtime::ComputeUnit unit;
-  bool prefetches;
-  Count vector_registers;
-  Count turns_per_vector;  // that a core spends on one operation
-  Count local_bytes;
-  Count max_buffer_bytes;
-  Count max_group_size;
-  Count max_threads;              // that share a tile
-  Count largest_prime = 31;       // that a butterfly computes directly
-  std::vector<Count> radix_caps;  // the largest radices worth trying
 
+  bool is_cpu = device.is_cpu;
+  Count scalar_bytes = fft::scalar_bytes(precision);
+  Count element_bytes = 2 * scalar_bytes * lanes;          // of one place in a tile
+  Count max_threads = is_cpu ? 1 : device.max_group_size;  // that share a tile
+  Count largest_prime = 31;                                // that a butterfly computes directly
+
+  // The largest radices worth trying, in rising order. Registers set the limit.
+  [[nodiscard]] std::vector<Count> radix_caps() const;
   [[nodiscard]] bool is_direct(Count length) const { return largest_prime_factor(length) <= largest_prime; }
+  [[nodiscard]] bool suits_rader(Count n) const { return largest_prime_factor(n) == n && is_direct(n - 1); }
 };
 
 // The widths of vector worth trying, the native one first. Half of it suits short transforms, which have few columns.
@@ -40,7 +35,8 @@ struct Mapping {
 // above the cap is a radix of its own.
 [[nodiscard]] std::vector<Count> radices_of(Count length, Count cap);
 
-// The ways to transform `length` points in one tile of at most `capacity` places, with radices up to `cap`.
+// The ways to transform `length` points in one tile of at most `capacity` places, each as its radices up to `cap`:
+// directly if that is possible, or else by Rader and by Bluestein.
 [[nodiscard]] std::vector<std::vector<Count>> methods(const Mapping& mapping, Count length, Count cap, Count capacity);
 
 // The length of the complex transform behind a factor.

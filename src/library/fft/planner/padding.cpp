@@ -1,3 +1,5 @@
+// Chooses the gaps in a tile. On a GPU it simulates the banks that each step's work-items reach, and tries gaps one
+// level at a time. On a CPU it only breaks up strides that are multiples of 16 places.
 #include "fft/planner/padding.hpp"
 
 #include <algorithm>
@@ -15,14 +17,13 @@ Count conflicts(const Sweep& sweep, Count banks) {
   Count total = 0;
   for (const Step& step : sweep.steps) {
     const Count threads = std::min(sampled_threads, step.repetitions());
-    const auto is_permuted = [](const Loop& loop) { return loop.order == Order::rader; };
-    if (threads == 0 || std::ranges::any_of(step.loops, is_permuted)) continue;
+    if (threads == 0 || step.permutes()) continue;
     std::vector<Count> places(threads);
     Count period = 1;
     for (const Loop& loop : step.loops) {
       if (period >= threads) break;
-      const auto positions = sweep.tile.axes[loop.dim].places(loop.order, std::min(loop.extent, threads));
-      for (Count thread = 0; thread < threads; ++thread) places[thread] += positions[thread / period % loop.extent];
+      const auto along = sweep.tile.axes[loop.dim].places(loop.order, std::min(loop.extent, threads));
+      for (Count thread = 0; thread < threads; ++thread) places[thread] += along[thread / period % loop.extent];
       period *= loop.extent;
     }
     Count extra_turns = 0;
@@ -42,7 +43,7 @@ void pad_for_banks(Sweep& sweep, Count banks, Count capacity) {
   std::vector<Count> gaps;
   lay_out_tile(sweep, [&](std::size_t, Count) { return gaps.emplace_back(0); });
   const auto apply = [&] { lay_out_tile(sweep, [&](std::size_t level, Count) { return gaps[level]; }); };
-  const Count limit = std::min(capacity, sweep.tile.size + sweep.tile.size / 7);
+  const Count limit = std::min(capacity, sweep.tile.size + sweep.tile.size / 7);  // a larger tile would cost occupancy
   Count fewest = conflicts(sweep, banks);
   for (std::size_t visit = 0; visit < 2 * gaps.size() && fewest > 0; ++visit) {
     Count& gap = gaps[visit % gaps.size()];

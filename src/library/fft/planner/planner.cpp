@@ -57,7 +57,7 @@ double scratch_penalty(const Problem& problem, const Schedule& schedule, const M
   for (std::size_t axis = 0; axis + 1 < problem.batch_axes.size(); ++axis)
     array_bytes *= problem.batch_axes[axis].length;
   const Count bytes = schedule.scratch_bytes(1);
-  if (bytes > mapping.max_buffer_bytes) return 1e4;
+  if (bytes > mapping.device.max_buffer_bytes) return 1e4;
   if (direct && bytes > array_bytes) return 100;
   return problem.avoid_scratch && bytes > 0 ? 3 : 1;
 }
@@ -120,7 +120,7 @@ std::vector<Option> options(const Problem& problem, const DeviceInfo& device) {
   const std::size_t pass_limit = most_passes(problem, device);
   std::vector<Option> found;
   for (const int lanes : lane_counts(device, problem.precision)) {
-    const Mapping mapping(device, problem.precision, lanes);
+    const Mapping mapping{device, problem.precision, lanes};
     for (const Decomposition& decomposition : decompositions(problem, mapping))
       if (std::optional<Option> option = rated(problem, decomposition, mapping, pass_limit))
         found.push_back(*std::move(option));
@@ -132,7 +132,7 @@ std::vector<Option> options(const Problem& problem, const DeviceInfo& device) {
 }
 
 Schedule follow(const Recipe& recipe, const Problem& problem, const DeviceInfo& device) {
-  const Mapping mapping(device, problem.precision, recipe.lanes);
+  const Mapping mapping{device, problem.precision, recipe.lanes};
   Schedule schedule = untiled(problem, recipe.decomposition);
   std::size_t next = 0;
   for_each_sweep(

@@ -24,13 +24,13 @@ void add_new(std::vector<T>& list, T item) {
 
 // The places that a tile may have, beside the pass's block.
 Count capacity(const Pass& pass, const Mapping& mapping) {
-  return (mapping.local_bytes - pass.block_size * 2 * mapping.scalar_bytes) / mapping.element_bytes;
+  return (mapping.device.local_bytes - pass.block_size * 2 * mapping.scalar_bytes) / mapping.element_bytes;
 }
 
 // Each cap gives one set of radices for every factor, tried in falling and in rising order.
 std::vector<Radices> radix_choices(const Sweep& sweep, const Mapping& mapping, Count capacity) {
   std::vector<Radices> choices;
-  for (const Count cap : mapping.radix_caps) {
+  for (const Count cap : mapping.radix_caps()) {
     std::vector<Radices> partial{{}};
     for (std::size_t i = 0; i < sweep.factors.size(); ++i) {
       const Count points = complex_points(sweep.dims[sweep.factors[i]].extent, sweep.real && i == 0);
@@ -171,7 +171,7 @@ Hints hints(const Sweep& sweep, const Mapping& mapping) {
   const auto [bytes, run, pitch] = footprint(sweep, sweep.reader, mapping);
   const bool leaves_memory_idle = bytes > (64 << 10) || sweep.product || (pitch == 0 && sweep.steps.size() > 2);
   const bool fetches = leaves_memory_idle && sweep.steps.size() > 1 && sweep.reader.stages.empty();
-  return {fetches ? static_cast<Count>(real(mapping.compute_units * (32 << 10)) / bytes) : 0,
+  return {fetches ? static_cast<Count>(real(mapping.device.compute_units * (32 << 10)) / bytes) : 0,
           pitch != 0 && (run % 128 != 0 || pitch % 128 != 0)};
 }
 
@@ -188,7 +188,7 @@ void rate(const Pass& pass, Sweep& sweep, const Mapping& mapping, std::vector<Ra
 }  // namespace
 
 std::vector<RatedTiling> rated_tilings(const Pass& pass, Sweep sweep, const Mapping& mapping) {
-  if (sweep.lockstep) return {{lockstep_tiling(sweep, std::min(lockstep_group, mapping.max_group_size)), 0}};
+  if (sweep.lockstep) return {{lockstep_tiling(sweep, std::min(lockstep_group, mapping.device.max_group_size)), 0}};
   const Count places = capacity(pass, mapping);
   const std::vector<Radices> choices = radix_choices(sweep, mapping, places);
   std::vector<RatedTiling> rated;
