@@ -105,7 +105,7 @@ struct Step {
 
   // Whether it finds its places in a table, for Rader's algorithm.
   [[nodiscard]] bool permutes() const { return std::ranges::count(loops, Order::rader, &Loop::order) > 0; }
-  [[nodiscard]] Count repetitions() const {
+  [[nodiscard]] Count iterations() const {
     Count count = 1;
     for (const Loop& loop : loops) count *= loop.extent;
     return count;

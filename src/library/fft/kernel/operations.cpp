@@ -11,7 +11,7 @@ using namespace codegen;  // NOLINT(google-build-using-namespace)
 struct OperationWriter {
   const TileContext& context;
   const Step& step;
-  const Repetition& repetition;
+  const Iteration& iteration;
   const Domain& domain;
   bool transposed;
   Values& values;
@@ -21,7 +21,7 @@ struct OperationWriter {
   void operator()(const Butterfly& what) {
     if (!transposed) values = butterfly(values);
     for (Count r = 1; r < step.radix && step.rest > 1; ++r)
-      values[r] = values[r] * twiddle(what.twiddles, r, repetition.rest(), {});
+      values[r] = values[r] * twiddle(what.twiddles, r, iteration.rest(), {});
     if (transposed) values = butterfly(values);
   }
 
@@ -29,19 +29,19 @@ struct OperationWriter {
   void operator()(const Twiddle& what) {
     Strides both(context.sweep.dims.size());
     both[what.k_dim] = both[what.n_dim] = 1;
-    const std::vector<Site> sites = repetition.sites(domain);
-    const std::vector<Access> lookups = repetition.lookups(domain, both);  // for their masks
-    for (std::size_t i = 0; i < sites.size(); ++i)
-      if (const Index& k = sites[i].coordinates[what.k_dim]; k != 0 && !lookups[i].mask.never)
-        values[i] = values[i] * twiddle(what.table, k, sites[i].coordinates[what.n_dim], lookups[i].mask);
+    const std::vector<Point> points = iteration.points(domain);
+    const std::vector<Access> lookups = iteration.lookups(domain, both);  // for their masks
+    for (std::size_t i = 0; i < points.size(); ++i)
+      if (const Index& k = points[i].coordinates[what.k_dim]; k != 0 && !lookups[i].mask.never)
+        values[i] = values[i] * twiddle(what.table, k, points[i].coordinates[what.n_dim], lookups[i].mask);
   }
 
   void operator()(const Multiply& multiply) {
-    scale_by(read(multiply.table, repetition.lookups(domain, multiply.index)));
+    scale_by(read(multiply.table, iteration.lookups(domain, multiply.index)));
   }
 
   void operator()(const ApplyFilter& filter) {
-    scale_by(context.spectrum.load(block, repetition.lookups(domain, filter.index)));
+    scale_by(context.spectrum.load(block, iteration.lookups(domain, filter.index)));
     for (Complex& value : values) value = conj(value);
   }
 
@@ -50,8 +50,8 @@ struct OperationWriter {
   void operator()(const RaderProduct& rader) {
     Strides along(context.sweep.dims.size());
     along[step.dim] = 1;
-    const std::vector<Access> lookups = repetition.lookups(domain, along);
-    const Access spare = repetition.spare(less(block, lookups.front().offset, 1));
+    const std::vector<Access> lookups = iteration.lookups(domain, along);
+    const Access spare = iteration.spare(less(block, lookups.front().offset, 1));
     const Complex first = context.tile.load(block, {spare}).front();
     context.tile.store(block, {spare}, {first + values.front()});
     scale_by(read(rader_diagonal(rader.prime), lookups));
@@ -63,8 +63,8 @@ struct OperationWriter {
   // P = -i w^j D / 2. The transpose is the same map, times 2 for the bins that stand for their mirror images too.
   void operator()(const Untangle&) {
     const int gain = transposed ? 2 : 1;
-    if (!repetition.is_unpaired()) {
-      const Index j = repetition.sites(domain).front().coordinates[step.dim];
+    if (!iteration.is_unpaired()) {
+      const Index j = iteration.points(domain).front().coordinates[step.dim];
       const Complex w = read(untangle_table(context.sweep.dims[step.dim].extent, gain), {{j, {}}}).front();
       const Complex sum = (values[0] + conj(values[1])) * (0.5 * gain), odd = (values[0] - conj(values[1])) * w;
       values = {sum + odd, conj(sum - odd)};
@@ -81,9 +81,9 @@ struct OperationWriter {
 
   // The domain's limit drops the upper half. Bin 0 is real. Transposed, the others count twice.
   void operator()(const Halve&) {
-    const std::vector<Site> sites = repetition.sites(domain);
-    for (std::size_t i = 0; i < sites.size(); ++i) {
-      const Index& k = sites[i].coordinates[step.dim];
+    const std::vector<Point> points = iteration.points(domain);
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      const Index& k = points[i].coordinates[step.dim];
       const Complex others = masked(within(block, k, 1, domain.limit.value_or(0)), values[i]);
       values[i] = others * (transposed ? 2 : 1) + masked(less(block, k, 1), Complex{values[i].re, {}});
     }
@@ -122,9 +122,9 @@ struct OperationWriter {
 
 }  // namespace
 
-Values operate(const TileContext& context, const Step& step, const Repetition& repetition, Values values) {
+Values operate(const TileContext& context, const Step& step, const Iteration& iteration, Values values) {
   for (const Operation& operation : step.operations)
-    std::visit(OperationWriter{context, step, repetition, operation.domain, operation.transposed, values},
+    std::visit(OperationWriter{context, step, iteration, operation.domain, operation.transposed, values},
                operation.what);
   return values;
 }

@@ -1,3 +1,5 @@
+// Reduces each pass to one kernel: its parameters and local arrays, the tile that a work-group takes, and what it
+// prefetches. tile_code.cpp writes the steps.
 #include "fft/kernel/program.hpp"
 
 #include <fmt/ranges.h>
@@ -19,7 +21,7 @@ using What = Parameter::What;
 // By the steps of one tile, and of one work-group.
 Count elements_handled(const Sweep& sweep) {
   Count total = 0;
-  for (const Step& step : sweep.steps) total += step.repetitions() * elements(step);
+  for (const Step& step : sweep.steps) total += step.iterations() * elements(step);
   return total;
 }
 
@@ -48,8 +50,8 @@ class KernelWriter {
   // Appends the kernel to the source.
   Signature write(const std::string& name, std::string& source) {
     declare_local_arrays();
-    const Terminal source_terminal = terminal(pass_.sweeps.front().reader, false);
-    const Terminal target_terminal = terminal(pass_.sweeps.back().writer, true);
+    const BoundView source_view = bind(pass_.sweeps.front().reader, false);
+    const BoundView target_view = bind(pass_.sweeps.back().writer, true);
     if (problem_.kind == Kind::convolution && pass_.target().buffer != Buffer::spectrum)
       parameter(fmt::format("__global const {}* restrict spectrum", block_.real_type()), {What::spectrum});
     parameter("long item_count", {What::items});
@@ -57,7 +59,7 @@ class KernelWriter {
     items_ = block_.bounded("item_count", most_items_);
     const Index group = block_.bounded("group", pass_.groups(most_items_) - 1);
     const std::vector<Index> origins = origins_of(group);
-    const std::vector<Lookahead> lookaheads = later_group(group, source_terminal, target_terminal);
+    const std::vector<Prefetch> prefetches = prefetch_later_group(group, source_view, target_view);
 
     for (const Sweep& sweep : pass_.sweeps) {
       block_.line("// {}", describe(sweep));
@@ -65,13 +67,13 @@ class KernelWriter {
                           constants_,
                           sweep,
                           device_.is_cpu,
-                          &sweep == &pass_.sweeps.front() ? source_terminal : block_terminal(sweep.reader),
-                          &sweep == &pass_.sweeps.back() ? target_terminal : block_terminal(sweep.writer),
+                          &sweep == &pass_.sweeps.front() ? source_view : bind_block(sweep.reader),
+                          &sweep == &pass_.sweeps.back() ? target_view : bind_block(sweep.writer),
                           tile_port(),
                           spectrum_port(),
                           origins,
                           {},
-                          lookaheads};
+                          prefetches};
       for (const Dim& dim : sweep.dims) context.ends.push_back((dim.per_item ? items_ : Index(1)) * dim.extent);
       loop_over_tiles(context, memory_order(sweep.reader));
     }
@@ -80,7 +82,7 @@ class KernelWriter {
       if (block_.text().find(table) != std::string::npos)
         parameter(fmt::format("__global const {}* restrict {}", block_.real_type(), table), {What::constants});
     source += text(name);
-    return {name, arguments_};
+    return {name, meanings_};
   }
 
  private:
@@ -102,9 +104,9 @@ class KernelWriter {
                        fmt::join(declarations, ",\n    "), block_.text(), kernel, fmt::join(names, ", "));
   }
 
-  void parameter(std::string declaration, Parameter argument) {
+  void parameter(std::string declaration, Parameter meaning) {
     parameters_.push_back(std::move(declaration));
-    arguments_.push_back(argument);
+    meanings_.push_back(meaning);
   }
 
   void declare_local(const std::string& type, const char* name, Count size) {
@@ -135,7 +137,8 @@ class KernelWriter {
     return {Layout::interleaved, plane, plane, 0, 1, false, {}};
   }
 
-  [[nodiscard]] Terminal block_terminal(const View& view) const {
+  // Between the sweeps of a fused pass.
+  [[nodiscard]] BoundView bind_block(const View& view) const {
     const Plane plane{"block", "__local"};
     return {&view, {Layout::planar, plane, plane, 0, pass_.block_size, false, {}}, {}, {}};
   }
@@ -155,10 +158,11 @@ class KernelWriter {
     return {block_, name, 1};
   }
 
-  Terminal terminal(const View& view, bool target) {
+  // Declares the parameters through which the kernel reaches the pass's source or target.
+  BoundView bind(const View& view, bool target) {
     const Array& array = view.array;
     const std::string name = target ? "target" : "source";
-    Terminal result{&view, {}, {}, {}};
+    BoundView result{&view, {}, {}, {}};
     Port& port = result.port;
     port.layout = array.layout;
     port.real = plane_parameter(array, name, target, 0);
@@ -208,17 +212,19 @@ class KernelWriter {
     return origins;
   }
 
-  [[nodiscard]] bool looks_ahead_by_tile() const {
+  // Rather than all the data of a later work-group.
+  [[nodiscard]] bool prefetches_by_tile() const {
     return pass_.block_size * 2 * block_.scalar_bytes() > streamed_block_bytes;
   }
 
-  void look_ahead(std::vector<Lookahead>& lookaheads, const Sweep& sweep, const Terminal& side,
-                  const std::vector<Index>& corner) {
+  // Of the tile or block that begins at `corner`. Only a callback knows which memory it will touch.
+  void add_prefetch(std::vector<Prefetch>& prefetches, const Sweep& sweep, const BoundView& side,
+                    const std::vector<Index>& corner) {
     const View& view = *side.view;
     if (!runtime::can_prefetch(device_) || side.port.callback || view.array.buffer == Buffer::local) return;
-    const bool by_tile = looks_ahead_by_tile();
+    const bool by_tile = prefetches_by_tile();
     Box box{corner, {}, {}};
-    Site last;
+    Point last;
     for (std::size_t dim = 0; dim < sweep.dims.size(); ++dim) {
       const Dim& d = sweep.dims[dim];
       const Count in_tile = tile_extent(sweep, view, dim), whole = sweep.transforms(dim) ? in_tile : d.extent;
@@ -226,36 +232,37 @@ class KernelWriter {
       last.coordinates.push_back((d.per_item ? items_ : Index(1)) * whole - 1);
     }
     if (!by_tile && pass_.sweeps.size() > 1) fit_to_stages(box, view);
-    if (!device_.is_cpu) box.last = evaluate(view.strides(), last);
-    lookaheads.emplace_back(block_, side, box, by_tile ? elements_handled(sweep) : elements_handled(pass_));
+    if (!device_.is_cpu) box.last = index_of(view.strides(), last);
+    prefetches.emplace_back(block_, side, box, by_tile ? elements_handled(sweep) : elements_handled(pass_));
   }
 
   // A CPU core must own the lines that it writes, too.
-  std::vector<Lookahead> later_group(const Index& group, const Terminal& source, const Terminal& target) {
+  std::vector<Prefetch> prefetch_later_group(const Index& group, const BoundView& source, const BoundView& target) {
     const Sweep& first = pass_.sweeps.front();
     const Count distance = first.hints.groups_ahead;
-    std::vector<Lookahead> lookaheads;
-    if (looks_ahead_by_tile() || distance == 0) return lookaheads;
+    std::vector<Prefetch> prefetches;
+    if (prefetches_by_tile() || distance == 0) return prefetches;
     const std::vector<Index> corner =
         origins_of(block_.bounded(fmt::format("min(group + {}, groups - 1)", distance), group.max()));
-    look_ahead(lookaheads, first, source, corner);
-    if (device_.is_cpu) look_ahead(lookaheads, pass_.sweeps.back(), target, corner);
-    return lookaheads;
+    add_prefetch(prefetches, first, source, corner);
+    if (device_.is_cpu) add_prefetch(prefetches, pass_.sweeps.back(), target, corner);
+    return prefetches;
   }
 
-  void next_tile(TileContext& context) {
+  void prefetch_next_tile(TileContext& context) {
     const Sweep& sweep = context.sweep;
     std::vector<Index> corner = context.origins;
     const std::vector<std::size_t> dims = memory_order(sweep.reader);
     const auto dim = std::ranges::find_if(dims, [&](std::size_t d) { return sweep.tiles_along(d, 1) > 1; });
     if (dim != dims.end()) corner[*dim] = corner[*dim] + sweep.tiling.columns[*dim];
-    for (const Terminal* side : {&context.reader, &context.writer})
-      look_ahead(context.lookaheads, sweep, *side, corner);
+    for (const BoundView* side : {&context.reader, &context.writer})
+      add_prefetch(context.prefetches, sweep, *side, corner);
   }
 
+  // The tiles of a fused pass that one work-group takes in turn. Any other pass has one.
   void loop_over_tiles(TileContext& context, std::vector<std::size_t> dims) {
     if (dims.empty()) {
-      if (looks_ahead_by_tile()) next_tile(context);
+      if (prefetches_by_tile()) prefetch_next_tile(context);
       write_tile(context);
       return;
     }
@@ -277,14 +284,14 @@ class KernelWriter {
   Index items_;
   std::vector<std::string> parameters_, local_parameters_;
   std::string locals_;
-  std::vector<Parameter> arguments_;
+  std::vector<Parameter> meanings_;
 };
 
 }  // namespace
 
 const Callback* callback_of(const Problem& problem, const Array& array) {
   const std::optional<Callback>& callback = (array.buffer == Buffer::input ? problem.in : problem.out).callback;
-  return array.boundary && array.buffer <= Buffer::output && callback ? &*callback : nullptr;
+  return array.boundary && is_side(array.buffer) && callback ? &*callback : nullptr;
 }
 
 Code write_code(const Problem& problem, const Schedule& schedule, const runtime::DeviceInfo& device) {

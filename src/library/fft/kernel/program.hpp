@@ -16,7 +16,7 @@ struct Parameter {
     buffer_offset,  // in bytes
     first_offset,   // in elements: where this chunk of the batch begins, for a callback
     userdata,       // number `index`
-    real_gain,      // see Terminal
+    real_gain,      // see BoundView
     imaginary_gain,
     constants,
     spectrum,

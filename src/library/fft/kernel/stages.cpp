@@ -13,7 +13,7 @@ using namespace codegen;  // NOLINT(google-build-using-namespace)
 // Joins a point to one element of the array. A point is the sum of its terms when read, and feeds them all when
 // written.
 struct Term {
-  std::size_t site;
+  std::size_t point;
   std::vector<Index> at;  // the element's coordinate along each axis
   Mask mask;
   Exact factor{1};
@@ -32,7 +32,7 @@ enum class Use : std::uint8_t {
 struct StageWriter {
   Block& block;
   Use use;
-  const Site& site;
+  const Point& point;
   const Term& term;
   Terms& terms;
 
@@ -65,7 +65,7 @@ struct StageWriter {
   void operator()(const Fold& fold) const {
     const Index& k = term.at[0];
     const Count half = fold.length / 2, inner_end = (fold.length + 1) / 2;
-    const Bins bins{within(block, evaluate(fold.row, site), 1, (fold.rows + 1) / 2), within(block, k, 1, inner_end),
+    const Bins bins{within(block, index_of(fold.row, point), 1, (fold.rows + 1) / 2), within(block, k, 1, inner_end),
                     less(block, k, 1), within(block, k, inner_end, half + 1)};
     Term lower = term, upper = term;
     lower.mask = term.mask & less(block, k, half + 1);
@@ -109,18 +109,18 @@ struct StageWriter {
   }
 };
 
-Terms terms_of(Block& block, const View& view, const std::vector<Site>& sites, Use use) {
+Terms terms_of(Block& block, const View& view, const std::vector<Point>& points, Use use) {
   Terms terms;
-  for (std::size_t i = 0; i < sites.size(); ++i)
+  for (std::size_t i = 0; i < points.size(); ++i)
     for (int part = 0; part < (view.pairing ? 2 : 1); ++part) {  // a pair of reals is x[2n] + i x[2n + 1]
-      Site site = sites[i];
-      if (view.pairing) site.coordinates[*view.pairing] = site.coordinates[*view.pairing] * 2 + part;
-      Term& term = terms.emplace_back(Term{i, {}, site.mask, {1 - part, part}});
-      for (const Strides& strides : view.coordinates) term.at.push_back(evaluate(strides, site));
+      Point point = points[i];
+      if (view.pairing) point.coordinates[*view.pairing] = point.coordinates[*view.pairing] * 2 + part;
+      Term& term = terms.emplace_back(Term{i, {}, point.mask, {1 - part, part}});
+      for (const Strides& strides : view.coordinates) term.at.push_back(index_of(strides, point));
     }
   for (const Stage& stage : view.stages)
     for (const Term& term : std::exchange(terms, {}))
-      if (!term.mask.never) std::visit(StageWriter{block, use, sites[term.site], term, terms}, stage);
+      if (!term.mask.never) std::visit(StageWriter{block, use, points[term.point], term, terms}, stage);
   return terms;
 }
 
@@ -134,16 +134,16 @@ std::vector<Access> accesses_of(const Terms& terms, const Array& array) {
   return accesses;
 }
 
-Complex with_gains(const Terminal& terminal, const Complex& value) {
-  return {terminal.real_gain ? value.re * *terminal.real_gain : value.re,
-          terminal.imaginary_gain ? value.im * *terminal.imaginary_gain : value.im};
+Complex with_gains(const BoundView& bound, const Complex& value) {
+  return {bound.real_gain ? value.re * *bound.real_gain : value.re,
+          bound.imaginary_gain ? value.im * *bound.imaginary_gain : value.im};
 }
 
 }  // namespace
 
-Index evaluate(const Strides& strides, const Site& site) {
+Index index_of(const Strides& strides, const Point& point) {
   Index sum;
-  for (std::size_t dim = 0; dim < strides.size(); ++dim) sum = sum + site.coordinates[dim] * strides[dim];
+  for (std::size_t dim = 0; dim < strides.size(); ++dim) sum = sum + point.coordinates[dim] * strides[dim];
   return sum;
 }
 
@@ -157,23 +157,23 @@ Index offset_of(Block& block, Index number, std::span<const Digit> digits) {
   return sum + number * digits.back().stride;
 }
 
-Values Terminal::read(Block& block, const std::vector<Site>& sites) const {
-  const Terms terms = terms_of(block, *view, sites, port.callback ? Use::read : Use::read_freely);
+Values BoundView::read(Block& block, const std::vector<Point>& points) const {
+  const Terms terms = terms_of(block, *view, points, port.callback ? Use::read : Use::read_freely);
   const Values loaded = port.load(block, accesses_of(terms, view->array));
-  Values values(sites.size());
+  Values values(points.size());
   for (std::size_t i = 0; i < terms.size(); ++i) {
     Complex value = with_gains(*this, loaded[i]) * terms[i].factor;
     if (terms[i].weigh) value = terms[i].weigh(value);
-    values[terms[i].site] = values[terms[i].site] + (terms[i].conjugate ? conj(value) : value);
+    values[terms[i].point] = values[terms[i].point] + (terms[i].conjugate ? conj(value) : value);
   }
   return values;
 }
 
-void Terminal::write(Block& block, const std::vector<Site>& sites, const Values& values) const {
-  const Terms terms = terms_of(block, *view, sites, Use::write);
+void BoundView::write(Block& block, const std::vector<Point>& points, const Values& values) const {
+  const Terms terms = terms_of(block, *view, points, Use::write);
   Values outgoing;
   for (const Term& term : terms) {
-    const Complex value = values[term.site] * term.factor;
+    const Complex value = values[term.point] * term.factor;
     outgoing.push_back(with_gains(*this, term.conjugate ? conj(value) : value));
   }
   port.store(block, accesses_of(terms, view->array), outgoing);

@@ -35,12 +35,12 @@ struct LoopWriter {
         nest(values, depth - 1);
       });
     const auto unrolled = [&](const Index& first, Count count) {
-      std::vector<Repetition> repetitions;
+      std::vector<Iteration> iterations;
       for (Count i = 0; i < count; ++i) {
         values[0] = first + i;
-        repetitions.emplace_back(context, step, values, Mask(), unpaired);
+        iterations.emplace_back(context, step, values, Mask(), unpaired);
       }
-      compute(repetitions);
+      compute(iterations);
     };
     const Count left_over = extents[0] % unroll;
     block.repeat(extents[0] / unroll, true, [&](const Index& i) { unrolled(i * unroll, unroll); });
@@ -61,15 +61,15 @@ struct LoopWriter {
              [&] { compute({numbered(valid.always() ? number : block.bounded(number.text(), total - 1), {})}); });
       });
     const auto unrolled = [&](const Index& first, Count rounds) {
-      std::vector<Repetition> repetitions;
+      std::vector<Iteration> iterations;
       for (Count round = 0; round < rounds; ++round) {
         const Index number = first + thread + round * threads;
         const Mask valid = less(block, number, total);
-        repetitions.push_back(numbered(
+        iterations.push_back(numbered(
             valid.always() ? number : block.bounded(fmt::format("min({}, {})", number.text(), total - 1), total - 1),
             valid));
       }
-      compute(repetitions);
+      compute(iterations);
     };
     const Count whole = threads * unroll, left_over = total % whole;
     block.repeat(total / whole, false, [&](const Index& i) { unrolled(i * whole, unroll); });
@@ -77,7 +77,7 @@ struct LoopWriter {
   }
 
   // The iteration's number has the loops' values as its digits.
-  Repetition numbered(Index number, const Mask& valid) {
+  Iteration numbered(Index number, const Mask& valid) {
     std::vector<Index> values;
     for (const Count extent : extents) {
       const Block::Division parts = block.divide(number, extent);
@@ -88,33 +88,31 @@ struct LoopWriter {
   }
 
   template <class T>
-  static std::vector<T> gathered(const std::vector<Repetition>& repetitions,
-                                 std::vector<T> (Repetition::*of)(const Domain&) const, const Domain& domain) {
+  static std::vector<T> gathered(const std::vector<Iteration>& iterations,
+                                 std::vector<T> (Iteration::*of)(const Domain&) const, const Domain& domain) {
     std::vector<T> all;
-    for (const Repetition& repetition : repetitions)
-      std::ranges::move((repetition.*of)(domain), std::back_inserter(all));
+    for (const Iteration& iteration : iterations) std::ranges::move((iteration.*of)(domain), std::back_inserter(all));
     return all;
   }
 
   // All reads come first, so that they are in flight together and neighbours can move as one.
-  void compute(const std::vector<Repetition>& repetitions) {
-    if (repetitions.empty()) return;
+  void compute(const std::vector<Iteration>& iterations) {
+    if (iterations.empty()) return;
     if (context.is_cpu && !unpaired)
-      for (const Lookahead& lookahead : context.lookaheads)
-        lookahead.fetch_share(std::ssize(repetitions) * elements(step));
+      for (const Prefetch& prefetch : context.prefetches) prefetch.fetch_share(std::ssize(iterations) * elements(step));
     const Values in = &step == &context.sweep.steps.front()
-                          ? context.reader.read(block, gathered(repetitions, &Repetition::sites, step.entry))
-                          : context.tile.load(block, gathered(repetitions, &Repetition::tile_accesses, step.entry));
-    const auto each = std::ssize(in) / std::ssize(repetitions);
+                          ? context.reader.read(block, gathered(iterations, &Iteration::points, step.entry))
+                          : context.tile.load(block, gathered(iterations, &Iteration::tile_accesses, step.entry));
+    const auto each = std::ssize(in) / std::ssize(iterations);
     Values out;
-    for (auto first = in.begin(); const Repetition& repetition : repetitions) {
-      std::ranges::move(operate(context, step, repetition, {first, first + each}), std::back_inserter(out));
+    for (auto first = in.begin(); const Iteration& iteration : iterations) {
+      std::ranges::move(operate(context, step, iteration, {first, first + each}), std::back_inserter(out));
       first += each;
     }
     if (&step == &context.sweep.steps.back())
-      context.writer.write(block, gathered(repetitions, &Repetition::sites, step.exit), out);
+      context.writer.write(block, gathered(iterations, &Iteration::points, step.exit), out);
     else
-      context.tile.store(block, gathered(repetitions, &Repetition::tile_accesses, step.exit), out);
+      context.tile.store(block, gathered(iterations, &Iteration::tile_accesses, step.exit), out);
   }
 };
 
@@ -127,7 +125,7 @@ void write_tile(const TileContext& context) {
     if (&step != &context.sweep.steps.front() && context.sweep.tiling.threads > 1)
       context.block.line("barrier(CLK_LOCAL_MEM_FENCE{});", reads_are_over ? " | CLK_GLOBAL_MEM_FENCE" : "");
     if (!context.is_cpu && reads_are_over)
-      for (const Lookahead& lookahead : context.lookaheads) lookahead.fetch_all(context.sweep.tiling.threads);
+      for (const Prefetch& prefetch : context.prefetches) prefetch.fetch_all(context.sweep.tiling.threads);
     LoopWriter{context, step, false}.write();
     if (step.kind == Step::Kind::untangle) LoopWriter{context, step, true}.write();
   }

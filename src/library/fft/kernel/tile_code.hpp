@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fft/kernel/repetition.hpp"
+#include "fft/kernel/iteration.hpp"
 
 namespace clfft::fft {
 

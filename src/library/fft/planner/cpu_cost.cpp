@@ -78,7 +78,7 @@ double cpu_tile_cost(const Pass& pass, const Sweep& sweep, const Mapping& mappin
     const double out = last ? access_cost(sweep, step, sweep.writer, writing, mapping) : tile_access;
     // Each element takes two registers, and a twiddle two more.
     const double spills = real(std::max<Count>(0, 2 * elements(step) + 2 - registers));
-    cost += real(turns * step.repetitions()) *
+    cost += real(turns * step.iterations()) *
             (0.3 * arithmetic_of(step) + real(elements(step)) * (in + out + (step.permutes() ? 3 : 0)) + 2.6 * spills);
   }
   return cost;

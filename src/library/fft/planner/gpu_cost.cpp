@@ -93,7 +93,7 @@ double registers_wanted(const Sweep& sweep, double words) {
 
 // How often a warp goes through a step, idle lanes or not. The weights are for warps of 32, so others count by size.
 double turns_of(const Step& step, Count threads, Count warp_size) {
-  const Count whole_rounds = step.repetitions() / threads, rest = step.repetitions() % threads;
+  const Count whole_rounds = step.iterations() / threads, rest = step.iterations() % threads;
   return real(whole_rounds * ceil_div(threads, warp_size) + ceil_div(rest, warp_size)) * real(warp_size) / 32;
 }
 

@@ -16,7 +16,7 @@ constexpr Count sampled_threads = 96;
 Count conflicts(const Sweep& sweep, Count banks) {
   Count total = 0;
   for (const Step& step : sweep.steps) {
-    const Count threads = std::min(sampled_threads, step.repetitions());
+    const Count threads = std::min(sampled_threads, step.iterations());
     if (threads == 0 || step.permutes()) continue;
     std::vector<Count> places(threads);
     Count period = 1;
@@ -33,7 +33,7 @@ Count conflicts(const Sweep& sweep, Count banks) {
       extra_turns += std::ranges::max(visits) - 1;
     }
     const Count accesses = &step == &sweep.steps.front() || &step == &sweep.steps.back() ? 1 : 2;
-    total += extra_turns * accesses * elements(step) * step.repetitions() / threads;
+    total += extra_turns * accesses * elements(step) * step.iterations() / threads;
   }
   return total;
 }

@@ -20,7 +20,7 @@ void lay_out_tile(Sweep& sweep, const std::function<Count(std::size_t level, Cou
 
 // How many iterations of it the busiest work-item runs.
 [[nodiscard]] inline Count rounds(const Step& step, const Tiling& tiling) {
-  return ceil_div(step.repetitions(), tiling.threads);
+  return ceil_div(step.iterations(), tiling.threads);
 }
 
 }  // namespace clfft::fft

@@ -127,7 +127,7 @@ std::vector<Count> thread_counts(const Sweep& sweep, const Mapping& mapping) {
   for (const Step& step : sweep.steps)
     for (const Count round_count : {1, 2, 3, 4})
       if (step.kind == Step::Kind::digit || !has_butterflies)
-        add_new(counts, std::min(mapping.max_threads, round_up(ceil_div(step.repetitions(), round_count), warp)));
+        add_new(counts, std::min(mapping.max_threads, round_up(ceil_div(step.iterations(), round_count), warp)));
   return counts;
 }
 

@@ -1,5 +1,5 @@
 // Reduces a box of an array to a numbered list of cache lines, and writes the code that prefetches them.
-#include "fft/kernel/lookahead.hpp"
+#include "fft/kernel/prefetch.hpp"
 
 #include <algorithm>
 
@@ -30,10 +30,10 @@ void fit_to_stages(Box& box, const View& view) {
   }
 }
 
-Lookahead::Lookahead(codegen::Block& block, const Terminal& side, const Box& box, Count work)
+Prefetch::Prefetch(codegen::Block& block, const BoundView& side, const Box& box, Count work)
     : block_(block), port_(side.port), work_(work), last_(box.last), cursor_(block.fresh_name()) {
   const Strides strides = side.view->strides();
-  corner_ = evaluate(strides, {box.corner, {}});
+  corner_ = index_of(strides, {box.corner, {}});
   Count run = 1;
   for (const std::size_t dim : memory_order(*side.view)) {
     if (rows_.empty() && strides[dim] == run)
@@ -49,19 +49,19 @@ Lookahead::Lookahead(codegen::Block& block, const Terminal& side, const Box& box
   block.line("{} {} = 0;", codegen::index_type(lines_), cursor_);
 }
 
-void Lookahead::fetch(const Index& line) const {
+void Prefetch::fetch(const Index& line) const {
   Index offset = corner_ + offset_of(block_, line, rows_);  // a last burst runs over by a few lines, which does no harm
   if (last_) offset = block_.bounded(fmt::format("{0} < {1} ? {0} : {1}", offset.text(), last_->text()), offset.max());
   block_.line("CLFFT_PREFETCH({});", port_.real.at(block_, offset * (port_.layout == Layout::interleaved ? 2 : 1)));
   if (port_.layout == Layout::planar) block_.line("CLFFT_PREFETCH({});", port_.imaginary.at(block_, offset));
 }
 
-void Lookahead::fetch_all(Count threads) const {
+void Prefetch::fetch_all(Count threads) const {
   block_.scope(fmt::format("for ({0} = get_local_id(0); {0} < {1}; {0} += {2})", cursor_, lines_, threads),
                [&] { fetch(Index::variable(cursor_, lines_ - 1)); });
 }
 
-void Lookahead::fetch_share(Count work) const {
+void Prefetch::fetch_share(Count work) const {
   // A burst that divides a row, or is whole rows, finds its lines at constant distances.
   Count count = ceil_div(work * lines_, work_);
   const Count row = rows_.front().radix;

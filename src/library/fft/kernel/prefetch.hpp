@@ -19,10 +19,10 @@ struct Box {
 void fit_to_stages(Box& box, const View& view);
 
 // Asks the cache for the data of a later tile while this one is computed, so that memory is never idle.
-class Lookahead {
+class Prefetch {
  public:
   // `work` counts the elements that the steps handle until the box is needed.
-  Lookahead(codegen::Block& block, const Terminal& side, const Box& box, Count work);
+  Prefetch(codegen::Block& block, const BoundView& side, const Box& box, Count work);
 
   // All at once, shared among the group's work-items.
   void fetch_all(Count threads) const;

@@ -13,14 +13,14 @@
 //
 // Element r has the time coordinate rest_ + r * step.rest, and afterwards the frequency done_ + r * step.done. Those
 // are whole coordinates where they are needed: the time in the first step, and the frequency in the last.
-#include "fft/kernel/repetition.hpp"
+#include "fft/kernel/iteration.hpp"
 
 namespace clfft::fft {
 
 using namespace codegen;  // NOLINT(google-build-using-namespace)
 
-Repetition::Repetition(const TileContext& context, const Step& step, const std::vector<Index>& loop_values, Mask valid,
-                       bool unpaired)
+Iteration::Iteration(const TileContext& context, const Step& step, const std::vector<Index>& loop_values, Mask valid,
+                     bool unpaired)
     : context_(context),
       step_(step),
       valid_(std::move(valid)),
@@ -43,7 +43,7 @@ Repetition::Repetition(const TileContext& context, const Step& step, const std::
 }
 
 // Turns a coordinate within the tile into one within the array.
-void Repetition::enter_column(std::size_t dim) {
+void Iteration::enter_column(std::size_t dim) {
   const Sweep& sweep = context_.sweep;
   Block& block = context_.block;
   const int lanes = dim == sweep.tiling.lane_dim ? block.lanes() : 1;
@@ -61,7 +61,7 @@ void Repetition::enter_column(std::size_t dim) {
 
 // How many places into the tile a coordinate below `count` lies along one dimension. It is looked up where no formula
 // gives it, and where a CPU would divide for every element.
-Index Repetition::place(std::size_t dim, Order order, const Index& coordinate, Count count) const {
+Index Iteration::place(std::size_t dim, Order order, const Index& coordinate, Count count) const {
   const TileAxis& axis = context_.sweep.tile.axes[dim];
   Block& block = context_.block;
   if (coordinate.is_constant()) return axis.places(order, coordinate.constant() + 1).back();
@@ -80,7 +80,7 @@ Index Repetition::place(std::size_t dim, Order order, const Index& coordinate, C
 }
 
 // Of the elements, along the step's own dimension.
-std::vector<Index> Repetition::coordinates(const Domain& domain) const {
+std::vector<Index> Iteration::coordinates(const Domain& domain) const {
   const Index& j = base_.coordinates[step_.dim];
   std::vector<Index> along;
   switch (step_.kind) {
@@ -100,28 +100,28 @@ std::vector<Index> Repetition::coordinates(const Domain& domain) const {
   return along;
 }
 
-Mask Repetition::below_limit(const Domain& domain, const Index& coordinate) const {
+Mask Iteration::below_limit(const Domain& domain, const Index& coordinate) const {
   return domain.limit ? less(context_.block, coordinate, *domain.limit) : Mask();
 }
 
-std::vector<Site> Repetition::sites(const Domain& domain) const {
-  std::vector<Site> result;
+std::vector<Point> Iteration::points(const Domain& domain) const {
+  std::vector<Point> result;
   for (const Index& coordinate : coordinates(domain)) {
-    Site& site = result.emplace_back(base_);
-    site.coordinates[step_.dim] = coordinate;
-    site.mask = site.mask & below_limit(domain, coordinate);
+    Point& point = result.emplace_back(base_);
+    point.coordinates[step_.dim] = coordinate;
+    point.mask = point.mask & below_limit(domain, coordinate);
   }
   return result;
 }
 
 // So many places on from the iteration's first. In vector code a place holds the real parts of all lanes and then their
 // imaginary parts, and the offset counts reals.
-Access Repetition::tile_access(const Index& places_on, const Mask& mask) const {
+Access Iteration::tile_access(const Index& places_on, const Mask& mask) const {
   const int lanes = context_.block.lanes();
   return {(first_place_ + places_on) * (lanes == 1 ? 1 : 2 * lanes) + Index::lane(lanes), valid_ & mask};
 }
 
-std::vector<Access> Repetition::tile_accesses(const Domain& domain) const {
+std::vector<Access> Iteration::tile_accesses(const Domain& domain) const {
   const std::vector<Index> along = coordinates(domain);
   const Index digit_stride = step_.radix > 1 ? place(step_.dim, Order::time, step_.rest, 0) : Index();
   const Count m = context_.sweep.tile.axes[step_.dim].nyquist;
@@ -134,17 +134,17 @@ std::vector<Access> Repetition::tile_accesses(const Domain& domain) const {
   return result;
 }
 
-std::vector<Access> Repetition::lookups(const Domain& domain, const Strides& index) const {
+std::vector<Access> Iteration::lookups(const Domain& domain, const Strides& index) const {
   Mask inside;
   for (std::size_t dim = 0; dim < index.size(); ++dim)
     if (index[dim] != 0) inside = inside & inside_[dim];
   std::vector<Access> result;
-  for (const Site& site : sites(domain))
-    result.push_back({evaluate(index, site), inside & below_limit(domain, site.coordinates[step_.dim])});
+  for (const Point& point : points(domain))
+    result.push_back({index_of(index, point), inside & below_limit(domain, point.coordinates[step_.dim])});
   return result;
 }
 
-Access Repetition::spare(const Mask& mask) const {
+Access Iteration::spare(const Mask& mask) const {
   const TileAxis& axis = context_.sweep.tile.axes[step_.dim];
   // There is one for the whole dimension, so what the loop over `done` has added is taken off again.
   return tile_access(Index(axis.spare(0)) - place(step_.dim, Order::frequency, done_, step_.done), mask);

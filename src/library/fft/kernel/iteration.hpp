@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "fft/kernel/constants.hpp"
-#include "fft/kernel/lookahead.hpp"
+#include "fft/kernel/prefetch.hpp"
 #include "fft/kernel/stages.hpp"
 #include "fft/schedule.hpp"
 
@@ -16,23 +16,23 @@ struct TileContext {
   Constants& constants;
   const Sweep& sweep;
   bool is_cpu;
-  Terminal reader, writer;
+  BoundView reader, writer;
   Port tile, spectrum;                  // local memory, and a convolution's filter
   std::vector<codegen::Index> origins;  // of the tile along each dimension
   std::vector<codegen::Index> ends;     // of the array along each dimension
-  std::vector<Lookahead> lookaheads;
+  std::vector<Prefetch> prefetches;
 };
 
 // One iteration of a step's loops: the elements that a work-item, or a vector, holds at once.
-class Repetition {
+class Iteration {
  public:
   // `unpaired` picks the elements of an untangling step that have no partner.
   // `valid` is false for a work-item that is left over in a step's last round.
-  Repetition(const TileContext& context, const Step& step, const std::vector<codegen::Index>& loop_values,
-             codegen::Mask valid, bool unpaired);
+  Iteration(const TileContext& context, const Step& step, const std::vector<codegen::Index>& loop_values,
+            codegen::Mask valid, bool unpaired);
 
   // The elements as a view and as the tile address them. Columns past the array's end are masked in memory only.
-  [[nodiscard]] std::vector<Site> sites(const Domain& domain) const;
+  [[nodiscard]] std::vector<Point> points(const Domain& domain) const;
   [[nodiscard]] std::vector<Access> tile_accesses(const Domain& domain) const;
 
   // Reads of a table, one for each element, masked only where the index could leave the table.
@@ -55,7 +55,7 @@ class Repetition {
   const Step& step_;
   codegen::Mask valid_;
   bool unpaired_;
-  Site base_;                                 // what all its elements share: the coordinates along the other dimensions
+  Point base_;                                // what all its elements share: the coordinates along the other dimensions
   std::vector<codegen::Mask> inside_;         // whether that is within the array, along each dimension
   codegen::Index first_place_, done_, rest_;  // in the tile; and the values of the loops with those roles
 };
