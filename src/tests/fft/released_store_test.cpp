@@ -2,6 +2,7 @@
 // Users have such files, so they must never change. A bake needs no device, so this runs on any machine.
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 
@@ -87,7 +88,8 @@ std::vector<Tuned> released_plans() {
   };
 }
 
-std::string description_of(const Tuned& tuned) {
+// Without the probe, the driver says that a kernel can have only 256 work-items, and the plan is then baked again.
+std::string description_of(const Tuned& tuned, Count largest_group = 1024) {
   Problem problem;
   Count stride = 1;
   for (const Count length : tuned.lengths) {
@@ -98,11 +100,13 @@ std::string description_of(const Tuned& tuned) {
   const runtime::DeviceInfo h100{
       .identity = "NVIDIA Corporation | NVIDIA H100 80GB HBM3 | OpenCL 3.0 CUDA | 580.178.04",
       .compute_units = 132,
-      .max_group_size = 1024,
+      .max_group_size = largest_group,
       .local_bytes = tuned.portable ? 49152 - 64 : 224 << 10,
       .local_reserve = tuned.portable ? 64 : 0,
       .max_buffer_bytes = Count{1} << 34};
-  return Transform(problem, false).bake({h100, {}, {}, {}})->program.description;
+  const runtime::Program program = Transform(problem, false).bake({h100, {}, {}, {}})->program;
+  const Count group = std::ranges::max(program.kernels, {}, &runtime::Kernel::group_size).group_size;
+  return tuned.portable && group > 256 ? description_of(tuned, 256) : program.description;
 }
 
 TEST(ReleasedStore, IsFoundAndFollowed) {
