@@ -1,7 +1,7 @@
 // Reduces the values of a step's loops to the addresses of its elements. An element has two:
 //
-//   its point, the coordinates along the sweep's dimensions, from which a view finds it in memory and a table its
-//   entry; its place in the tile, which stays the same while a step turns a time coordinate into a frequency.
+// - Its point: the coordinates along the sweep's dimensions. A view finds its memory from them, and a table its entry.
+// - Its place in the tile, which stays the same while a step turns a time coordinate into a frequency.
 //
 // A dimension of 24 with the radices 4 and 6, and the elements of iteration 1 of either step:
 //
@@ -125,10 +125,10 @@ std::vector<Access> Iteration::tile_accesses(const Domain& domain) const {
   const std::vector<Index> along = coordinates(domain);
   const Index digit_stride = step_.radix > 1 ? place(step_.dim, Order::time, step_.rest, 0) : Index();
   const Count m = context_.sweep.tile.axes[step_.dim].nyquist;
+  const bool untangles = step_.kind == Step::Kind::untangle;
   std::vector<Access> result(along.size());
   for (Count r = 0; r < std::ssize(along); ++r) {
     const Mask mask = below_limit(domain, along[r]);
-    const bool untangles = step_.kind == Step::Kind::untangle;
     result[r] = tile_access(untangles ? place(step_.dim, step_.order, along[r], m) : digit_stride * r, mask);
   }
   return result;
@@ -145,9 +145,9 @@ std::vector<Access> Iteration::lookups(const Domain& domain, const Strides& inde
 }
 
 Access Iteration::spare(const Mask& mask) const {
-  const TileAxis& axis = context_.sweep.tile.axes[step_.dim];
+  const Index wanted = context_.sweep.tile.axes[step_.dim].spare(0);
   // There is one for the whole dimension, so what the loop over `done` has added is taken off again.
-  return tile_access(Index(axis.spare(0)) - place(step_.dim, Order::frequency, done_, step_.done), mask);
+  return tile_access(wanted - place(step_.dim, Order::frequency, done_, step_.done), mask);
 }
 
 }  // namespace clfft::fft

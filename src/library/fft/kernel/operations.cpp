@@ -36,9 +36,7 @@ struct OperationWriter {
         values[i] = values[i] * twiddle(what.table, k, points[i].coordinates[what.n_dim], lookups[i].mask);
   }
 
-  void operator()(const Multiply& multiply) {
-    scale_by(read(multiply.table, iteration.lookups(domain, multiply.index)));
-  }
+  void operator()(const Multiply& what) { scale_by(read(what.table, iteration.lookups(domain, what.index))); }
 
   void operator()(const ApplyFilter& filter) {
     scale_by(context.spectrum.load(block, iteration.lookups(domain, filter.index)));

@@ -59,15 +59,12 @@ double memory_cost(const Pass& pass, const Sweep& sweep, const View& view, const
          prices.crowding * bytes * (0.041 * doublings(bytes, 16384) + 0.048 * doublings(sharing_a_set, 4));
 }
 
-// Of one vector, read from or written to a tile of that size.
-double tile_access_cost(Count bytes) {
-  return 0.63 + (bytes > 24000 ? 0.14 : 0) + (bytes > 100000 ? 0.25 : 0) + (bytes > 250000 ? 0.5 : 0);
-}
-
 }  // namespace
 
 double cpu_tile_cost(const Pass& pass, const Sweep& sweep, const Mapping& mapping) {
-  const double tile_access = tile_access_cost(sweep.tile.size * mapping.element_bytes);
+  // Reading or writing one vector of the tile costs more as the tile outgrows each cache.
+  const Count size = sweep.tile.size * mapping.element_bytes;
+  const double tile_access = 0.63 + (size > 24000 ? 0.14 : 0) + (size > 100000 ? 0.25 : 0) + (size > 250000 ? 0.5 : 0);
   const Count registers = mapping.device.vector_bytes >= 64 ? 32 : 16;
   const Count turns = mapping.device.splits_wide_vectors && mapping.lanes * mapping.scalar_bytes > 32 ? 2 : 1;
   double cost = 10 + memory_cost(pass, sweep, sweep.reader, reading, mapping) +

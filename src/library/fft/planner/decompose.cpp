@@ -153,17 +153,18 @@ class Splitter {
 
 // The same kind of recurrence over segments: a decomposition from axis a on is a segment that begins at a, followed by
 // a decomposition from the axis after that segment's last.
-class Decomposer {
- public:
-  Decomposer(const Problem& problem, const Mapping& mapping) : problem_(problem), mapping_(mapping) {}
+struct Decomposer {
+  const Problem& problem;
+  const Mapping& mapping;
+  std::map<std::size_t, std::vector<Decomposition>> known{};
 
   // Of the axes from `first` on. Not every pair is kept: only each first segment with the best rest, and the best first
   // segment with a few rests.
   const std::vector<Decomposition>& from(std::size_t first) {
-    const auto [entry, is_new] = known_.try_emplace(first);
+    const auto [entry, is_new] = known.try_emplace(first);
     std::vector<Decomposition>& found = entry->second;
     if (!is_new) return found;
-    if (first == problem_.axes.size()) return found = {{}};
+    if (first == problem.axes.size()) return found = {{}};
     for (const std::vector<Segment>& rivals : opening_segments(first)) {
       const std::vector<Decomposition>& rests = from(rivals.front().sweeps.back().back().axis + 1);
       for (std::size_t i = 0; i < rivals.size(); ++i)
@@ -173,22 +174,21 @@ class Decomposer {
     return found;
   }
 
- private:
   static constexpr std::size_t most_rests = 8;
   static constexpr std::size_t most_periods = 2;  // of Bluestein's, besides the power of two
   static constexpr std::size_t drafts_per_period = 4, fused_drafts_per_period = 12;
   static constexpr double traffic_per_point = 40;  // what the trips through memory cost, in arithmetic instructions
 
   [[nodiscard]] AxisRun axis_run(std::size_t first, std::size_t end, bool fused) const {
-    const bool contiguous = problem_.axes[first].in.stride == 1 && problem_.axes[first].out.stride == 1;
-    AxisRun run{{}, first == 0 && halves_first_axis(problem_), contiguous, fused};
-    for (std::size_t axis = first; axis < end; ++axis) run.axes.push_back({axis, fourier_length(problem_, axis)});
+    const bool contiguous = problem.axes[first].in.stride == 1 && problem.axes[first].out.stride == 1;
+    AxisRun run{{}, first == 0 && halves_first_axis(problem), contiguous, fused};
+    for (std::size_t axis = first; axis < end; ++axis) run.axes.push_back({axis, fourier_length(problem, axis)});
     return run;
   }
 
   [[nodiscard]] std::vector<Segment> segments(const AxisRun& run, std::size_t most = SIZE_MAX) const {
     std::vector<Segment> result;
-    for (Draft& draft : Splitter(run, mapping_).drafts())
+    for (Draft& draft : Splitter(run, mapping).drafts())
       if (result.size() < most) result.push_back({std::move(draft.sweeps), run.fused});
     return result;
   }
@@ -216,14 +216,14 @@ class Decomposer {
   // Lists of rival segments that begin at an axis; those of one list cover the same axes. Each axis of a DCT or DST
   // ends in a real part, so it has a segment of its own.
   [[nodiscard]] std::vector<std::vector<Segment>> opening_segments(std::size_t first) const {
-    const std::size_t last_end = problem_.kind == Kind::trigonometric ? first + 1 : problem_.axes.size();
-    const auto has_large_prime = [&](std::size_t axis) { return !mapping_.is_direct(fourier_length(problem_, axis)); };
+    const std::size_t last_end = problem.kind == Kind::trigonometric ? first + 1 : problem.axes.size();
+    const auto has_large_prime = [&](std::size_t axis) { return !mapping.is_direct(fourier_length(problem, axis)); };
     std::vector<std::vector<Segment>> lists;
     // Unfused sweeps gain nothing from ending a segment, except to make way for one of Bluestein's.
     for (std::size_t end = last_end; end > first; --end)
       if (end == last_end || has_large_prime(end)) lists.push_back(segments(axis_run(first, end, false)));
     // Only a CPU fuses sweeps, and only from the axis that is contiguous in memory.
-    const bool fusing = mapping_.is_cpu && problem_.axes[first].in.stride <= 1;
+    const bool fusing = mapping.is_cpu && problem.axes[first].in.stride <= 1;
     for (std::size_t end = last_end; fusing && end > first; --end)
       lists.push_back(segments(axis_run(first, end, true)));
     if (has_large_prime(first)) {
@@ -233,16 +233,12 @@ class Decomposer {
     std::erase_if(lists, [](const std::vector<Segment>& list) { return list.empty(); });
     return lists;
   }
-
-  const Problem& problem_;
-  const Mapping& mapping_;
-  std::map<std::size_t, std::vector<Decomposition>> known_;
 };
 
 }  // namespace
 
 std::vector<Decomposition> decompositions(const Problem& problem, const Mapping& mapping) {
-  return Decomposer(problem, mapping).from(0);
+  return Decomposer{problem, mapping}.from(0);
 }
 
 }  // namespace clfft::fft

@@ -178,9 +178,8 @@ class SegmentBuilder {
   // One pass for a fused segment, and otherwise one for each sweep.
   [[nodiscard]] std::vector<Pass> grouped(const std::vector<Sweep>& sweeps) const {
     if (segment_.fused) return {Pass{sweeps}};
-    std::vector<Pass> result;
-    result.reserve(sweeps.size());
-    for (const Sweep& sweep : sweeps) result.push_back({{sweep}});
+    std::vector<Pass> result(sweeps.size());
+    for (std::size_t i = 0; i < sweeps.size(); ++i) result[i].sweeps.push_back(sweeps[i]);
     return result;
   }
 

@@ -74,8 +74,7 @@ std::vector<Tiling> scalar_shapes(const Pass& pass, const Sweep& sweep, const Ma
   std::vector<Tiling> shapes;
   for (const Count run_bytes : {256, 128, 64, 32, 16, 1})
     for (const Count fill : {4096, 2048, 1024, 1}) {
-      Tiling shape;
-      shape.columns.assign(sweep.dims.size(), 1);
+      Tiling shape{{}, std::vector<Count>(sweep.dims.size(), 1), {}};
       for (const View* view : {&sweep.reader, &sweep.writer})
         widen(shape.columns, pass, sweep, *view, run_bytes / element_bytes(*view, mapping));
       if (points * product(shape.columns) < fill) widen(shape.columns, pass, sweep, sweep.reader, fill, points, true);
@@ -98,10 +97,8 @@ std::vector<Tiling> vector_shapes(const Pass& pass, const Sweep& sweep, const Ma
       if (dim == dims.end() || (least_extent == 1 && !shapes.empty())) continue;
       for (const Count vectors : {1, 2, 4, 8}) {
         if (vectors > 1 && !sweep.dims[*dim].per_item && vectors * mapping.lanes > sweep.dims[*dim].extent) break;
-        Tiling shape;
-        shape.columns.assign(sweep.dims.size(), 1);
+        Tiling shape{{}, std::vector<Count>(sweep.dims.size(), 1), *dim};
         shape.columns[*dim] = vectors * mapping.lanes;
-        shape.lane_dim = *dim;
         add_new(shapes, shape);
       }
     }
@@ -110,8 +107,7 @@ std::vector<Tiling> vector_shapes(const Pass& pass, const Sweep& sweep, const Ma
 
 // Groups that divide the array exactly, so that no work-item is idle at a barrier.
 Tiling lockstep_tiling(const Sweep& sweep, Count most_threads) {
-  Tiling tiling;
-  tiling.columns.assign(sweep.dims.size(), 1);
+  Tiling tiling{{}, std::vector<Count>(sweep.dims.size(), 1), {}};
   for (const std::size_t dim : memory_order(sweep.reader.array.boundary ? sweep.reader : sweep.writer)) {
     Count count = most_threads / tiling.threads;
     while (sweep.dims[dim].extent % count != 0) --count;
