@@ -56,28 +56,26 @@ if(TARGET clFFT_client_lapack)
   target_link_libraries(clFFT-bench-openblas PRIVATE clFFT_client_lapack)
 endif()
 
-find_path(CLFFT_PARASAIL_INCLUDE_DIR parasail.h)
-find_library(CLFFT_PARASAIL_LIBRARY parasail)
-if(CLFFT_PARASAIL_INCLUDE_DIR AND CLFFT_PARASAIL_LIBRARY)
-  add_operator_worker(parasail)
-  target_include_directories(clFFT-bench-parasail SYSTEM PRIVATE "${CLFFT_PARASAIL_INCLUDE_DIR}")
-  target_link_libraries(clFFT-bench-parasail PRIVATE "${CLFFT_PARASAIL_LIBRARY}")
-endif()
+# add_library_peer(NAME LIBRARY...) builds the operators' worker NAME if NAME.h and one of the libraries are found.
+function(add_library_peer name)
+  string(TOUPPER CLFFT_${name} prefix)
+  find_path(${prefix}_INCLUDE_DIR ${name}.h)
+  find_library(${prefix}_LIBRARY NAMES ${ARGN})
+  if(${prefix}_INCLUDE_DIR AND ${prefix}_LIBRARY)
+    add_operator_worker(${name})
+    target_include_directories(clFFT-bench-${name} SYSTEM PRIVATE "${${prefix}_INCLUDE_DIR}")
+    target_link_libraries(clFFT-bench-${name} PRIVATE "${${prefix}_LIBRARY}" OpenCL::OpenCL)
+  endif()
+endfunction()
+
+add_library_peer(parasail parasail)
+add_library_peer(clblast libclblast.a clblast) # static where possible, so that it can be copied to another machine
 
 find_package(Eigen3 3.4 CONFIG QUIET)
 find_package(OpenMP QUIET COMPONENTS CXX)
 if(TARGET Eigen3::Eigen AND TARGET OpenMP::OpenMP_CXX)
   add_operator_worker(eigen)
   target_link_libraries(clFFT-bench-eigen PRIVATE Eigen3::Eigen OpenMP::OpenMP_CXX)
-endif()
-
-# Static where possible, so that the benchmark can be copied to another machine.
-find_path(CLFFT_CLBLAST_INCLUDE_DIR clblast.h)
-find_library(CLFFT_CLBLAST_LIBRARY NAMES libclblast.a clblast)
-if(CLFFT_CLBLAST_INCLUDE_DIR AND CLFFT_CLBLAST_LIBRARY)
-  add_operator_worker(clblast)
-  target_include_directories(clFFT-bench-clblast SYSTEM PRIVATE "${CLFFT_CLBLAST_INCLUDE_DIR}")
-  target_link_libraries(clFFT-bench-clblast PRIVATE "${CLFFT_CLBLAST_LIBRARY}" OpenCL::OpenCL)
 endif()
 
 find_package(CUDAToolkit 11.5 QUIET)

@@ -58,5 +58,4 @@ class Cfd : public Operation {
 const Registered<Operator> cfd_operator({.name = "cfd", .operations = one<Cfd>, .example = "cfd:f32:40", .place = 120});
 
 }  // namespace
-
 }  // namespace clfft::client::bench

@@ -27,5 +27,4 @@ class Inverse : public Elimination {
 const Registered<Operator> inverse_operator({.name = "inverse", .operations = one<Inverse>, .place = 70});
 
 }  // namespace
-
 }  // namespace clfft::client::bench

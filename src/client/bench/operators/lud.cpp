@@ -40,5 +40,4 @@ const Registered<Operator> lud_column_operator(
     {.name = "lud-column", .operations = one<Lu<CLFFT_COLUMN_MAJOR>>, .place = 60, .turn = 0});
 
 }  // namespace
-
 }  // namespace clfft::client::bench

@@ -40,5 +40,4 @@ const Registered<Operator> nqueens_operator(
     {.name = "nqueens", .operations = one<Queens>, .example = "nqueens:16", .place = 110});
 
 }  // namespace
-
 }  // namespace clfft::client::bench

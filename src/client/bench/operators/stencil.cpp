@@ -110,5 +110,4 @@ const Registered<Operator> stencil_operator({.name = "stencil",
 const Registered<Operator> box_operator({.name = "box", .operations = Stencil::for_each_radius<true>, .place = 40});
 
 }  // namespace
-
 }  // namespace clfft::client::bench

@@ -65,5 +65,4 @@ class Transpose : public Operation {
 const Registered<Operator> transpose_operator({.name = "transpose", .operations = one<Transpose>, .place = 20});
 
 }  // namespace
-
 }  // namespace clfft::client::bench

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <memory>
-#include <optional>
 
 #include "bench/channel.hpp"
 #include "bench/workers/backend.hpp"
@@ -27,40 +26,8 @@ class Case {
 };
 
 // The result is checked in the worker, so all that it sends is its error.
-[[nodiscard]] std::unique_ptr<Case> make_operation_case(Backend& backend, const std::string& name);
+[[nodiscard]] std::unique_ptr<Case> make_operation_case(Backend& backend, const Task& task);
 
-class TransformCase : public Case {
- public:
-  TransformCase(Backend& backend, Task task);
-
-  double plan() override;
-  double load_and_launch() override;
-  double time(std::size_t launches) override;
-
-  [[nodiscard]] Json facts() override { return transform_->facts(); }
-
-  // Where launches change the input, the timed ones leave nothing to check: this runs one more on the right input.
-  void settle() override;
-  // Each checked transform's packed output.
-  void send_output(const Channel& channel) override;
-
- private:
-  [[nodiscard]] std::size_t item_bytes(const Side& side) const;
-  [[nodiscard]] Arrays allocate(const Side& side) const;
-  template <class Real>
-  void write_items(std::size_t first, std::size_t count);
-  template <class Real>
-  [[nodiscard]] std::vector<Real> read_item(std::size_t item);
-  void load();
-  void reset();
-
-  Backend* backend_;
-  Task task_;
-  Placement placement_;
-  Arrays input_;
-  Arrays output_;
-  std::optional<Arrays> pristine_;  // A copy of the input, if launches change it.
-  std::unique_ptr<Transform> transform_;
-};
+[[nodiscard]] std::unique_ptr<Case> make_transform_case(Backend& backend, const Task& task);
 
 }  // namespace clfft::client::bench

@@ -1,20 +1,11 @@
 // The floor: a kernel that reads the input and writes it out.
 #include <fmt/format.h>
 
+#include "bench/workers/call.hpp"
 #include "bench/workers/opencl_backend.hpp"
 
 namespace clfft::client::bench {
 namespace {
-
-class Copy : public Transform {
- public:
-  explicit Copy(Launch kernel) : kernel_(std::move(kernel)) {}
-
-  void launch() override { kernel_(); }
-
- private:
-  Launch kernel_;
-};
 
 class CopyBackend : public OpenclBackend {
  public:
@@ -28,7 +19,7 @@ class CopyBackend : public OpenclBackend {
     kernel.setArg(0, cl::Buffer(buffer_of(*input.planes[0]), true));
     kernel.setArg(1, cl::Buffer(buffer_of(*output.planes[0]), true));
     kernel.setArg(2, count);
-    return std::make_unique<Copy>(Launch(session().queue, kernel, count));
+    return std::make_unique<Call>(Launch(session().queue, kernel, count));
   }
 
  private:

@@ -6,28 +6,13 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "bench/workers/call.hpp"
 #include "bench/workers/host_backend.hpp"
 #include "system/error.hpp"
 #include "system/files.hpp"
 
 namespace clfft::client::bench {
 namespace {
-
-template <class Real>
-class FftwTransform : public Transform {
- public:
-  FftwTransform(const Problem& problem, unsigned threads, const Arrays& input, const Arrays& output)
-      : plan_(problem, static_cast<Real*>(input.planes[0]->handle()), static_cast<Real*>(output.planes[0]->handle()),
-              {.threads = threads, .measure = true}),
-        destroys_input_(problem.kind == Kind::c2r) {}
-
-  void launch() override { plan_.execute(); }
-  [[nodiscard]] bool destroys_input() const override { return destroys_input_; }
-
- private:
-  FftwPlan<Real> plan_;
-  bool destroys_input_;
-};
 
 // The file holds the wisdom of both precisions, each as FFTW exports it. FFTW ignores that of another build.
 void load_wisdom(const std::string& path) {
@@ -64,8 +49,10 @@ class FftwBackend : public HostBackend {
   }
 
   std::unique_ptr<Transform> plan(const Task& task, const Arrays& input, const Arrays& output) override {
-    auto transform = with_precision(task.problem, [&]<class Real>(Real) -> std::unique_ptr<Transform> {
-      return std::make_unique<FftwTransform<Real>>(task.problem, settings_.threads, input, output);
+    auto transform = with_precision(task.problem, [&]<class Real>(Real) {
+      const FftwPlan<Real> made(task.problem, pointer_to<Real>(input.planes[0]), pointer_to<Real>(output.planes[0]),
+                                {.threads = settings_.threads, .measure = true});
+      return std::make_unique<Call>([made] { made.execute(); }, task.problem.kind == Kind::c2r);
     });
     if (!settings_.wisdom.empty()) save_wisdom(settings_.wisdom);
     return transform;

@@ -1,3 +1,5 @@
+#include <optional>
+
 #include "bench/operation.hpp"
 #include "bench/workers/case.hpp"
 #include "system/timing.hpp"
@@ -80,8 +82,8 @@ class OperationCase : public Case {
 
 }  // namespace
 
-std::unique_ptr<Case> make_operation_case(Backend& backend, const std::string& name) {
-  return std::make_unique<OperationCase>(backend, name);
+std::unique_ptr<Case> make_operation_case(Backend& backend, const Task& task) {
+  return std::make_unique<OperationCase>(backend, task.operation);
 }
 
 }  // namespace clfft::client::bench

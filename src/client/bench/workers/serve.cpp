@@ -55,9 +55,8 @@ class Server {
   }
 
   Json prepare(std::size_t number, const Task& task) {
-    const std::unique_ptr<Case>& made = cases_[number] = task.variant == Variant::operation
-                                                             ? make_operation_case(*backend_, task.operation)
-                                                             : std::make_unique<TransformCase>(*backend_, task);
+    const auto make = task.variant == Variant::operation ? make_operation_case : make_transform_case;
+    const std::unique_ptr<Case>& made = cases_[number] = make(*backend_, task);
     double seconds = 0;
     try {
       seconds = made->plan();

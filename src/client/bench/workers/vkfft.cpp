@@ -1,24 +1,12 @@
 // VkFFT, through OpenCL.
 #include <fmt/format.h>
 
+#include "bench/workers/call.hpp"
 #include "bench/workers/opencl_backend.hpp"
 #include "bench/workers/vkfft_plan.hpp"
 
 namespace clfft::client::bench {
 namespace {
-
-class VkfftTransform : public Transform {
- public:
-  VkfftTransform(const Problem& problem, const VkfftOperands& operands)
-      : launch_(plan_vkfft(problem, operands)), destroys_input_(problem.kind == Kind::c2r) {}
-
-  void launch() override { launch_(); }
-  [[nodiscard]] bool destroys_input() const override { return destroys_input_; }
-
- private:
-  std::function<void()> launch_;
-  bool destroys_input_;
-};
 
 class VkfftBackend : public OpenclBackend {
  public:
@@ -30,10 +18,10 @@ class VkfftBackend : public OpenclBackend {
   }
 
   std::unique_ptr<Transform> plan(const Task& task, const Arrays& input, const Arrays& output) override {
-    return std::make_unique<VkfftTransform>(
-        task.problem,
-        VkfftOperands{session().device.handle(), session().context(), session().queue(), buffer_of(*input.planes[0]),
-                      buffer_of(*output.planes[0]), input.bytes, output.bytes});
+    const VkfftOperands operands{
+        session().device.handle(),    session().context(), session().queue(), buffer_of(*input.planes[0]),
+        buffer_of(*output.planes[0]), input.bytes,         output.bytes};
+    return std::make_unique<Call>(plan_vkfft(task.problem, operands), task.problem.kind == Kind::c2r);
   }
 };
 

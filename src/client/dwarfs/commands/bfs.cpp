@@ -89,23 +89,23 @@ void run_bfs(Job& job) {
                          .reference_seconds = [&] { return seconds_of(by_boost); }});
 }
 
-const Registered<Command> bfs_command(
-    {.name = "bfs",
-     .arguments = "GRAPH [--source V] [--undirected] -o LEVELS.npy",
-     .summary = "Searches a graph breadth first",
-     .add_options =
-         [](po::options_description_easy_init& add) {
-           add("source", count_value(), "where to start (default: as a classic file says, or the first vertex)");
-           add("undirected", "follow each arc both ways");
-           add("parents", text_value("FILE"), "also write the vertex from which each was reached");
-         },
-     .run = run_bfs,
-     .file = "the graph: an edge list, Matrix Market or the classic format",
-     .output = "write the levels: .npy, .mtx, .csv, .tsv or .txt",
-     .size = "generate a grid of N x N in place of the file",
-     .is_exact = true,
-     .place = 80});
+const Registered<Command> bfs_command({
+    .name = "bfs",
+    .arguments = "GRAPH [--source V] [--undirected] -o LEVELS.npy",
+    .summary = "Searches a graph breadth first",
+    .add_options =
+        [](po::options_description_easy_init& add) {
+          add("source", count_value(), "where to start (default: as a classic file says, or the first vertex)");
+          add("undirected", "follow each arc both ways");
+          add("parents", text_value("FILE"), "also write the vertex from which each was reached");
+        },
+    .run = run_bfs,
+    .file = "the graph: an edge list, Matrix Market or the classic format",
+    .output = "write the levels: .npy, .mtx, .csv, .tsv or .txt",
+    .size = "generate a grid of N x N in place of the file",
+    .is_exact = true,
+    .place = 80,
+});
 
 }  // namespace
-
 }  // namespace clfft::client::dwarfs

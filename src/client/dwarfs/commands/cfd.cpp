@@ -154,30 +154,30 @@ void run_cfd(Job& job) {
   in_precision(job, {}, [&]<class Real>(Real) { Relaxation<Real>(job, mesh).run(); });
 }
 
-const Registered<Command> cfd_command(
-    {.name = "cfd",
-     .arguments = "MESH [--wall MARKER] [--checkpoint FILE] -o STATE.npy",
-     .summary = "Solves the Euler equations on a classic or SU2 mesh, and can resume",
-     .add_options =
-         [](po::options_description_easy_init& add) {
-           const auto number = [](const char* name, double fallback) {
-             return po::value<double>()->value_name(name)->default_value(fallback, fmt::format("{}", fallback));
-           };
-           add("iterations", count_value(2000), "the most iterations");
-           add("mach", number("M", 1.2), "the Mach number of the free stream");
-           add("angle", number("A", 0), "its angle of attack, in degrees from x towards y");
-           add("tolerance", number("T", 0), "stop once the residual is below this");
-           add("wall", po::value<Words>()->value_name("MARKER"), "a marker of an SU2 mesh that is a wall; repeatable");
-           add("history", text_value("FILE"), "write the residual of each iteration");
-           add("classic", text_value("FOLDER"), "write density.txt, momentum.txt and density_energy.txt there");
-           Resumable::add_options(add);
-         },
-     .run = run_cfd,
-     .file = "the mesh: SU2 or the classic format",
-     .output = "write the state: .npy, .mtx, .csv, .tsv, .txt or .vtk",
-     .size = "generate a mesh of 6 N^3 cells in place of the file",
-     .place = 100});
+const Registered<Command> cfd_command({
+    .name = "cfd",
+    .arguments = "MESH [--wall MARKER] [--checkpoint FILE] -o STATE.npy",
+    .summary = "Solves the Euler equations on a classic or SU2 mesh, and can resume",
+    .add_options =
+        [](po::options_description_easy_init& add) {
+          const auto number = [](const char* name, double fallback) {
+            return po::value<double>()->value_name(name)->default_value(fallback, fmt::format("{}", fallback));
+          };
+          add("iterations", count_value(2000), "the most iterations");
+          add("mach", number("M", 1.2), "the Mach number of the free stream");
+          add("angle", number("A", 0), "its angle of attack, in degrees from x towards y");
+          add("tolerance", number("T", 0), "stop once the residual is below this");
+          add("wall", po::value<Words>()->value_name("MARKER"), "a marker of an SU2 mesh that is a wall; repeatable");
+          add("history", text_value("FILE"), "write the residual of each iteration");
+          add("classic", text_value("FOLDER"), "write density.txt, momentum.txt and density_energy.txt there");
+          Resumable::add_options(add);
+        },
+    .run = run_cfd,
+    .file = "the mesh: SU2 or the classic format",
+    .output = "write the state: .npy, .mtx, .csv, .tsv, .txt or .vtk",
+    .size = "generate a mesh of 6 N^3 cells in place of the file",
+    .place = 100,
+});
 
 }  // namespace
-
 }  // namespace clfft::client::dwarfs

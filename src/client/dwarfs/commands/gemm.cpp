@@ -88,25 +88,23 @@ void multiply(Job& job, const Matrix& left, const Matrix& right) {
                          .reference_seconds = [&] { return seconds_of(by_cblas); }});
 }
 
-const Registered<Command> gemm_command({.name = "gemm",
-                                        .arguments = "A B -o C.npy",
-                                        .summary = "Multiplies matrices",
-                                        .add_options =
-                                            [](po::options_description_easy_init& add) {
-                                              add("transpose-a", "use the transpose of A");
-                                              add("transpose-b", "use the transpose of B");
-                                              add("alpha", po::value<double>()->default_value(1)->value_name("X"),
-                                                  "scale the product");
-                                            },
-                                        .run =
-                                            [](Job& job) {
-                                              const std::vector<Matrix> inputs = inputs_or_noise(job, {"A", "B"});
-                                              in_precision(job, inputs, [&]<class Real>(Real) {
-                                                multiply<Real>(job, inputs[0], inputs[1]);
-                                              });
-                                            },
-                                        .place = 10});
+const Registered<Command> gemm_command({
+    .name = "gemm",
+    .arguments = "A B -o C.npy",
+    .summary = "Multiplies matrices",
+    .add_options =
+        [](po::options_description_easy_init& add) {
+          add("transpose-a", "use the transpose of A");
+          add("transpose-b", "use the transpose of B");
+          add("alpha", po::value<double>()->default_value(1)->value_name("X"), "scale the product");
+        },
+    .run =
+        [](Job& job) {
+          const std::vector<Matrix> inputs = inputs_or_noise(job, {"A", "B"});
+          in_precision(job, inputs, [&]<class Real>(Real) { multiply<Real>(job, inputs[0], inputs[1]); });
+        },
+    .place = 10,
+});
 
 }  // namespace
-
 }  // namespace clfft::client::dwarfs

@@ -132,18 +132,18 @@ void run_inverse(Job& job) {
   in_precision(job, inputs, [&]<class Real>(Real) { Inversion<Real>(job, inputs[0]).run(); });
 }
 
-const Registered<Command> inverse_command({.name = "inverse",
-                                           .arguments = "A [--checkpoint FILE] -o X.npy",
-                                           .summary = "Inverts a matrix, and can resume",
-                                           .add_options =
-                                               [](po::options_description_easy_init& add) {
-                                                 add("repeat", count_value(1)->value_name("K"),
-                                                     "invert K times, each result being the next input");
-                                                 Resumable::add_options(add);
-                                               },
-                                           .run = run_inverse,
-                                           .place = 50});
+const Registered<Command> inverse_command({
+    .name = "inverse",
+    .arguments = "A [--checkpoint FILE] -o X.npy",
+    .summary = "Inverts a matrix, and can resume",
+    .add_options =
+        [](po::options_description_easy_init& add) {
+          add("repeat", count_value(1)->value_name("K"), "invert K times, each result being the next input");
+          Resumable::add_options(add);
+        },
+    .run = run_inverse,
+    .place = 50,
+});
 
 }  // namespace
-
 }  // namespace clfft::client::dwarfs

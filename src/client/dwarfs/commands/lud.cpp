@@ -159,20 +159,19 @@ void run_lud(Job& job) {
   in_precision(job, inputs, [&]<class Real>(Real) { Decomposition<Real>(job, inputs).run(); });
 }
 
-const Registered<Command> lud_command({.name = "lud",
-                                       .arguments = "A [--solve B] -o OUT.npy",
-                                       .summary = "Factors P A = L U, and solves A X = B",
-                                       .add_options =
-                                           [](po::options_description_easy_init& add) {
-                                             add("solve", text_value("B"),
-                                                 "write the solution X in place of the factors");
-                                             add("no-pivot", "exchange no rows");
-                                             add("pivots", text_value("FILE"),
-                                                 "write the row that each step exchanged with");
-                                           },
-                                       .run = run_lud,
-                                       .place = 40});
+const Registered<Command> lud_command({
+    .name = "lud",
+    .arguments = "A [--solve B] -o OUT.npy",
+    .summary = "Factors P A = L U, and solves A X = B",
+    .add_options =
+        [](po::options_description_easy_init& add) {
+          add("solve", text_value("B"), "write the solution X in place of the factors");
+          add("no-pivot", "exchange no rows");
+          add("pivots", text_value("FILE"), "write the row that each step exchanged with");
+        },
+    .run = run_lud,
+    .place = 40,
+});
 
 }  // namespace
-
 }  // namespace clfft::client::dwarfs

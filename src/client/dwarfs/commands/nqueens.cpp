@@ -51,17 +51,18 @@ void run_nqueens(Job& job) {
                          }});
 }
 
-const Registered<Command> nqueens_command({.name = "nqueens",
-                                           .arguments = "N [--checkpoint FILE]",
-                                           .summary = "Counts the ways to place N queens, and can resume",
-                                           .add_options = Resumable::add_options,
-                                           .run = run_nqueens,
-                                           .file = "N, the side of the board",
-                                           .output = "not needed: the counts are printed",
-                                           .size = "another way to give N",
-                                           .is_exact = true,
-                                           .place = 90});
+const Registered<Command> nqueens_command({
+    .name = "nqueens",
+    .arguments = "N [--checkpoint FILE]",
+    .summary = "Counts the ways to place N queens, and can resume",
+    .add_options = Resumable::add_options,
+    .run = run_nqueens,
+    .file = "N, the side of the board",
+    .output = "not needed: the counts are printed",
+    .size = "another way to give N",
+    .is_exact = true,
+    .place = 90,
+});
 
 }  // namespace
-
 }  // namespace clfft::client::dwarfs

@@ -106,23 +106,23 @@ void run_spmv(Job& job) {
   return multiply<float>(job, inputs);
 }
 
-const Registered<Command> spmv_command(
-    {.name = "spmv",
-     .arguments = "A.mtx X.npy -o Y.npy",
-     .summary = "Multiplies a sparse matrix by a vector",
-     .add_options =
-         [](po::options_description_easy_init& add) {
-           add("alpha", po::value<double>()->value_name("X"), "scale the product");
-           add("add", text_value("FILE"), "add this vector");
-           add("beta", po::value<double>()->value_name("X"), "scale the vector that is added");
-           add("matrix", count_value(), "which matrix of a classic file, from 0");
-         },
-     .run = run_spmv,
-     .file = "an input: Matrix Market, the classic CSR format, .npy or rows of numbers",
-     .output = "write the product: .npy, .mtx, .csv, .tsv or .txt",
-     .size = "generate the Laplacian of an N x N grid in place of the files",
-     .place = 70});
+const Registered<Command> spmv_command({
+    .name = "spmv",
+    .arguments = "A.mtx X.npy -o Y.npy",
+    .summary = "Multiplies a sparse matrix by a vector",
+    .add_options =
+        [](po::options_description_easy_init& add) {
+          add("alpha", po::value<double>()->value_name("X"), "scale the product");
+          add("add", text_value("FILE"), "add this vector");
+          add("beta", po::value<double>()->value_name("X"), "scale the vector that is added");
+          add("matrix", count_value(), "which matrix of a classic file, from 0");
+        },
+    .run = run_spmv,
+    .file = "an input: Matrix Market, the classic CSR format, .npy or rows of numbers",
+    .output = "write the product: .npy, .mtx, .csv, .tsv or .txt",
+    .size = "generate the Laplacian of an N x N grid in place of the files",
+    .place = 70,
+});
 
 }  // namespace
-
 }  // namespace clfft::client::dwarfs

@@ -91,21 +91,21 @@ void run_stencil(Job& job) {
   in_precision(job, std::span(inputs).first(1), [&]<class Real>(Real) { filter<Real>(job, stencil, inputs); });
 }
 
-const Registered<Command> stencil_command(
-    {.name = "stencil",
-     .arguments = "IMAGE (--box R | --box-sum R | --weights W) -o OUT.npy",
-     .summary = "Filters an image",
-     .add_options =
-         [](po::options_description_easy_init& add) {
-           add("box", count_value()->value_name("R"), "the mean over a square of side 2 R + 1");
-           add("box-sum", count_value()->value_name("R"), "the sum over that square");
-           add("weights", text_value("W"), "correlate with this matrix, whose sides are odd");
-           add("edge", text_value("EDGE")->default_value("clamp"), "what lies outside: clamp, zero or wrap");
-           add("steps", count_value(1), "apply the stencil this many times");
-         },
-     .run = run_stencil,
-     .place = 30});
+const Registered<Command> stencil_command({
+    .name = "stencil",
+    .arguments = "IMAGE (--box R | --box-sum R | --weights W) -o OUT.npy",
+    .summary = "Filters an image",
+    .add_options =
+        [](po::options_description_easy_init& add) {
+          add("box", count_value()->value_name("R"), "the mean over a square of side 2 R + 1");
+          add("box-sum", count_value()->value_name("R"), "the sum over that square");
+          add("weights", text_value("W"), "correlate with this matrix, whose sides are odd");
+          add("edge", text_value("EDGE")->default_value("clamp"), "what lies outside: clamp, zero or wrap");
+          add("steps", count_value(1), "apply the stencil this many times");
+        },
+    .run = run_stencil,
+    .place = 30,
+});
 
 }  // namespace
-
 }  // namespace clfft::client::dwarfs

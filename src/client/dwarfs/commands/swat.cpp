@@ -173,18 +173,18 @@ void add_options(po::options_description_easy_init& add) {
   add("scores-only", "leave out positions and CIGARs, which the host computes");
 }
 
-const Registered<Command> swat_command(
-    {.name = "swat",
-     .arguments = "QUERY DB -o HITS.tsv",
-     .summary = "Aligns the sequences of one FASTA file with those of another (Smith-Waterman)",
-     .add_options = add_options,
-     .run = run_swat,
-     .file = "an input: FASTA, also gzipped, or a classic .data file",
-     .output = "write the table of hits",
-     .size = "generate 8 queries and N subjects in place of the files",
-     .is_exact = true,
-     .place = 60});
+const Registered<Command> swat_command({
+    .name = "swat",
+    .arguments = "QUERY DB -o HITS.tsv",
+    .summary = "Aligns the sequences of one FASTA file with those of another (Smith-Waterman)",
+    .add_options = add_options,
+    .run = run_swat,
+    .file = "an input: FASTA, also gzipped, or a classic .data file",
+    .output = "write the table of hits",
+    .size = "generate 8 queries and N subjects in place of the files",
+    .is_exact = true,
+    .place = 60,
+});
 
 }  // namespace
-
 }  // namespace clfft::client::dwarfs

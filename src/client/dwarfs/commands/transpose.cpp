@@ -56,13 +56,14 @@ void run_transpose(Job& job) {
                .reference_seconds = [&] { return seconds_of([&] { transpose_on_host(matrix, result.array.data); }); }});
 }
 
-const Registered<Command> transpose_command({.name = "transpose",
-                                             .arguments = "A -o B.npy",
-                                             .summary = "Transposes a matrix or an image, and keeps its type",
-                                             .add_options = [](po::options_description_easy_init& /*add*/) {},
-                                             .run = run_transpose,
-                                             .place = 20});
+const Registered<Command> transpose_command({
+    .name = "transpose",
+    .arguments = "A -o B.npy",
+    .summary = "Transposes a matrix or an image, and keeps its type",
+    .add_options = [](po::options_description_easy_init& /*add*/) {},
+    .run = run_transpose,
+    .place = 20,
+});
 
 }  // namespace
-
 }  // namespace clfft::client::dwarfs
