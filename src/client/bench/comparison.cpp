@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <future>
-#include <map>
 
 #include "bench/expected.hpp"
 #include "system/error.hpp"
@@ -135,29 +134,25 @@ const Result* Comparison::timed(const std::string& label) const {
 }
 
 WorkerPool::WorkerPool(std::vector<Library> libraries, const Rules& rules) : rules_(rules) {
-  for (std::size_t job = 0; job < rules.jobs; ++job) {
-    for (const Library& library : libraries) members_.emplace_back(job, library, rules.patience_seconds);
-  }
   std::vector<std::future<void>> starts;
-  starts.reserve(members_.size());
-  for (Member& member : members_) starts.push_back(std::async(std::launch::async, &Worker::start, &member.worker));
+  for (std::size_t job = 0; job < rules.jobs; ++job) {
+    for (const Library& library : libraries) {
+      const auto made =
+          workers_.try_emplace({job, library.name}, library.program, library.settings, rules.patience_seconds);
+      starts.push_back(std::async(std::launch::async, &Worker::start, &made.first->second));
+    }
+  }
   // A worker of a later job that fails here is tried again when it is needed.
   for (std::size_t i = 0; i < libraries.size(); ++i) {
     try {
       starts[i].get();
-      libraries[i].version = members_[i].worker.version();
+      libraries[i].version = workers_.at({0, libraries[i].name}).version();
       libraries_.push_back(libraries[i]);
     } catch (const Failure& failure) {
       if (!libraries[i].optional) throw Error("{} does not start: {}", libraries[i].name, failure.what());
       fmt::print(stderr, "Leaving out {}, which does not start: {}\n", libraries[i].name, failure.what());
     }
   }
-}
-
-Worker& WorkerPool::worker(std::size_t job, const std::string& library) {
-  return std::ranges::find_if(members_,
-                              [&](const Member& member) { return member.job == job && member.library == library; })
-      ->worker;
 }
 
 void WorkerPool::run(std::span<Comparison> comparisons,
@@ -175,7 +170,7 @@ void WorkerPool::run(std::span<Comparison> comparisons,
     for (std::size_t i = begin; i < end; ++i) {
       for (std::size_t number = 0; number < comparisons[i].entries.size(); ++number) {
         Entry& entry = comparisons[i].entries[number];
-        runners.emplace_back(entry, number, worker(i - begin, entry.library), std::move(checkers[i][number]));
+        runners.emplace_back(entry, number, workers_.at({i - begin, entry.library}), std::move(checkers[i][number]));
       }
     }
     for_each_runner(runners, overlap && !rules_.bakes_are_timed,

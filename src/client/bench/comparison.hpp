@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstddef>
-#include <deque>
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -69,19 +69,9 @@ class WorkerPool {
   void run(std::span<Comparison> comparisons, const std::function<void(std::span<const Comparison>)>& finished);
 
  private:
-  [[nodiscard]] Worker& worker(std::size_t job, const std::string& library);
-
-  struct Member {
-    Member(std::size_t job_number, const Library& of, std::size_t patience_seconds)
-        : job(job_number), library(of.name), worker(of.program, of.settings, patience_seconds) {}
-    std::size_t job;
-    std::string library;
-    Worker worker;
-  };
-
   std::vector<Library> libraries_;
   Rules rules_;
-  std::deque<Member> members_;
+  std::map<std::pair<std::size_t, std::string>, Worker> workers_;  // By job and library.
 };
 
 }  // namespace clfft::client::bench

@@ -29,6 +29,15 @@ Json statistics(std::span<const Comparison> comparisons, const std::string& grou
           {"worst_shape", worst_shape}};
 }
 
+// Our speed over that of the fastest peer.
+std::optional<double> speed_against_best(const Comparison& comparison, const std::vector<std::string>& peers) {
+  std::optional<double> least;
+  for (const std::string& peer : peers) {
+    if (const auto ratio = speed_ratio(comparison, ours, peer)) least = std::min(*ratio, least.value_or(*ratio));
+  }
+  return least;
+}
+
 Json group_json(std::span<const Comparison> comparisons, const std::string& group,
                 const std::vector<std::string>& peers) {
   const auto ratio = [&](const std::string& entry, const std::string& other) {
@@ -71,14 +80,6 @@ std::optional<double> speed_ratio(const Comparison& comparison, const std::strin
   const Result* second = comparison.timed(other);
   if (first == nullptr || second == nullptr) return std::nullopt;
   return second->seconds / first->seconds;
-}
-
-std::optional<double> speed_against_best(const Comparison& comparison, const std::vector<std::string>& peers) {
-  std::optional<double> least;
-  for (const std::string& peer : peers) {
-    if (const auto ratio = speed_ratio(comparison, ours, peer)) least = std::min(*ratio, least.value_or(*ratio));
-  }
-  return least;
 }
 
 const char* status_name(Status status) {

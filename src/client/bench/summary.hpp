@@ -13,10 +13,6 @@ namespace clfft::client::bench {
 [[nodiscard]] std::optional<double> speed_ratio(const Comparison& comparison, const std::string& entry,
                                                 const std::string& other);
 
-// Our speed over that of the fastest peer.
-[[nodiscard]] std::optional<double> speed_against_best(const Comparison& comparison,
-                                                       const std::vector<std::string>& peers);
-
 [[nodiscard]] const char* status_name(Status status);
 
 // The parts of the JSON report, as docs/clients.md describes them.

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "system/error.hpp"
+#include "system/timing.hpp"
 
 namespace clfft::client::dwarfs {
 namespace {
@@ -106,13 +107,17 @@ void Job::profile(const Pipeline& pipeline, const Yardstick& yardstick) {
   if (!has("profile")) return;
   const std::size_t runs = std::max<std::size_t>(1, count_of(flags(), "profile"));
   const Timing timing = pipeline.time(runs);
+  const auto time_reference = [&] {
+    yardstick.restore();
+    return seconds_of(yardstick.run_reference);
+  };
   // The first run warms up. A slow reference is not repeated for longer than a user would wait.
   const double reference = with_progress("Timing the reference", [&] {
     constexpr double patience_seconds = 2;
-    const double first = yardstick.reference_seconds();
+    const double first = time_reference();
     double sum = 0;
     std::size_t count = 0;
-    for (; count < runs && first + sum < patience_seconds; ++count) sum += yardstick.reference_seconds();
+    for (; count < runs && first + sum < patience_seconds; ++count) sum += time_reference();
     return count == 0 ? first : sum / static_cast<double>(count);
   });
 

@@ -25,7 +25,8 @@ struct Yardstick {
   double work = 0;  // Of one run, in what the unit counts. With 0 no rate is shown.
   Unit unit{"gflops", "GFLOP/s"};
   std::string reference;
-  std::function<double()> reference_seconds;
+  std::function<void()> run_reference;
+  std::function<void()> restore = [] {};  // Before each run of the reference, and outside its time.
 };
 
 // One run of a command: its flags, its device and its report, and the steps that every command takes alike.

@@ -13,8 +13,8 @@ class Case {
  public:
   virtual ~Case() = default;
 
-  // Each of these returns the seconds that the library took.
-  virtual double plan() = 0;
+  virtual void plan() = 0;
+  // Both return the seconds that the library took for a launch.
   virtual double load_and_launch() = 0;
   virtual double time(std::size_t launches) = 0;
 

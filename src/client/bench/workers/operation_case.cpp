@@ -14,9 +14,7 @@ class OperationCase : public Case {
     poison();  // Drivers allocate at first use, which is not to count as planning.
   }
 
-  double plan() override {
-    return seconds_of([&] { routine_ = operands_.backend->plan_operation(*operation_); });
-  }
+  void plan() override { routine_ = operands_.backend->plan_operation(*operation_); }
 
   double load_and_launch() override {
     const double seconds = timed(1);

@@ -7,6 +7,7 @@
 #include "bench/workers/case.hpp"
 #include "opencl/opencl.hpp"
 #include "system/error.hpp"
+#include "system/timing.hpp"
 
 namespace clfft::client::bench {
 namespace {
@@ -59,7 +60,7 @@ class Server {
     const std::unique_ptr<Case>& made = cases_[number] = make(*backend_, task);
     double seconds = 0;
     try {
-      seconds = made->plan();
+      seconds = seconds_of([&] { made->plan(); });
     } catch (const std::exception& error) {
       return {{"refused", explain(error)}};
     }

@@ -36,9 +36,7 @@ class TransformCase : public Case {
     backend_->finish();
   }
 
-  double plan() override {
-    return seconds_of([&] { transform_ = backend_->plan(task_, input_, output_); });
-  }
+  void plan() override { transform_ = backend_->plan(task_, input_, output_); }
 
   double load_and_launch() override {
     load();

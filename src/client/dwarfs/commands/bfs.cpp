@@ -6,7 +6,6 @@
 #include "plans/sparse_plans.hpp"
 #include "references/boost_search.hpp"
 #include "references/sparse_checks.hpp"
-#include "system/timing.hpp"
 
 namespace clfft::client::dwarfs {
 namespace {
@@ -86,7 +85,7 @@ void run_bfs(Job& job) {
   job.profile(pipeline, {.work = static_cast<double>(arcs * sizeof(std::uint32_t)),
                          .unit = gigabytes_per_second,
                          .reference = BoostSearch::description(),
-                         .reference_seconds = [&] { return seconds_of(by_boost); }});
+                         .run_reference = by_boost});
 }
 
 const Registered<Command> bfs_command({

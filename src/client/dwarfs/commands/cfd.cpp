@@ -4,7 +4,6 @@
 #include "references/euler.hpp"
 #include "system/files.hpp"
 #include "system/parallel.hpp"
-#include "system/timing.hpp"
 
 namespace clfft::client::dwarfs {
 namespace {
@@ -70,9 +69,7 @@ class Relaxation {
     job_->profile(pipeline_, {.work = 3 * 32.0 * sizeof(Real) * static_cast<double>(euler_.cells * euler_.iterations),
                               .unit = gigabytes_per_second,
                               .reference = "loops on the host",
-                              .reference_seconds = [&] {
-                                return seconds_of([&] { (void)relax_on_host<Real>(euler_, host_threads()); });
-                              }});
+                              .run_reference = [&] { (void)relax_on_host<Real>(euler_, host_threads()); }});
   }
 
  private:

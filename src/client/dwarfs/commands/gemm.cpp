@@ -1,7 +1,6 @@
 #include "dwarfs/checks/residuals.hpp"
 #include "dwarfs/numbers.hpp"
 #include "system/error.hpp"
-#include "system/timing.hpp"
 
 namespace clfft::client::dwarfs {
 namespace {
@@ -85,7 +84,7 @@ void multiply(Job& job, const Matrix& left, const Matrix& right) {
   };
   job.profile(pipeline, {.work = 2 * static_cast<double>(c.size()) * static_cast<double>(product.k),
                          .reference = lapack::description(),
-                         .reference_seconds = [&] { return seconds_of(by_cblas); }});
+                         .run_reference = by_cblas});
 }
 
 const Registered<Command> gemm_command({

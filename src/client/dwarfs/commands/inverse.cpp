@@ -4,7 +4,6 @@
 #include "dwarfs/resumable.hpp"
 #include "system/error.hpp"
 #include "system/files.hpp"
-#include "system/timing.hpp"
 
 namespace clfft::client::dwarfs {
 namespace {
@@ -44,9 +43,18 @@ class Inversion {
     work.forget();
 
     const auto order = static_cast<double>(order_);
+    std::vector<Real> a;
+    std::vector<int> pivots(order_);
+    const auto by_lapack = [&] {
+      for (std::size_t i = 0; i < batch_; ++i) {
+        lapack::getrf(order_, order_, &a[i * order_ * order_], pivots.data());
+        lapack::getri(order_, &a[i * order_ * order_], pivots.data());
+      }
+    };
     job_->profile(pipeline_, {.work = 2 * order * order * static_cast<double>(batch_ * order_),
                               .reference = lapack::description(),
-                              .reference_seconds = [&] { return lapack_seconds(); }});
+                              .run_reference = by_lapack,
+                              .restore = [&] { a = a_; }});
   }
 
  private:
@@ -100,17 +108,6 @@ class Inversion {
   }
 
   // The inverse of the transpose is the transpose of the inverse, so the major order does not matter.
-  [[nodiscard]] double lapack_seconds() const {
-    std::vector<Real> a = a_;
-    std::vector<int> pivots(order_);
-    return seconds_of([&] {
-      for (std::size_t i = 0; i < batch_; ++i) {
-        lapack::getrf(order_, order_, &a[i * order_ * order_], pivots.data());
-        lapack::getri(order_, &a[i * order_ * order_], pivots.data());
-      }
-    });
-  }
-
   Job* job_;
   const Matrix* matrix_;
   std::size_t order_;

@@ -5,7 +5,6 @@
 #include "dwarfs/numbers.hpp"
 #include "dwarfs/pivots.hpp"
 #include "system/error.hpp"
-#include "system/timing.hpp"
 
 namespace clfft::client::dwarfs {
 namespace {
@@ -51,9 +50,7 @@ class Decomposition {
     warn_of_overflow(*job_, result, {});
     job_->save({NpyArray::of(result_shape_, result)});
     job_->save({NpyArray::of(pivots_shape_, pivots_)}, "pivots");
-    job_->profile(pipeline_, {.work = flops(), .reference = lapack::description(), .reference_seconds = [&] {
-                                return lapack_seconds();
-                              }});
+    profile();
   }
 
  private:
@@ -121,17 +118,23 @@ class Decomposition {
     return static_cast<double>(batch_) * less * less * (more - less / 3 + 2 * static_cast<double>(sides_));
   }
 
-  [[nodiscard]] double lapack_seconds() const {
-    std::vector<Real> a = transposed<Real>(a_, rows_, columns_);
-    std::vector<Real> b = sides_ > 0 ? transposed<Real>(b_, rows_, sides_) : b_;
+  void profile() {
+    std::vector<Real> a, b;
     std::vector<int> pivots(pivots_shape_.back());
-    return seconds_of([&] {
+    const auto restore = [&] {
+      a = transposed<Real>(a_, rows_, columns_);
+      b = sides_ > 0 ? transposed<Real>(b_, rows_, sides_) : b_;
+    };
+    const auto by_lapack = [&] {
       for (std::size_t i = 0; i < batch_; ++i) {
         Real* const factors = &a[i * rows_ * columns_];
         lapack::getrf(rows_, columns_, factors, pivots.data());
         if (sides_ > 0) lapack::getrs(rows_, sides_, factors, pivots.data(), &b[i * rows_ * sides_]);
       }
-    });
+    };
+    job_->profile(
+        pipeline_,
+        {.work = flops(), .reference = lapack::description(), .run_reference = by_lapack, .restore = restore});
   }
 
   Job* job_;

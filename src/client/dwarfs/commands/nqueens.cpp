@@ -3,7 +3,6 @@
 #include "references/queens.hpp"
 #include "system/error.hpp"
 #include "system/parallel.hpp"
-#include "system/timing.hpp"
 
 namespace clfft::client::dwarfs {
 namespace {
@@ -46,9 +45,8 @@ void run_nqueens(Job& job) {
     const int wrong = (found.total == published.total ? 0 : 1) + (found.unique == published.unique ? 0 : 1);
     job.report().judge("counts", "how many differ from the published ones", wrong, 0);
   }
-  job.profile(pipeline, {.reference = "backtracking on the host", .reference_seconds = [&] {
-                           return seconds_of([&] { (void)backtrack_queens(queens.order, host_threads()); });
-                         }});
+  job.profile(pipeline, {.reference = "backtracking on the host",
+                         .run_reference = [&] { (void)backtrack_queens(queens.order, host_threads()); }});
 }
 
 const Registered<Command> nqueens_command({

@@ -4,7 +4,6 @@
 #include "problems/noise.hpp"
 #include "references/sparse_checks.hpp"
 #include "system/error.hpp"
-#include "system/timing.hpp"
 
 namespace clfft::client::dwarfs {
 namespace {
@@ -93,7 +92,7 @@ void multiply(Job& job, const Inputs& inputs) {
   job.save({NpyArray::of({a.rows()}, result)});
   job.profile(pipeline, {.work = 2 * static_cast<double>(a.entries()),
                          .reference = "a loop in long double on the host",
-                         .reference_seconds = [&] { return seconds_of([&] { product.compute(result); }); }});
+                         .run_reference = [&] { product.compute(result); }});
 }
 
 void run_spmv(Job& job) {

@@ -3,7 +3,6 @@
 #include "dwarfs/numbers.hpp"
 #include "formats/text.hpp"
 #include "system/error.hpp"
-#include "system/timing.hpp"
 
 namespace clfft::client::dwarfs {
 namespace {
@@ -70,12 +69,11 @@ void filter(Job& job, clfftStencil stencil, std::span<const Matrix> inputs) {
   }
   warn_of_overflow(job, result, {&pixels});
   job.save({.array = NpyArray::of(image.array.shape, result), .white = image.white});
-  job.profile(
-      pipeline,
-      {.work = 2 * static_cast<double>(pixels.size() * sizeof(Real)) * static_cast<double>(stencil.steps),
-       .unit = gigabytes_per_second,
-       .reference = "loops on the host",
-       .reference_seconds = [&] { return seconds_of([&] { (void)apply_stencil(stencil, pixels, weights); }); }});
+  job.profile(pipeline,
+              {.work = 2 * static_cast<double>(pixels.size() * sizeof(Real)) * static_cast<double>(stencil.steps),
+               .unit = gigabytes_per_second,
+               .reference = "loops on the host",
+               .run_reference = [&] { (void)apply_stencil(stencil, pixels, weights); }});
 }
 
 void run_stencil(Job& job) {

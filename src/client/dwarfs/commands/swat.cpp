@@ -8,7 +8,6 @@
 #include "formats/text.hpp"
 #include "system/files.hpp"
 #include "system/parallel.hpp"
-#include "system/timing.hpp"
 
 namespace clfft::client::dwarfs {
 namespace {
@@ -160,7 +159,7 @@ void run_swat(Job& job) {
                                           static_cast<double>(subjects.residues.size()),
                                   .unit = {"gcups", "GCUPS"},
                                   .reference = "loops on the host",
-                                  .reference_seconds = [&] { return seconds_of(on_host); }});
+                                  .run_reference = on_host});
 }
 
 void add_options(po::options_description_easy_init& add) {

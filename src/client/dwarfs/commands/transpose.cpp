@@ -2,7 +2,6 @@
 
 #include "dwarfs/checks/definitions.hpp"
 #include "dwarfs/numbers.hpp"
-#include "system/timing.hpp"
 
 namespace clfft::client::dwarfs {
 namespace {
@@ -49,11 +48,10 @@ void run_transpose(Job& job) {
     job.report().judge("transpose", "bytes that differ", wrong, 0);
   }
   job.save(result);
-  job.profile(pipeline,
-              {.work = 2 * static_cast<double>(input.size()),
-               .unit = gigabytes_per_second,
-               .reference = "loops on the host",
-               .reference_seconds = [&] { return seconds_of([&] { transpose_on_host(matrix, result.array.data); }); }});
+  job.profile(pipeline, {.work = 2 * static_cast<double>(input.size()),
+                         .unit = gigabytes_per_second,
+                         .reference = "loops on the host",
+                         .run_reference = [&] { transpose_on_host(matrix, result.array.data); }});
 }
 
 const Registered<Command> transpose_command({
