@@ -10,7 +10,7 @@
 #include "runtime/temporary_store.hpp"
 #include "support/checker.hpp"
 #include "support/on_cuda.hpp"
-#include "support/specimens.hpp"
+#include "support/sample_plans.hpp"
 #include "support/spy.hpp"
 
 namespace clfft::test {
@@ -139,7 +139,7 @@ TEST_F(Cuda, AGraphOfAForwardAndABackwardTransformReplays) {
 
 // The direct run comes before the graph's, so it must not count on what the graph was to prepare.
 TEST_F(Cuda, EveryPlanThatDoesNotWaitCanBeCaptured) {
-  for (const Specimen& sample : specimens()) {
+  for (const SamplePlan& sample : sample_plans()) {
     SCOPED_TRACE(sample.name);
     clfftPlanHandle plan = 0;
     require(sample.create(&plan));

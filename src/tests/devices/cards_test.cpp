@@ -11,7 +11,7 @@
 #include "bench/shapes.hpp"
 #include "impostor.hpp"
 #include "support/plan.hpp"
-#include "support/specimens.hpp"
+#include "support/sample_plans.hpp"
 
 namespace clfft::test {
 namespace {
@@ -76,7 +76,7 @@ TEST_P(Posing, BakesTheBenchmarkSet) {
 }
 
 template <class Descriptor>
-Specimen specimen_of(std::string name, clfftStatus (*create)(clfftPlanHandle*, cl_context, const Descriptor*),
+SamplePlan sample_of(std::string name, clfftStatus (*create)(clfftPlanHandle*, cl_context, const Descriptor*),
                      const std::function<void(std::type_identity_t<Descriptor>&)>& fill) {
   auto descriptor = sized<Descriptor>();
   fill(descriptor);
@@ -84,43 +84,43 @@ Specimen specimen_of(std::string name, clfftStatus (*create)(clfftPlanHandle*, c
 }
 
 // Large matrices have tiles of their own.
-std::vector<Specimen> large_specimens(clfftPrecision precision) {
+std::vector<SamplePlan> large_sample_plans(clfftPrecision precision) {
   constexpr cl_ulong side = 4096;
   const std::string suffix = precision == CLFFT_DOUBLE ? "_large_f64" : "_large_f32";
   const auto stencil = [&](const char* name, clfftStencilKind kind, cl_ulong radius) {
-    return specimen_of(name + suffix, clfftCreateStencilPlan, [&](clfftStencil& d) {
+    return sample_of(name + suffix, clfftCreateStencilPlan, [&](clfftStencil& d) {
       std::tie(d.precision, d.kind) = std::tie(precision, kind);
       d.rows = d.columns = side;
       d.radiusY = d.radiusX = radius;
     });
   };
   return {
-      specimen_of("gemm" + suffix, clfftCreateGemmPlan,
-                  [&](clfftGemm& d) { std::tie(d.precision, d.m, d.n, d.k) = std::tie(precision, side, side, side); }),
-      specimen_of("lu" + suffix, clfftCreateLuPlan,
-                  [&](clfftLu& d) { std::tie(d.precision, d.rows, d.columns) = std::tie(precision, side, side); }),
-      specimen_of("solve" + suffix, clfftCreateSolvePlan,
-                  [&](clfftSolve& d) { std::tie(d.precision, d.order, d.columns) = std::tie(precision, side, side); }),
-      specimen_of("inverse" + suffix, clfftCreateInversePlan,
-                  [&](clfftInverse& d) { std::tie(d.precision, d.order) = std::tie(precision, side); }),
-      specimen_of("transpose" + suffix, clfftCreateTransposePlan,
-                  [&](clfftTranspose& d) {
-                    d.elementBytes = precision == CLFFT_DOUBLE ? 8 : 4;
-                    d.rows = d.columns = side;
-                  }),
+      sample_of("gemm" + suffix, clfftCreateGemmPlan,
+                [&](clfftGemm& d) { std::tie(d.precision, d.m, d.n, d.k) = std::tie(precision, side, side, side); }),
+      sample_of("lu" + suffix, clfftCreateLuPlan,
+                [&](clfftLu& d) { std::tie(d.precision, d.rows, d.columns) = std::tie(precision, side, side); }),
+      sample_of("solve" + suffix, clfftCreateSolvePlan,
+                [&](clfftSolve& d) { std::tie(d.precision, d.order, d.columns) = std::tie(precision, side, side); }),
+      sample_of("inverse" + suffix, clfftCreateInversePlan,
+                [&](clfftInverse& d) { std::tie(d.precision, d.order) = std::tie(precision, side); }),
+      sample_of("transpose" + suffix, clfftCreateTransposePlan,
+                [&](clfftTranspose& d) {
+                  d.elementBytes = precision == CLFFT_DOUBLE ? 8 : 4;
+                  d.rows = d.columns = side;
+                }),
       stencil("stencil", CLFFT_WEIGHTS, 2),
       stencil("box", CLFFT_BOX_MEAN, 30)};
 }
 
 TEST_P(Posing, BakesTheOperators) {
-  std::vector groups{specimens(), rarer_specimens(), large_specimens(CLFFT_SINGLE)};
-  if (info.has_double) groups.push_back(large_specimens(CLFFT_DOUBLE));
-  for (const std::vector<Specimen>& group : groups)
-    for (const Specimen& specimen : group) {
-      if (specimen.is_transform) continue;
+  std::vector groups{sample_plans(), rarer_sample_plans(), large_sample_plans(CLFFT_SINGLE)};
+  if (info.has_double) groups.push_back(large_sample_plans(CLFFT_DOUBLE));
+  for (const std::vector<SamplePlan>& group : groups)
+    for (const SamplePlan& sample : group) {
+      if (sample.is_transform) continue;
       clfftPlanHandle plan = 0;
-      require(specimen.create(&plan));
-      bake_and_keep(plan, "operator." + specimen.name);
+      require(sample.create(&plan));
+      bake_and_keep(plan, "operator." + sample.name);
       require(clfftDestroyPlan(&plan));
     }
 }
@@ -135,7 +135,7 @@ TEST(Extensions, old_radeon) {
   pose_as("old_radeon");
   require(bake(TestPlan(c2c({16}).f64())));
   clfftPlanHandle plan = 0;
-  require(large_specimens(CLFFT_DOUBLE).front().create(&plan));
+  require(large_sample_plans(CLFFT_DOUBLE).front().create(&plan));
   require(bake(plan));
   require(clfftDestroyPlan(&plan));
   const auto asks_for_amds = testing::AllOf(HasSubstr("cl_amd_fp64 : enable"), Not(HasSubstr("cl_khr_fp64")));

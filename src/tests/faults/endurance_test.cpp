@@ -13,29 +13,29 @@
 #include "runtime/store.hpp"
 #include "runtime/temporary_store.hpp"
 #include "support/plan.hpp"
-#include "support/specimens.hpp"
+#include "support/sample_plans.hpp"
 #include "support/spy.hpp"
 
 namespace clfft::test {
 namespace {
 
-std::vector<Specimen> small_specimens() {
-  std::vector<Specimen> all = specimens();
-  std::erase_if(all, [](const Specimen& one) {
+std::vector<SamplePlan> small_sample_plans() {
+  std::vector<SamplePlan> all = sample_plans();
+  std::erase_if(all, [](const SamplePlan& one) {
     return !one.name.starts_with("filter") && !one.name.starts_with("callback") && !one.name.starts_with("stencil") &&
            !one.name.starts_with("spmv");
   });
   return all;
 }
 
-std::vector<Arrays> outcomes_of(const std::vector<Specimen>& kinds) {
+std::vector<Arrays> outcomes_of(const std::vector<SamplePlan>& kinds) {
   std::vector<Arrays> outcomes(kinds.size());
-  std::ranges::transform(kinds, outcomes.begin(), [](const Specimen& kind) { return kind.outcome(); });
+  std::ranges::transform(kinds, outcomes.begin(), [](const SamplePlan& kind) { return kind.outcome(); });
   return outcomes;
 }
 
 TEST(Threads, EightSetUpRunPlansAndTearDown) {
-  const std::vector<Specimen> kinds = small_specimens();
+  const std::vector<SamplePlan> kinds = small_sample_plans();
   const std::vector<Arrays> expected = outcomes_of(kinds);
   require(clfftTeardown());
   const std::int64_t references = usage().references;
@@ -55,7 +55,7 @@ TEST(Threads, EightSetUpRunPlansAndTearDown) {
 }
 
 TEST(Threads, APlanThatIsTornDownUnderThemIsOnlyStale) {
-  const Specimen kind = small_specimens().back();
+  const SamplePlan kind = sample_plan("spmv_30");
   const Arrays expected = kind.outcome();
   std::vector<std::jthread> threads(8);
   for (std::jthread& thread : threads) {
@@ -75,7 +75,7 @@ TEST(Threads, APlanThatIsTornDownUnderThemIsOnlyStale) {
 }
 
 TEST(Lifetimes, TenThousandLeaveMemoryFlat) {
-  const std::vector<Specimen> kinds = small_specimens();
+  const std::vector<SamplePlan> kinds = small_sample_plans();
   const std::vector<Arrays> expected = outcomes_of(kinds);
   const auto live = [&](std::size_t lifetimes) {
     for (std::size_t i = 0; i < lifetimes; ++i)

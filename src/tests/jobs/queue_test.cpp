@@ -11,7 +11,7 @@
 
 #include "jobs/harness.hpp"
 #include "support/plan.hpp"
-#include "support/specimens.hpp"
+#include "support/sample_plans.hpp"
 #include "support/spy.hpp"
 
 namespace clfft::test {
@@ -38,7 +38,7 @@ std::vector<JobResult> all_results(const JobQueue& jobs, clfftClosing closing = 
   return results;
 }
 
-cl_ulong submit_specimen(const JobQueue& jobs, clfftPlanHandle plan, Arrays& arrays, cl_device_id device) {
+cl_ulong submit_sample(const JobQueue& jobs, clfftPlanHandle plan, Arrays& arrays, cl_device_id device) {
   std::vector<clfftJobArgument> arguments;
   for (Contents& array : arrays) arguments.push_back({array.bytes.data(), array.bytes.size(), CLFFT_ACCESS_IN_OUT});
   auto job = sized<clfftJob>();
@@ -53,7 +53,7 @@ cl_ulong submit_specimen(const JobQueue& jobs, clfftPlanHandle plan, Arrays& arr
   return id;
 }
 
-class PlanJob : public Jobs, public testing::WithParamInterface<Specimen> {};
+class PlanJob : public Jobs, public testing::WithParamInterface<SamplePlan> {};
 
 TEST_P(PlanJob, GivesWhatThePlanGivesOnEachDeviceAndOutlivesIt) {
   std::vector<Arrays> arrays(devices.size(), GetParam().arrays);
@@ -62,7 +62,7 @@ TEST_P(PlanJob, GivesWhatThePlanGivesOnEachDeviceAndOutlivesIt) {
   require(GetParam().create(&plan));
   require(GetParam().set_up(plan));
   std::vector<cl_ulong> ids(devices.size());
-  for (std::size_t i = 0; i < devices.size(); ++i) ids[i] = submit_specimen(jobs, plan, arrays[i], devices[i]);
+  for (std::size_t i = 0; i < devices.size(); ++i) ids[i] = submit_sample(jobs, plan, arrays[i], devices[i]);
   require(clfftDestroyPlan(&plan));
   const Arrays expected = GetParam().outcome();
   for (std::size_t i = 0; i < devices.size(); ++i) {
@@ -73,7 +73,7 @@ TEST_P(PlanJob, GivesWhatThePlanGivesOnEachDeviceAndOutlivesIt) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Jobs, PlanJob, testing::ValuesIn(specimens()), testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Jobs, PlanJob, testing::ValuesIn(sample_plans()), testing::PrintToStringParamName());
 
 TEST_F(Jobs, AKernelTakesEveryKindOfArgument) {
   const char* source = R"(kernel void reverse(global const int* in, global int* out, local int* room, int add) {
@@ -230,25 +230,25 @@ TEST_F(Jobs, ThatFailAreReportedAndTheOthersGoOn) {
 }
 
 TEST_F(Jobs, SurviveEachFailedCall) {
-  const Specimen specimen = specimens().at(1);
-  const Arrays expected = specimen.outcome();
+  const SamplePlan sample = sample_plan("filter");
+  const Arrays expected = sample.outcome();
   const JobQueue jobs({devices[0]}, 0, 1);
   std::string victim = "none yet";
   for (int spared = 0; !victim.empty() && !HasFailure(); ++spared) {
     clfftPlanHandle plan = 0;
-    require(specimen.create(&plan));
-    require(specimen.set_up(plan));
-    Arrays first = specimen.arrays, second = specimen.arrays;
+    require(sample.create(&plan));
+    require(sample.set_up(plan));
+    Arrays first = sample.arrays, second = sample.arrays;
     std::string message;
     try {
       const Fault fault(spared);
-      message = jobs.take(submit_specimen(jobs, plan, first, nullptr)).message;
+      message = jobs.take(submit_sample(jobs, plan, first, nullptr)).message;
       victim = fault.victim();
     } catch (const std::runtime_error& refusal) {
       message = refusal.what();
     }
     EXPECT_TRUE(!message.empty() || agree(first, expected)) << victim;
-    jobs.take(submit_specimen(jobs, plan, second, nullptr)).check();
+    jobs.take(submit_sample(jobs, plan, second, nullptr)).check();
     EXPECT_TRUE(agree(second, expected)) << victim;
     require(clfftDestroyPlan(&plan));
   }

@@ -1,14 +1,14 @@
 // Every family of kernels at a small size, in both mappings, for Oclgrind to watch.
 
 #include "support/checker.hpp"
-#include "support/specimens.hpp"
+#include "support/sample_plans.hpp"
 
 namespace clfft::test {
 namespace {
 
 using enum Pose;
 
-class SimulatedOperator : public testing::TestWithParam<Specimen> {};
+class SimulatedOperator : public testing::TestWithParam<SamplePlan> {};
 
 // The two mappings have different kernels, so each is the other's reference.
 TEST_P(SimulatedOperator, GivesTheSameInEachMapping) {
@@ -16,15 +16,15 @@ TEST_P(SimulatedOperator, GivesTheSameInEachMapping) {
   for (const Pose pose : {gpu, cramped_gpu}) EXPECT_TRUE(agree(GetParam().outcome(pose), on_cpu)) << name_of(pose);
 }
 
-std::vector<Specimen> operator_specimens() {
-  std::vector<Specimen> all = specimens();
-  std::erase_if(all, std::mem_fn(&Specimen::is_transform));
+std::vector<SamplePlan> operator_sample_plans() {
+  std::vector<SamplePlan> all = sample_plans();
+  std::erase_if(all, std::mem_fn(&SamplePlan::is_transform));
   return all;
 }
 
-INSTANTIATE_TEST_SUITE_P(Quick, SimulatedOperator, testing::ValuesIn(operator_specimens()),
+INSTANTIATE_TEST_SUITE_P(Quick, SimulatedOperator, testing::ValuesIn(operator_sample_plans()),
                          testing::PrintToStringParamName());
-INSTANTIATE_TEST_SUITE_P(Full, SimulatedOperator, testing::ValuesIn(rarer_specimens()),
+INSTANTIATE_TEST_SUITE_P(Full, SimulatedOperator, testing::ValuesIn(rarer_sample_plans()),
                          testing::PrintToStringParamName());
 
 std::vector<Problem> transforms_on(std::initializer_list<Pose> poses) {

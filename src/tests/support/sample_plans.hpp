@@ -20,7 +20,7 @@ struct Contents {
 };
 using Arrays = std::vector<Contents>;
 
-struct Specimen {
+struct SamplePlan {
   std::string name;
   std::function<clfftStatus(clfftPlanHandle*)> create;
   Arrays arrays;  // as they are before a run
@@ -37,13 +37,23 @@ struct Specimen {
   // The arrays after a run of a fresh plan.
   [[nodiscard]] Arrays outcome(Pose pose = Pose::real) const;
 
-  friend std::ostream& operator<<(std::ostream& out, const Specimen& specimen) { return out << specimen.name; }
+  friend std::ostream& operator<<(std::ostream& out, const SamplePlan& sample) { return out << sample.name; }
 };
 
-[[nodiscard]] std::vector<Specimen> specimens();
+// Each file in sample_plans/ adds those of one kind of plan, with a constant of the type Registered<SamplePlans>.
+struct SamplePlans {
+  using Make = std::vector<SamplePlan> (*)();
 
-// Operators at the least sizes that reach their remaining kernels.
-[[nodiscard]] std::vector<Specimen> rarer_specimens();
+  std::string name;
+  Make usual;
+  Make rarer = nullptr;  // at the least sizes that reach an operator's remaining kernels
+  int place = 0;
+};
+
+[[nodiscard]] std::vector<SamplePlan> sample_plans();
+[[nodiscard]] std::vector<SamplePlan> rarer_sample_plans();
+// One of the usual ones.
+[[nodiscard]] SamplePlan sample_plan(const std::string& name);
 
 // Floats to within the rounding of a different order of sums, and all else exactly.
 [[nodiscard]] testing::AssertionResult agree(const Arrays& actual, const Arrays& expected);
