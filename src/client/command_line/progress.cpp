@@ -1,12 +1,14 @@
 #include "command_line/progress.hpp"
 
 #include <fmt/format.h>
+#ifdef _WIN32
+#include <windows.h>
+#else
 #include <unistd.h>
+#endif
 
 #include <chrono>
-#include <condition_variable>
 #include <cstdio>
-#include <mutex>
 
 namespace clfft::client {
 namespace {
@@ -16,20 +18,28 @@ using namespace std::chrono_literals;
 constexpr std::size_t bar_width = 30;
 constexpr const char* clear_line = "\r\x1b[K";
 
+// A Windows console follows escape sequences only when asked to.
+bool has_terminal() {
+#ifdef _WIN32
+  const HANDLE console = GetStdHandle(STD_ERROR_HANDLE);
+  DWORD mode = 0;
+  return GetConsoleMode(console, &mode) && SetConsoleMode(console, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
+#else
+  return isatty(STDERR_FILENO) != 0;
+#endif
+}
+
 }  // namespace
 
 Progress::Progress(std::string activity, std::size_t total, std::size_t done)
     : activity_(std::move(activity)), total_(total), done_at_start_(done), done_(done) {
-  if (isatty(STDERR_FILENO) != 0) painter_ = std::jthread([this](const std::stop_token& stop) { paint(stop); });
+  if (has_terminal()) painter_ = std::async(std::launch::async, &Progress::paint, this, finished_.get_future());
 }
 
-void Progress::paint(const std::stop_token& stop) const {
+void Progress::paint(const std::future<void>& finish) const {
   const auto start = std::chrono::steady_clock::now();
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any alarm;
   const auto stopped_within = [&](std::chrono::milliseconds time) {
-    return alarm.wait_for(lock, stop, time, [&] { return stop.stop_requested(); });
+    return finish.wait_for(time) == std::future_status::ready;
   };
   if (stopped_within(500ms)) return;
   do {

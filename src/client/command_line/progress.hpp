@@ -2,8 +2,8 @@
 
 #include <atomic>
 #include <cstddef>
+#include <future>
 #include <string>
-#include <thread>
 
 namespace clfft::client {
 
@@ -12,19 +12,23 @@ namespace clfft::client {
 class Progress {
  public:
   explicit Progress(std::string activity, std::size_t total = 0, std::size_t done = 0);
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+  ~Progress() { finished_.set_value(); }
 
   void advance_to(std::size_t done) { done_ = done; }
-  [[nodiscard]] bool visible() const { return painter_.joinable(); }
+  [[nodiscard]] bool visible() const { return painter_.valid(); }
 
  private:
-  void paint(const std::stop_token& stop) const;
+  void paint(const std::future<void>& finish) const;
   [[nodiscard]] std::string line(double seconds) const;
 
   std::string activity_;
   std::size_t total_;
   std::size_t done_at_start_;
   std::atomic<std::size_t> done_;
-  std::jthread painter_;
+  std::promise<void> finished_;
+  std::future<void> painter_;  // Last, since its destructor waits for a thread that reads the rest.
 };
 
 template <class Work>

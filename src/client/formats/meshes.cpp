@@ -137,7 +137,7 @@ void write_vtk(const std::string& path, const Mesh& mesh, const std::vector<Real
 
 std::vector<std::string> classic_flow_paths(const std::string& folder) {
   const std::filesystem::path base(folder);
-  return {base / "density.txt", base / "momentum.txt", base / "density_energy.txt"};
+  return {(base / "density.txt").string(), (base / "momentum.txt").string(), (base / "density_energy.txt").string()};
 }
 
 template <class Real>

@@ -81,12 +81,10 @@ std::string type_code(NpyType type) { return fmt::format("{}{}", type.kind, type
 
 NpyType type_of(std::string_view descr) {
   const std::string_view code = descr.substr(descr.find_first_of("<>|=") == 0 ? 1 : 0);
-  const auto* const type = std::ranges::find(supported_types, code, type_code);
-  if (type == supported_types.end()) {
-    throw Error("the type {:?} is not supported; use bool, an integer, float16 to float64, complex64 or complex128",
-                descr);
-  }
-  return *type;
+  for (const NpyType type : supported_types)
+    if (type_code(type) == code) return type;
+  throw Error("the type {:?} is not supported; use bool, an integer, float16 to float64, complex64 or complex128",
+              descr);
 }
 
 void swap_bytes(NpyArray& array) {

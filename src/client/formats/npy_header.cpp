@@ -59,9 +59,9 @@ class Scanner {
   std::size_t length() {
     skip_space();
     std::size_t value = 0;
-    const auto [end, status] = std::from_chars(rest_.begin(), rest_.end(), value);
+    const auto [end, status] = std::from_chars(rest_.data(), rest_.data() + rest_.size(), value);
     if (status != std::errc{}) fail("a length");
-    rest_ = {end, rest_.end()};
+    rest_.remove_prefix(end - rest_.data());
     accept("L");  // Python 2 marked its long integers.
     return value;
   }

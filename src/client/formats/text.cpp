@@ -5,7 +5,10 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <boost/locale/encoding_utf.hpp>
 #include <cctype>
+#include <cerrno>
 #include <charconv>
+#include <cmath>
+#include <cstdlib>
 
 #include "system/files.hpp"
 
@@ -35,11 +38,31 @@ std::size_t comment_start(std::string_view line) {
 }
 
 template <class Number>
+std::from_chars_result read_number(const char* first, const char* last, Number& value) {
+  return std::from_chars(first, last, value);
+}
+
+#ifdef _LIBCPP_VERSION
+// Apple's standard library has from_chars for integers only. strtod takes more: a space, a plus sign and hexadecimal.
+std::from_chars_result read_number(const char* first, const char* last, double& value) {
+  const std::string text(first, last);
+  if (text.empty() || text[0] == '+' || text.find_first_of("xX \t\n\v\f\r") != std::string::npos)
+    return {first, std::errc::invalid_argument};
+  char* end = nullptr;
+  errno = 0;
+  value = std::strtod(text.c_str(), &end);
+  const bool lost = errno == ERANGE && (value == 0 || std::isinf(value));
+  return {first + (end - text.c_str()), lost ? std::errc::result_out_of_range : std::errc{}};
+}
+#endif
+
+template <class Number>
 std::optional<Number> parse_whole(std::string_view word) {
   if (word.starts_with('+') && !word.starts_with("+-")) word.remove_prefix(1);
   Number value{};
-  const auto [end, status] = std::from_chars(word.begin(), word.end(), value);
-  if (status != std::errc{} || end != word.end()) return std::nullopt;
+  const char* const last = word.data() + word.size();
+  const auto [end, status] = read_number(word.data(), last, value);
+  if (status != std::errc{} || end != last) return std::nullopt;
   return value;
 }
 

@@ -26,16 +26,24 @@ double seconds_of_slowest(const Work& work) {
   return reduced(seconds_of(work), MPI_MAX);
 }
 
-// The cores that the rank is bound to, or its share of the host's if that is less. FFTW needs the same on all ranks.
-unsigned cores_of_a_rank() {
+int allowed_cores() {
+#ifdef __linux__
   cpu_set_t allowed;
   if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) throw Error("the rank's cores cannot be counted");
+  return CPU_COUNT(&allowed);
+#else
+  return static_cast<int>(host_threads());
+#endif
+}
+
+// The cores that the rank is bound to, or its share of the host's if that is less. FFTW needs the same on all ranks.
+unsigned cores_of_a_rank() {
   MPI_Comm host = MPI_COMM_NULL;
   int neighbours = 1;
   MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &host);
   MPI_Comm_size(host, &neighbours);
   MPI_Comm_free(&host);
-  const int share = std::clamp(static_cast<int>(host_threads()) / neighbours, 1, CPU_COUNT(&allowed));
+  const int share = std::clamp(static_cast<int>(host_threads()) / neighbours, 1, allowed_cores());
   return static_cast<unsigned>(reduced(share, MPI_MIN));
 }
 

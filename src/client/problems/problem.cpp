@@ -56,15 +56,16 @@ Problem parse_shape(std::string_view text) {
   };
   const std::vector<std::string_view> fields = split(text, ':');
   if (fields.size() != 3) throw bad("it is not kind:precision:lengths");
-  const auto* const kind = std::ranges::find(kind_names, fields[0]);
-  if (kind == kind_names.end()) throw bad("the kind is not c2c, r2c or c2r");
+  const auto kind = std::ranges::find(kind_names, fields[0]) - kind_names.begin();
+  if (kind == std::ssize(kind_names)) throw bad("the kind is not c2c, r2c or c2r");
   if (fields[1] != "f32" && fields[1] != "f64") throw bad("the precision is not f32 or f64");
 
-  Problem problem{.kind = static_cast<Kind>(kind - kind_names.begin()), .is_double = fields[1] == "f64", .lengths = {}};
+  Problem problem{.kind = static_cast<Kind>(kind), .is_double = fields[1] == "f64", .lengths = {}};
   for (const std::string_view digits : split(fields[2], 'x')) {
     std::size_t length = 0;
-    const auto [end, status] = std::from_chars(digits.begin(), digits.end(), length);
-    if (status != std::errc{} || end != digits.end() || length == 0) throw bad("a length is not a positive integer");
+    const char* const last = digits.data() + digits.size();
+    const auto [end, status] = std::from_chars(digits.data(), last, length);
+    if (status != std::errc{} || end != last || length == 0) throw bad("a length is not a positive integer");
     problem.lengths.push_back(length);
   }
   if (problem.lengths.size() > 3) throw bad("it has more than three lengths");

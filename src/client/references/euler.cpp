@@ -4,9 +4,9 @@
 #include <array>
 #include <barrier>
 #include <cmath>
+#include <future>
 #include <limits>
 #include <numbers>
-#include <thread>
 
 namespace clfft::client {
 namespace {
@@ -93,9 +93,9 @@ std::vector<Real> relax_on_host(const clfftEuler& euler, unsigned threads) {
       all_done.arrive_and_wait();
     }
   };
-  std::vector<std::jthread> pool(threads);
-  for (std::size_t thread = 0; thread < threads; ++thread) pool[thread] = std::jthread(work, thread);
-  pool.clear();
+  std::vector<std::future<void>> pool(threads);
+  for (std::size_t thread = 0; thread < threads; ++thread) pool[thread] = std::async(std::launch::async, work, thread);
+  for (std::future<void>& thread : pool) thread.get();
 
   std::vector<Real> state;
   for (const auto& cell : fields[0]) state.insert(state.end(), cell.begin(), cell.end());

@@ -2,8 +2,8 @@
 
 #include <array>
 #include <atomic>
-#include <thread>
-#include <vector>
+
+#include "system/parallel.hpp"
 
 namespace clfft::client {
 namespace {
@@ -62,19 +62,14 @@ QueensCounts published_queens(std::size_t order) {
 std::uint64_t backtrack_queens(std::size_t order, unsigned threads) {
   const Board empty{(1U << order) - 1};
   if (order == 1) return completions(empty);
-  std::atomic<std::size_t> drawn = 0;
   std::atomic<std::uint64_t> total = 0;
-  const auto work = [&] {
-    for (std::size_t pair = drawn++; pair < (order + 1) / 2 * order; pair = drawn++) {
-      const std::size_t first = pair / order;
-      const Board board = empty.with(1U << first);
-      const std::uint32_t second = board.safe() & (1U << (pair % order));
-      if (second != 0) total += (2 * first + 1 == order ? 1 : 2) * completions(board.with(second));
-    }
+  const auto work = [&](std::size_t pair) {
+    const std::size_t first = pair / order;
+    const Board board = empty.with(1U << first);
+    const std::uint32_t second = board.safe() & (1U << (pair % order));
+    if (second != 0) total += (2 * first + 1 == order ? 1 : 2) * completions(board.with(second));
   };
-  std::vector<std::jthread> pool(threads);
-  for (std::jthread& thread : pool) thread = std::jthread(work);
-  pool.clear();
+  for_each_in_parallel((order + 1) / 2 * order, work, threads);
   return total;
 }
 

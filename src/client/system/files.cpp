@@ -1,6 +1,11 @@
 #include "system/files.hpp"
 
+#ifdef _WIN32
+#include <io.h>
+#include <process.h>
+#else
 #include <unistd.h>
+#endif
 
 #include <cerrno>
 #include <cstdio>
@@ -16,6 +21,23 @@ namespace {
 namespace fs = std::filesystem;
 
 std::error_code last_error() { return {errno, std::generic_category()}; }
+
+// What the standard library lacks. Each leaves the cause of its failure in errno.
+#ifdef _WIN32
+bool may_write(const fs::path& path) { return _waccess(path.c_str(), 2) == 0; }
+std::FILE* create(const fs::path& path) { return _wfopen(path.c_str(), L"wb"); }
+bool move_to(std::FILE* file, std::size_t offset) {
+  return _fseeki64(file, static_cast<__int64>(offset), SEEK_SET) == 0;
+}
+// A device has nothing to synchronise, and says so with EBADF.
+bool synchronise(std::FILE* file) { return _commit(_fileno(file)) == 0 || errno == EBADF; }
+#else
+bool may_write(const fs::path& path) { return access(path.c_str(), W_OK) == 0; }
+std::FILE* create(const fs::path& path) { return std::fopen(path.c_str(), "wb"); }
+bool move_to(std::FILE* file, std::size_t offset) { return fseeko(file, static_cast<off_t>(offset), SEEK_SET) == 0; }
+// A pipe has nothing to synchronise, and says so with EINVAL, or with ENOTSUP on macOS.
+bool synchronise(std::FILE* file) { return fsync(fileno(file)) == 0 || errno == EINVAL || errno == ENOTSUP; }
+#endif
 
 }  // namespace
 
@@ -55,7 +77,7 @@ std::string read_rest(std::istream& file, const fs::path& path, const FileLimit&
 void require_writable(const fs::path& path) {
   if (fs::is_directory(path)) throw Error("cannot write {}: it is a directory", path.string());
   const fs::path place = fs::is_other(path) ? path : fs::weakly_canonical(fs::absolute(path)).parent_path() / ".";
-  if (access(place.c_str(), W_OK) != 0) throw Error("cannot write {}: {}", path.string(), last_error().message());
+  if (!may_write(place)) throw Error("cannot write {}: {}", path.string(), last_error().message());
 }
 
 // Renaming replaces a name, so a link is followed first and the old file's permissions are carried over.
@@ -66,13 +88,15 @@ Draft::Draft(fs::path path, const std::string& name) : path_(std::move(path)) {
     require(failure);
     draft_ = target_.parent_path() / (name.empty() ? fmt::format(".clfft-{}.tmp", getpid()) : name);
   }
-  file_.reset(std::fopen((draft_.empty() ? path_ : draft_).c_str(), "wb"));
+  file_.reset(create(draft_.empty() ? path_ : draft_));
   require(file_ != nullptr);
   if (const fs::file_status old = fs::status(target_, failure); fs::exists(old))
     fs::permissions(draft_, old.permissions(), failure);
 }
 
+// Windows neither removes nor renames an open file.
 Draft::~Draft() {
+  file_.reset();
   std::error_code ignored;
   if (!draft_.empty()) fs::remove(draft_, ignored);
 }
@@ -91,13 +115,13 @@ void Draft::append(std::string_view bytes) {
 }
 
 void Draft::seek(std::size_t offset) {
-  if (offset != offset_) require(fseeko(file_.get(), static_cast<off_t>(offset), SEEK_SET) == 0);
+  if (offset != offset_) require(move_to(file_.get(), offset));
   offset_ = offset;
 }
 
 void Draft::commit() {
-  // A pipe has nothing to synchronise, and says so with EINVAL.
-  require(std::fflush(file_.get()) == 0 && (fsync(fileno(file_.get())) == 0 || errno == EINVAL));
+  require(std::fflush(file_.get()) == 0 && synchronise(file_.get()));
+  file_.reset();
   std::error_code failure;
   if (!draft_.empty()) fs::rename(draft_, target_, failure);
   require(failure);
