@@ -1,13 +1,10 @@
 #include "runtime/store.hpp"
 
 #include <gmock/gmock.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <thread>
 
 #include "runtime/temporary_store.hpp"
-#include "support/plan.hpp"
 
 namespace clfft::test {
 namespace {
@@ -75,25 +72,6 @@ TEST(Store, IgnoresAnEntryPastTheLimit) {
 }
 
 // A store whose limit is set as users set it.
-class LimitedStore : public TemporaryStore {
- public:
-  explicit LimitedStore(const char* limit) { limit_to(limit); }
-  LimitedStore(const LimitedStore&) = delete;
-  LimitedStore& operator=(const LimitedStore&) = delete;
-  ~LimitedStore() { unsetenv("CLFFT_CACHE_LIMIT"); }
-
-  static std::uintmax_t limit_to(const char* limit) {
-    setenv("CLFFT_CACHE_LIMIT", limit, 1);
-    runtime::read_settings();
-    return runtime::settings().cache_limit;
-  }
-
-  // Makes all that has happened so far an hour older, since a file's time may be as coarse as a second.
-  void age() const {
-    for (const fs::path& file : files()) fs::last_write_time(file, fs::last_write_time(file) - std::chrono::hours(1));
-  }
-};
-
 TEST(Store, DropsWhatWasUsedLongestAgoAndNeverATuningResult) {
   const LimitedStore folder("45K");
   const std::string value(10000, 'x');
@@ -113,47 +91,6 @@ TEST(Store, DropsWhatWasUsedLongestAgoAndNeverATuningResult) {
   EXPECT_EQ(folder.files().size(), 2U);
   EXPECT_EQ(store::find("tuning", "1"), value);
   EXPECT_EQ(store::find("tuning", "6"), value);
-}
-
-TEST(Store, ReadsItsLimitAsPeopleWriteSizes) {
-  const LimitedStore folder("");
-  EXPECT_EQ(runtime::settings().cache_limit, 1U << 30U);
-  for (const char* text : {"1572864", "1536k", "1.5M", " 1.5 MiB\r", "1536 KB"})
-    EXPECT_EQ(LimitedStore::limit_to(text), 1572864U) << text;
-  for (const char* text : {"-1", "much", "1,5G", "2 X", "1G 2M"}) {
-    setenv("CLFFT_CACHE_LIMIT", text, 1);
-    EXPECT_TRUE(refused(clfftSetup(nullptr), CLFFT_INVALID_VALUE, {"CLFFT_CACHE_LIMIT", text}));
-  }
-}
-
-TEST(Store, StaysWholeAndWithinItsLimitAmongProcesses) {
-  const LimitedStore folder("100K");
-  const auto churn = [](char letter) {
-    const std::string value(9000, letter);
-    bool whole = true;
-    for (int i = 0; i < 60; ++i) {
-      store::keep("program", letter + std::to_string(i), value);
-      whole = whole && store::find("program", letter + std::to_string(i / 2)).value_or(value) == value;
-    }
-    return whole;
-  };
-  const pid_t child = fork();
-  if (child == 0) std::_Exit(churn('a') ? 0 : 1);
-  EXPECT_TRUE(churn('b'));
-  int status = -1;
-  waitpid(child, &status, 0);
-  EXPECT_EQ(status, 0);
-  EXPECT_THAT(folder.files().size(), testing::AllOf(testing::Ge(5U), testing::Le(11U)));
-}
-
-TEST(Store, NeedsNoSetup) {
-  GTEST_FLAG_SET(death_test_style, "threadsafe");  // a new process, in which nothing has read the environment
-  const auto exit_with_verdict = [] {
-    const TemporaryFolder folder;
-    setenv("CLFFT_CACHE_PATH", "cache", 1);
-    return bake(TestPlan{2}) == CLFFT_SUCCESS && fs::exists("cache/clfft-store/program");
-  };
-  EXPECT_EXIT(std::_Exit(exit_with_verdict() ? 0 : 1), testing::ExitedWithCode(0), "");
 }
 
 TEST(Store, IgnoresTheEntryOfAnotherKey) {

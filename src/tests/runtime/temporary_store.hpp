@@ -36,6 +36,26 @@ class TemporaryStore {
   TemporaryFolder folder_;
 };
 
+class LimitedStore : public TemporaryStore {
+ public:
+  explicit LimitedStore(const char* limit) { limit_to(limit); }
+  LimitedStore(const LimitedStore&) = delete;
+  LimitedStore& operator=(const LimitedStore&) = delete;
+  ~LimitedStore() { unsetenv("CLFFT_CACHE_LIMIT"); }
+
+  static std::uintmax_t limit_to(const char* limit) {
+    setenv("CLFFT_CACHE_LIMIT", limit, 1);
+    runtime::read_settings();
+    return runtime::settings().cache_limit;
+  }
+
+  // Makes all that has happened so far an hour older, since a file's time may be as coarse as a second.
+  void age() const {
+    for (const std::filesystem::path& file : files())
+      std::filesystem::last_write_time(file, std::filesystem::last_write_time(file) - std::chrono::hours(1));
+  }
+};
+
 inline std::string contents(const std::filesystem::path& path) {
   std::ifstream file(path, std::ios::binary);
   return {std::istreambuf_iterator<char>(file), {}};
