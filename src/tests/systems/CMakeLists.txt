@@ -23,7 +23,8 @@ endfunction()
 
 add_emulated_tests(
   library clFFT_core -Snippets.CompileTogether* codegen/snippets_test.cpp fft/planner_test.cpp
-  runtime/build_log_test.cpp runtime/shared_library_test.cpp runtime/store_test.cpp support/device.cpp)
+  fft/roots_test.cpp runtime/build_log_test.cpp runtime/shared_library_test.cpp runtime/store_test.cpp
+  systems/no_device.cpp)
 if(CLFFT_BUILD_CLIENTS)
   add_emulated_tests(client clFFT_client_formats * client/checkpoint_test.cpp client/data_test.cpp
                      client/matrix_test.cpp client/npy_test.cpp client/sparse_test.cpp)
