@@ -12,14 +12,13 @@
  * What these calls give is for this library alone, and must not be passed to OpenCL. The program needs no OpenCL call,
  * and this header no CUDA header.
  *
- * - A plan uses its device's primary context, as CUDA's runtime does, and leaves the thread's current context as it
- * was.
+ * - A plan uses its device's primary context, as CUDA's runtime does. The thread's current context is left as it was.
  * - A pointer may lie anywhere in device or managed memory, and must be aligned to its element.
  * - A plan cannot retain memory. Keep a filter until the first run has ended, and userdata until the last.
  * - The arrays of an operator's descriptor, such as a graph's offsets, may be on the host or on the device. Creating
- * the plan copies them, and in the second case first waits for the device.
+ *   the plan copies them, and in the second case first waits for the device.
  * - The stream orders the work, so there are no events: wait lists must be empty, and no event can be asked for.
- * - An enqueue of a baked plan can be captured in a CUDA graph, unless the operator's page says that it waits. The plan
+ * - An enqueue of a baked plan can be captured in a CUDA graph, except that of the breadth-first search. The plan
  *   must outlive the graph, unchanged.
  * - The job queue and MPI take no such plans.
  */

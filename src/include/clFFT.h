@@ -5,8 +5,9 @@
  * the X axis, and element (x, y, z) of batch item b lies at x * stride[0] + y * stride[1] + z * stride[2] +
  * b * distance, counted in the elements of its own side.
  *
- * A setter changes its own value and no other, so their order does not matter. A successful setter un-bakes the plan;
- * a refused call changes nothing. Any function may be called from any thread.
+ * A setter leaves the other settings as they are, unless its comment says otherwise: new lengths do not bring new
+ * strides, for example. A successful setter un-bakes the plan; a refused call changes nothing. Any function may be
+ * called from any thread.
  */
 #ifndef CLFFT_H
 #define CLFFT_H
@@ -171,8 +172,9 @@ typedef struct clfftSetupData_ {
 /** Fills in the version and clears the flags. */
 CLFFTAPI clfftStatus clfftInitSetupData(clfftSetupData* data);
 
-/** Registers a user of the library, and reads CLFFT_CACHE_PATH and CLFFT_REQUEST_LIB_NOMEMALLOC from the environment.
- * Everything else works without it. NULL keeps the current debug flags.
+/** Registers a user of the library, and sets the debug flags; NULL keeps the current ones. Each call reads
+ * CLFFT_CACHE_PATH, CLFFT_CACHE_LIMIT and CLFFT_REQUEST_LIB_NOMEMALLOC from the environment. Everything else works
+ * without this call, and the first bake then reads them.
  */
 CLFFTAPI clfftStatus clfftSetup(const clfftSetupData* data);
 
@@ -193,7 +195,9 @@ CLFFTAPI clfftStatus clfftGetVersion(cl_uint* major, cl_uint* minor, cl_uint* pa
 CLFFTAPI clfftStatus clfftCreateDefaultPlan(clfftPlanHandle* plan, cl_context context, clfftDim dim,
                                             const size_t* lengths);
 
-/** Creates an unbaked plan with the settings of `source`. Callbacks are copied when the context is the same. */
+/** Creates an unbaked plan with the settings of `source`. Callbacks are copied when the context is the same. A plan
+ * with a filter cannot be copied to another context.
+ */
 CLFFTAPI clfftStatus clfftCopyPlan(clfftPlanHandle* copy, cl_context context, clfftPlanHandle source);
 
 /** Builds the plan's kernels for the queue's device, unless it is baked. They serve both directions and every queue of
@@ -205,7 +209,8 @@ CLFFTAPI clfftStatus clfftBakePlan(clfftPlanHandle plan, cl_uint queueCount, cl_
 /** The bytes of scratch memory that a baked plan needs, which may be 0. */
 CLFFTAPI clfftStatus clfftGetTmpBufSize(clfftPlanHandle plan, size_t* bytes);
 
-/** Enqueues one transform, baking the plan first if need be. It neither waits nor flushes.
+/** Enqueues one transform, baking the plan first if need be. It does not wait for the device or flush the queue, except
+ * that a run of more than 1024 kernel launches, which takes a very large batch, may do both to limit those pending.
  * @param plan       The plan.
  * @param direction  Ignored by real plans, whose layouts decide.
  * @param queueCount At most 1.
@@ -258,7 +263,8 @@ CLFFTAPI clfftStatus clfftSetPlanBatchSize(clfftPlanHandle plan, size_t batch);
 CLFFTAPI clfftStatus clfftGetLayout(clfftPlanHandle plan, clfftLayout* input, clfftLayout* output);
 
 /** Chooses complex to complex, real to Hermitian (forward) or Hermitian to real (backward). Strides and distances are
- * not repacked. In place, a planar side needs the other side to be complex planar too.
+ * not repacked. In place, a planar side needs the other side to be complex planar too. It undoes
+ * clfftSetPlanTrigKinds(), and also clfftSetPlanFilter() unless the layouts were complex and remain so.
  */
 CLFFTAPI clfftStatus clfftSetLayout(clfftPlanHandle plan, clfftLayout input, clfftLayout output);
 

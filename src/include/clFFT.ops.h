@@ -7,7 +7,8 @@
  * clfftDestroyPlan() and, where the operator takes callbacks, clfftSetPlanCallback() and clfftSetPlanCallbackEx().
  *
  * A descriptor begins with its own size: zero it, set `size` to its `sizeof`, then fill it in. Zero is the default of
- * every field that has one. Indices start at 0. An operator waits for the device only if it says so.
+ * every field that has one. Indices start at 0. A run waits for the device only if the operator's comment says so, or
+ * if it has more than 1024 kernel launches, to limit those pending.
  */
 #ifndef CLFFT_OPS_H
 #define CLFFT_OPS_H
@@ -116,7 +117,7 @@ CLFFTAPI clfftStatus clfftCreateTransposePlan(clfftPlanHandle* plan, cl_context 
 /** The weights of a stencil. */
 typedef CLFFT_INT_ENUM(clfftStencilKind_) {
   CLFFT_WEIGHTS = 0, /**< Given by the caller. */
-  CLFFT_BOX_MEAN,    /**< All equal, and adding up to 1. The cost does not depend on the radius. */
+  CLFFT_BOX_MEAN,    /**< All equal, and adding up to 1. The cost hardly depends on the radius. */
   CLFFT_BOX_SUM      /**< All 1. Likewise. */
 } clfftStencilKind;
 

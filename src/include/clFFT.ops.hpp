@@ -31,7 +31,7 @@ struct Arguments {
 
 // NOLINTEND(readability-redundant-member-init)
 
-/** Any plan of clFFT.ops.h. Only profile() waits, and the operators that say so. */
+/** Any plan of clFFT.ops.h, which says when a run waits for the device. profile() always does. */
 class Operator : public Plan {
  public:
   /** See clfftEnqueueOperator(). */
