@@ -76,7 +76,7 @@ class Operation {
 
   // Calls `action` with a float or a double.
   template <class Action>
-  auto with_precision(const Action& action) const {
+  [[nodiscard]] auto with_precision(const Action& action) const {
     return is_double ? action(double{}) : action(float{});
   }
 };

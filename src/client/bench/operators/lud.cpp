@@ -23,10 +23,9 @@ class Lu : public Elimination {
     for (cl_uint& row : rows) row -= first_row;
     if (std::ranges::max(rows) >= order) return HUGE_VAL;
     return with_precision([&]<class Real>(Real) {
-      const std::vector<Real> factors = download<Real>(matrix, order * order);
+      const std::vector<Real> lu = download<Real>(matrix, order * order);
       Vector probe = probe_vector(order);
-      const Vector actual =
-          times(factors, times(factors, probe, Part::upper, column_major), Part::lower, !column_major);
+      const Vector actual = times(lu, times(lu, probe, Part::upper, column_major), Part::lower, !column_major);
       for (std::size_t k = order; column_major && k-- > 0;) std::swap(probe[k], probe[rows[k]]);
       Vector expected = times(regular_matrix<Real>(order, true), probe);
       for (std::size_t k = 0; !column_major && k < order; ++k) std::swap(expected[k], expected[rows[k]]);
