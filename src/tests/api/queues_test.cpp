@@ -20,12 +20,6 @@ bool has_out_of_order_queues() {
   return (machine().device.getInfo<CL_DEVICE_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0;
 }
 
-// rusticl's clFinish waits only for commands that have not been flushed.
-void finish(const cl::CommandQueue& queue) {
-  queue.enqueueMarkerWithWaitList();
-  queue.finish();
-}
-
 // Releases many transforms of one plan at once, dealt out over the queues.
 void expect_right_when_overlapping(const Problem& problem, const std::vector<cl::CommandQueue>& queues) {
   const TestPlan plan(problem);

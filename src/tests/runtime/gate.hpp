@@ -26,6 +26,12 @@ class Gate {
   bool is_open_ = false;
 };
 
+// rusticl's clFinish waits only for commands that have not been flushed.
+inline void finish(const cl::CommandQueue& queue) {
+  queue.enqueueMarkerWithWaitList();
+  queue.finish();
+}
+
 // A kernel that appends a digit to the number in a buffer, so that the order of its runs shows.
 [[nodiscard]] inline cl::Kernel append(const cl::Buffer& number, int digit) {
   cl::Kernel kernel(runtime::built_program(runtime::device_of(machine().queue),

@@ -138,24 +138,24 @@ TEST_P(ScratchPools, HaveOneBufferForOneQueueAndOrderItsUses) {
   EXPECT_EQ(borrow(queue, {}, 2)(), first());
   EXPECT_EQ(download<int>(number).at(0), 0);
   gate.open();
-  queue.finish();
+  finish(queue);
   EXPECT_EQ(download<int>(number).at(0), 12);
 }
 
 TEST_P(ScratchPools, NeitherShareNorWaitAcrossQueues) {
   const cl::Buffer held = borrow(queue, gate.wait_list(), 2);
   EXPECT_NE(borrow(other_queue, {}, 1)(), held());
-  other_queue.finish();
+  finish(other_queue);
   gate.open();
-  queue.finish();
+  finish(queue);
   EXPECT_EQ(download<int>(number).at(0), 12);
 }
 
 TEST_P(ScratchPools, PassAnIdleBufferToAnotherQueue) {
   const cl::Buffer first = borrow(queue, {}, 1);
-  queue.finish();
+  finish(queue);
   EXPECT_EQ(borrow(other_queue, {}, 2)(), first());
-  other_queue.finish();
+  finish(other_queue);
 }
 
 TEST_P(ScratchPools, ForgetABufferWhoseUseFailed) {
@@ -163,9 +163,9 @@ TEST_P(ScratchPools, ForgetABufferWhoseUseFailed) {
   Chain chain(queue, {}, Events::last);
   EXPECT_THROW(pool.lend(chain, [](const runtime::Buffer&) { throw std::runtime_error("half enqueued"); }),
                std::runtime_error);
-  queue.finish();
+  finish(queue);
   EXPECT_NE(borrow(queue, {}, 2)(), first());
-  queue.finish();
+  finish(queue);
 }
 
 const auto orders = testing::Values(0, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);

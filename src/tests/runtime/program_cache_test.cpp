@@ -144,6 +144,8 @@ TEST_F(ProgramCache, ReplacesAnEntryThatIsDamagedOrThatTheDriverRefuses) {
   EXPECT_EQ(result_in_a_new_process(), 1);
   EXPECT_EQ(compiles(), 2);
 
+  if (device.info.driver == runtime::Driver::rusticl)
+    GTEST_SKIP() << "rusticl ends the process on a binary that it does not know: see devices/unknown_binary.c";
   const char* const options = device.info.has_ptx ? "\n-w assembled\n" : "\n-w\n";
   runtime::store::keep("program", device.info.identity + options + writes_one, std::string(4096, '?'));
   EXPECT_EQ(result_in_a_new_process(), 1);

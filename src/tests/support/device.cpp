@@ -1,6 +1,7 @@
 #include "support/device.hpp"
 
 #include <fmt/format.h>
+#include <gtest/gtest.h>
 
 #include <algorithm>
 #include <cstdio>
@@ -138,7 +139,9 @@ Machine& machine() {
 
 cl::CommandQueue new_queue(cl_command_queue_properties properties) {
   if (on_cuda()) return cl::CommandQueue(clfftCudaQueue(new_stream()));
-  return {machine().context, machine().device, properties};
+  const cl_command_queue_properties offered = machine().device.getInfo<CL_DEVICE_QUEUE_PROPERTIES>();
+  if ((properties & ~offered) != 0) [] { GTEST_SKIP() << "the device has no out-of-order queues"; }();
+  return {machine().context, machine().device, properties & offered};
 }
 
 std::vector<cl::Device> two_devices() {

@@ -22,6 +22,7 @@ struct Machine {
 // Opens the device on first use and prints its name.
 [[nodiscard]] Machine& machine();
 
+// Where the device lacks a property, the queue does without it, and the running test is marked as skipped.
 [[nodiscard]] cl::CommandQueue new_queue(cl_command_queue_properties properties = 0);
 
 // Two of the platform's, or else two parts of the one device; fewer where it has neither.
