@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Callable
 
 CLANG = ["clang-19", "-w", "-O3", "-S"]
-LIBCLC = Path("/usr/lib/clc")
+LIBCLC = Path(os.environ.get("CLFFT_LIBCLC_DIR", "/usr/lib/clc"))  # libclc 19: OpenCL C's built-in functions
 KIB = 1024
 
 
@@ -56,6 +56,13 @@ def sections(heading: str, text: str) -> list[tuple[str, str]]:
     return list(zip(parts[1::2], parts[2::2]))
 
 
+def group_sizes(kernels: list[str], stated: dict[str, int]) -> dict[str, int]:
+    """A kernel that states no size is taken to have the largest in its program."""
+    if not stated:
+        raise Failure("no kernel states its group size")
+    return {name: stated.get(name, max(stated.values())) for name in kernels}
+
+
 def through_llvm(source: Path, library: str, *target: str) -> tuple[dict[str, int], Path, str]:
     """Each kernel's group size, the assembly, and the remarks of the code generator."""
     module, assembly = source.with_suffix(".ll"), source.with_suffix(".s")
@@ -64,10 +71,9 @@ def through_llvm(source: Path, library: str, *target: str) -> tuple[dict[str, in
     text = module.read_text()
     if missing := re.findall(r"(?m)^declare .*@(?!llvm\.)(\w+)", text):
         raise Failure(f"{source.name} calls what nothing defines: {', '.join(missing)}")
-    sizes = {name: number(rf"(?m)^!{node} = !{{i32 (\d+)", text)
-             for name, node in re.findall(r"(?m)^define .*?@(\w+)\(.*!reqd_work_group_size !(\d+)", text)}
-    if len(sizes) != len(re.findall(r"(?m)^define .*!kernel_arg_type ", text)):
-        raise Failure(f"a kernel of {source.name} does not state its group size")
+    stated = {name: number(rf"(?m)^!{node} = !{{i32 (\d+)", text)
+              for name, node in re.findall(r"(?m)^define .*?@(\w+)\(.*!reqd_work_group_size !(\d+)", text)}
+    sizes = group_sizes(re.findall(r"(?m)^define .*?@(\w+)\(.*!kernel_arg_type ", text), stated)
     remarks = run(*CLANG, *target, "-Xclang", "-disable-llvm-passes", "-Rpass-analysis=kernel-resource-usage", module,
                   "-o", assembly)
     return sizes, assembly, remarks
@@ -98,13 +104,16 @@ def for_intel(chip: str, source: Path) -> list[Kernel]:
     run("ocloc", "compile", "-file", source, "-device", chip, "--format", "zebin", "-options", "-w", "-out_dir", folder)
     binary = next(folder.glob("*.bin")).read_bytes().decode("latin-1")
     report = re.split(r"\n(?:kernels_misc_info|functions):|\n\.\.\.\n", binary[binary.index("\nkernels:"):])[0]
+    entries = dict(sections(r"\n  - name: +(\w+)", report))
+    entries.pop("Intel_Symbol_Table_Void_Program", None)  # which holds no code of ours
+    sizes = group_sizes(list(entries), {name: int(size) for name, text in entries.items()
+                                        for size in re.findall(r"required_work_group_size: \[ (\d+)", text)})
     kernels = []
-    for name, text in sections(r"\n  - name: +(\w+)", report):
+    for name, text in entries.items():
         width = number(r"simd_size: +(\d+)", text)
         # Spills are counted for a hardware thread, and private arrays sometimes for a work-item.
         buffers = re.findall(r"usage: +\w+\s+size: +(\d+)(\s+is_simt_thread: +true)?", text)
-        kernels.append(Kernel(name, number(r"required_work_group_size: \[ (\d+)", text), width,
-                              number(r"grf_count: +(\d+)", text) * 8 // width,
+        kernels.append(Kernel(name, sizes[name], width, number(r"grf_count: +(\d+)", text) * 8 // width,
                               sum(int(size) // (1 if per_item else width) for size, per_item in buffers),
                               number(r"slm_size: +(\d+)", text, 0)))
     return kernels
@@ -148,8 +157,9 @@ CARDS = {
 def summary(title: str, card: Card, kernels: list[Kernel]) -> str:
     registers, groups = [kernel.registers for kernel in kernels], [card.resident(kernel) for kernel in kernels]
     spills = [kernel.spilled for kernel in kernels if kernel.spilled > 0]
-    return (f"{card.title}, {title}: {len(kernels)} kernels; registers {statistics.median_low(registers)} at the median "
-            f"and {max(registers)} at most; {len(spills)} spill, {max(spills, default=0)} bytes at most; "
+    return (f"{card.title}, {title}: {len(kernels)} kernels; "
+            f"registers {statistics.median_low(registers)} at the median and {max(registers)} at most; "
+            f"{len(spills)} spill, {max(spills, default=0)} bytes at most; "
             f"{statistics.median_low(groups)} groups a compute unit at the median, and {groups.count(1)} with only one")
 
 
