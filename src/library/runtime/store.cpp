@@ -9,9 +9,11 @@
 #include <xxhash.h>
 
 #include <algorithm>
+#include <chrono>
 #include <filesystem>
 #include <fstream>
 #include <random>
+#include <thread>
 #include <tuple>
 #include <vector>
 
@@ -36,6 +38,17 @@ std::string heading(std::string_view key) { return fmt::format("clFFT store {} {
 fs::path path_of(std::string_view shelf, std::string_view key) {
   const fs::path root = settings().cache_path;
   return root.empty() ? root : root / "clfft-store" / shelf / digest(key);
+}
+
+// Windows refuses to open a file while another process renames it, and to replace one while another reads it.
+template <class Attempt>
+void with_patience(const Attempt& succeeds) {
+#ifdef _WIN32
+  constexpr int retries = 50;
+#else
+  constexpr int retries = 0;
+#endif
+  for (int left = retries; !succeeds() && left > 0; --left) std::this_thread::sleep_for(std::chrono::milliseconds(2));
 }
 
 // What can be made again in seconds. A tuning result took measurements, and a probe's verdict is a few bytes.
@@ -72,7 +85,8 @@ std::optional<std::string> find(std::string_view shelf, std::string_view key) {
   if (std::error_code absent; fs::file_size(path, absent) > most_entry_bytes) return std::nullopt;
 
   // Another process may have replaced the entry since, so the size that counts is the open file's.
-  std::ifstream file(path, std::ios::binary | std::ios::ate);
+  std::ifstream file;
+  with_patience([&] { return !(file = std::ifstream(path, std::ios::binary | std::ios::ate)).fail(); });
   const std::streamoff size = file.tellg();
   file.seekg(0);
   const std::string expected = heading(key);
@@ -102,7 +116,12 @@ void keep(std::string_view shelf, std::string_view key, std::string_view value) 
   std::ofstream file(draft, std::ios::binary);
   file << heading(key) << digest(value) << '\n' << value;
   file.close();
-  if (file) fs::rename(draft, path, error);
+  if (file) {
+    with_patience([&] {
+      fs::rename(draft, path, error);
+      return !error;
+    });
+  }
   if (!file || error) fs::remove(draft, error);
   trim(path.parent_path().parent_path(), limit);
 }

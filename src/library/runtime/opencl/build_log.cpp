@@ -12,9 +12,9 @@ namespace {
 
 constexpr std::string_view unnamed = "<kernel>:", directive = "#line ";
 
-std::string place_of(long physical, const std::string& source) {
+std::string place_of(long long physical, const std::string& source) {
   std::string name = "<kernel>";
-  unsigned long number = 1;
+  unsigned long long number = 1;
   std::istringstream lines(source);
   for (std::string line; --physical > 0 && std::getline(lines, line);) {
     if (line.starts_with(directive))
@@ -30,7 +30,7 @@ std::string place_of(long physical, const std::string& source) {
 std::string with_lines_renumbered(std::string log, const std::string& source) {
   for (std::size_t at = 0; (at = log.find(unnamed, at)) != std::string::npos;) {
     char* end = nullptr;
-    const long physical = std::strtol(log.data() + at + unnamed.size(), &end, 10);
+    const long long physical = std::strtoll(log.data() + at + unnamed.size(), &end, 10);
     if (physical <= 0) {
       at += unnamed.size();
       continue;

@@ -115,8 +115,9 @@ std::vector<cl::Device> all_devices() {
 }
 
 bool has_extension(const cl::Device& device, std::string_view name) {
-  return fmt::format(" {} ", device.getInfo<CL_DEVICE_EXTENSIONS>()).find(fmt::format(" {} ", name)) !=
-         std::string::npos;
+  const std::string names = device.getInfo<CL_DEVICE_EXTENSIONS>();
+  // Wine reports a greater length than its list has.
+  return fmt::format(" {} ", names.substr(0, names.find('\0'))).find(fmt::format(" {} ", name)) != std::string::npos;
 }
 
 }  // namespace clfft::runtime
