@@ -63,7 +63,7 @@ std::vector<std::string> defined_functions(std::string_view text) {
 
 }  // namespace
 
-Snippet read_snippet(const std::filesystem::path& path, const std::string& name, const std::string& customary_name) {
+Snippet read_snippet(const Path& path, const std::string& name, const std::string& customary_name) {
   std::string source = read_file(path, {.mebibytes = 1});
   // Editors put this mark at the start of a file; inside a program it would be an error.
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";

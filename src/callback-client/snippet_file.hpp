@@ -1,7 +1,8 @@
 #pragma once
 
-#include <filesystem>
 #include <string>
+
+#include "system/path.hpp"
 
 namespace clfft::client::callbacks {
 
@@ -11,7 +12,6 @@ struct Snippet {
 };
 
 // With no `name`, the callback is the function called `customary_name`, or else the last that the file defines.
-[[nodiscard]] Snippet read_snippet(const std::filesystem::path& path, const std::string& name,
-                                   const std::string& customary_name);
+[[nodiscard]] Snippet read_snippet(const Path& path, const std::string& name, const std::string& customary_name);
 
 }  // namespace clfft::client::callbacks

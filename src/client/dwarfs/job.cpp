@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "system/error.hpp"
+#include "system/path.hpp"
 #include "system/timing.hpp"
 
 namespace clfft::client::dwarfs {
@@ -35,7 +36,7 @@ Job::Job(const std::string& command, const Flags& flags, const Device& device)
 
 void Job::require_distinct(const std::string& flag, const std::string& other) const {
   const auto place = [&](const std::string& name) {
-    return std::filesystem::weakly_canonical(std::filesystem::absolute(text_of(flags(), name)));
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(Path(text_of(flags(), name))));
   };
   if (has(flag) && has(other) && place(flag) == place(other))
     throw Error("--{} and --{} name the same file", flag, other);

@@ -45,7 +45,7 @@ std::string_view take_until(std::string_view& rest, char end) {
 
 }  // namespace
 
-Checkpoint::Checkpoint(fs::path path, const Parts& task)
+Checkpoint::Checkpoint(Path path, const Parts& task)
     : path_(std::move(path)), task_digest_(digest(Framed(task).pieces)) {
   if (fs::is_other(path_)) refuse("it is not a regular file");
   require_writable(path_);
@@ -90,7 +90,7 @@ void Checkpoint::save(const Parts& state) const {
 
 void Checkpoint::remove() const {
   const fs::path target = fs::weakly_canonical(path_);
-  fs::remove(target.parent_path() / draft_name());
+  fs::remove(target.parent_path() / Path(draft_name()));
   fs::remove(target);
 }
 

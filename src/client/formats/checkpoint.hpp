@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "system/path.hpp"
+
 namespace clfft::client {
 
 // The file in which a long run keeps its state, as a list of byte strings. Version 1 is the line
@@ -21,7 +23,7 @@ class Checkpoint {
   using Parts = std::vector<std::string_view>;
 
   // `task` is all that decides the result: the operator, its settings and its input.
-  Checkpoint(std::filesystem::path path, const Parts& task);
+  Checkpoint(Path path, const Parts& task);
 
   // Nothing if there is no file. One that is damaged, or belongs to another task, is refused and left as it is; if it
   // is far larger than the task's `state_bytes`, unread.

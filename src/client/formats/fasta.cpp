@@ -103,9 +103,9 @@ void unpack(const std::string& path, const Take& take) {
 std::string unpacked(const std::string& path) {
   constexpr std::size_t any_size = std::numeric_limits<std::size_t>::max();
   std::size_t plausible = any_size;
-  if (fs::is_regular_file(path)) {
-    FileLimit{}.admit(fs::file_size(path), path);
-    plausible = 16 * fs::file_size(path);
+  if (fs::is_regular_file(Path(path))) {
+    FileLimit{}.admit(fs::file_size(Path(path)), path);
+    plausible = 16 * fs::file_size(Path(path));
   }
   std::string text;
   unpack(path, [&](std::string_view piece) {
@@ -172,11 +172,11 @@ SequenceFile read_classic(const std::string& stem, Collector collector) {
 }  // namespace
 
 SequenceFile read_sequences(const std::string& path, std::string_view alphabet) {
-  const fs::path extension = fs::path(path).extension();
-  const std::string stem = fs::path(path).replace_extension().string();
-  if (extension == ".loc" || (extension == ".data" && fs::exists(stem + ".loc")))
+  const fs::path extension = Path(path).extension();
+  const std::string stem = Path(path).replace_extension().string();
+  if (extension == ".loc" || (extension == ".data" && fs::exists(Path(stem + ".loc"))))
     return read_classic(stem, Collector(alphabet));
-  if (!fs::exists(path) && (fs::exists(path + ".loc") || fs::exists(path + ".data")))
+  if (!fs::exists(Path(path)) && (fs::exists(Path(path + ".loc")) || fs::exists(Path(path + ".data"))))
     return read_classic(path, Collector(alphabet));
   return read_fasta(path, Collector(alphabet));
 }

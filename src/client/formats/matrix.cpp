@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
 #include <iterator>
 
 #include "formats/market.hpp"
@@ -13,9 +12,7 @@
 namespace clfft::client {
 namespace {
 
-std::string extension_of(const std::string& path) {
-  return lower_case(std::filesystem::path(path).extension().string());
-}
+std::string extension_of(const std::string& path) { return lower_case(Path(path).extension().string()); }
 
 Matrix read_any(const std::string& path, Purpose purpose, std::size_t most_npy_bytes) {
   std::ifstream file = open_file(path);

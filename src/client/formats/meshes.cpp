@@ -1,7 +1,6 @@
 #include "formats/meshes.hpp"
 
 #include <cmath>
-#include <filesystem>
 #include <iterator>
 #include <span>
 
@@ -136,7 +135,7 @@ void write_vtk(const std::string& path, const Mesh& mesh, const std::vector<Real
 }
 
 std::vector<std::string> classic_flow_paths(const std::string& folder) {
-  const std::filesystem::path base(folder);
+  const Path base(folder);
   return {(base / "density.txt").string(), (base / "momentum.txt").string(), (base / "density_energy.txt").string()};
 }
 

@@ -137,7 +137,7 @@ NpyArray read_data(std::istream& file, const NpyHeader& header, std::size_t most
 }
 
 template <class Read>
-auto naming(const std::filesystem::path& path, const Read& read) {
+auto naming(const Path& path, const Read& read) {
   try {
     return read();
   } catch (const std::runtime_error& error) {
@@ -147,16 +147,16 @@ auto naming(const std::filesystem::path& path, const Read& read) {
 
 }  // namespace
 
-NpyArray read_npy(const std::filesystem::path& path, std::size_t most_bytes) {
+NpyArray read_npy(const Path& path, std::size_t most_bytes) {
   std::ifstream file = open_file(path);
   return read_npy(file, path, most_bytes);
 }
 
-NpyArray read_npy(std::istream& file, const std::filesystem::path& path, std::size_t most_bytes) {
+NpyArray read_npy(std::istream& file, const Path& path, std::size_t most_bytes) {
   return naming(path, [&] { return read_data(file, read_header(file), most_bytes); });
 }
 
-NpyReader::NpyReader(const std::filesystem::path& path) : path_(path), file_(open_file(path)) {
+NpyReader::NpyReader(const Path& path) : path_(path), file_(open_file(path)) {
   naming(path_, [&] {
     header_ = read_header(file_);
     type_ = type_of(header_.descr);
@@ -216,8 +216,7 @@ std::string npy_preamble(NpyType type, const std::vector<std::size_t>& shape) {
   return std::string(magic).append(version_and_size.data(), version_and_size.size()) + header;
 }
 
-void write_npy(const std::filesystem::path& path, NpyType type, const std::vector<std::size_t>& shape,
-               std::span<const std::byte> data) {
+void write_npy(const Path& path, NpyType type, const std::vector<std::size_t>& shape, std::span<const std::byte> data) {
   if (data.size() != data_bytes(type, shape)) throw Error("{}: the data does not fill the shape", path.string());
   write_atomically(path, {npy_preamble(type, shape), as_text(data)});
 }

@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "formats/npy_header.hpp"
+#include "system/path.hpp"
 
 // NumPy's .npy files. Versions 1 to 3 are read, in either byte order and in C or Fortran order, with booleans, integers
 // of 1 to 8 bytes, floats of 2, 4 or 8 bytes, or complex numbers of 8 or 16. Whatever follows the array is ignored, as
@@ -84,13 +85,13 @@ struct NpyArray {
 
 // A failure names the file and the cause. Memory is taken only for data that is really there, and an array
 // of more than `most_bytes` is refused unread.
-[[nodiscard]] NpyArray read_npy(const std::filesystem::path& path, std::size_t most_bytes = SIZE_MAX);
-[[nodiscard]] NpyArray read_npy(std::istream& file, const std::filesystem::path& path, std::size_t most_bytes);
+[[nodiscard]] NpyArray read_npy(const Path& path, std::size_t most_bytes = SIZE_MAX);
+[[nodiscard]] NpyArray read_npy(std::istream& file, const Path& path, std::size_t most_bytes);
 
 // An array that may be too large to read at once. Its *items* are the arrays that its last `rank` axes span.
 class NpyReader {
  public:
-  explicit NpyReader(const std::filesystem::path& path);
+  explicit NpyReader(const Path& path);
 
   [[nodiscard]] NpyType type() const { return type_; }
   [[nodiscard]] const std::vector<std::size_t>& shape() const { return header_.shape; }
@@ -119,7 +120,6 @@ class NpyReader {
 [[nodiscard]] std::string npy_preamble(NpyType type, const std::vector<std::size_t>& shape);
 
 // Writes atomically.
-void write_npy(const std::filesystem::path& path, NpyType type, const std::vector<std::size_t>& shape,
-               std::span<const std::byte> data);
+void write_npy(const Path& path, NpyType type, const std::vector<std::size_t>& shape, std::span<const std::byte> data);
 
 }  // namespace clfft::client

@@ -83,15 +83,15 @@ Pixels binary_pixels(std::string_view rest, std::size_t count, std::size_t white
 bool is_netpbm(std::string_view bytes) {
   const std::string nameless;
   PgmWords words(bytes, nameless);
-  const std::string_view magic = words.next();
-  return magic.size() == 2 && magic[0] == 'P' && magic[1] >= '1' && magic[1] <= '6' && to_count(words.next());
+  const std::string_view kind = words.next();
+  return kind.size() == 2 && kind[0] == 'P' && kind[1] >= '1' && kind[1] <= '6' && to_count(words.next());
 }
 
 Matrix read_pgm(std::string_view bytes, const std::string& path) {
   PgmWords words(bytes, path);
   const Lines& place = words.place();
-  const std::string_view magic = words.next();
-  if (magic != "P2" && magic != "P5") place.fail("a grey image (PGM) starts with P2 or P5, not {}", excerpt(magic));
+  const std::string_view kind = words.next();
+  if (kind != "P2" && kind != "P5") place.fail("a grey image (PGM) starts with P2 or P5, not {}", excerpt(kind));
   const std::size_t columns = words.count("the width");
   const std::size_t rows = words.count("the height");
   place.require_dense_size(rows, columns);
@@ -101,7 +101,7 @@ Matrix read_pgm(std::string_view bytes, const std::string& path) {
   const std::string_view rest(words.end_of_last(), bytes.data() + bytes.size());
   const std::size_t count = rows * columns;
   if (count >= rest.size()) place.fail("it announces {} pixels, and only {} bytes follow", count, rest.size());
-  const Pixels pixels = magic == "P2" ? text_pixels(words, count, white) : binary_pixels(rest, count, white, place);
+  const Pixels pixels = kind == "P2" ? text_pixels(words, count, white) : binary_pixels(rest, count, white, place);
   return {.array = white > byte_white
                        ? NpyArray::of({rows, columns}, pixels)
                        : NpyArray::of({rows, columns}, std::vector<std::uint8_t>(pixels.begin(), pixels.end())),

@@ -1,9 +1,9 @@
-#include <filesystem>
 
 #include "formats/market.hpp"
 #include "formats/rows.hpp"
 #include "formats/sparse_files.hpp"
 #include "formats/words.hpp"
+#include "system/path.hpp"
 
 namespace clfft::client {
 namespace {
@@ -65,7 +65,7 @@ SparseFile read_sparse_matrix(const std::string& path, std::optional<std::size_t
     if (choice.value_or(0) != 0) throw Error("{}: it holds one matrix, so there is none of number {}", path, *choice);
     return file;
   };
-  if (lower_case(std::filesystem::path(path).extension().string()) == ".npy") {
+  if (lower_case(Path(path).extension().string()) == ".npy") {
     return only(without_zeros(read_matrix(path, Purpose::any, most_elements * sizeof(double)), path));
   }
   const std::string text = read_text(path);

@@ -10,7 +10,7 @@ namespace clfft::client {
 
 struct BoostSearch::Graph {
   boost::compressed_sparse_row_graph<boost::directedS, boost::no_property, boost::no_property, boost::no_property,
-                                     std::uint32_t, std::uint64_t>
+                                     std::uint32_t, std::size_t>
       rows;
 };
 

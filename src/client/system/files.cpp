@@ -24,16 +24,16 @@ std::error_code last_error() { return {errno, std::generic_category()}; }
 
 // What the standard library lacks. Each leaves the cause of its failure in errno.
 #ifdef _WIN32
-bool may_write(const fs::path& path) { return _waccess(path.c_str(), 2) == 0; }
-std::FILE* create(const fs::path& path) { return _wfopen(path.c_str(), L"wb"); }
+bool may_write(const Path& path) { return _waccess(path.c_str(), 2) == 0; }
+std::FILE* create(const Path& path) { return _wfopen(path.c_str(), L"wb"); }
 bool move_to(std::FILE* file, std::size_t offset) {
   return _fseeki64(file, static_cast<__int64>(offset), SEEK_SET) == 0;
 }
 // A device has nothing to synchronise, and says so with EBADF.
 bool synchronise(std::FILE* file) { return _commit(_fileno(file)) == 0 || errno == EBADF; }
 #else
-bool may_write(const fs::path& path) { return access(path.c_str(), W_OK) == 0; }
-std::FILE* create(const fs::path& path) { return std::fopen(path.c_str(), "wb"); }
+bool may_write(const Path& path) { return access(path.c_str(), W_OK) == 0; }
+std::FILE* create(const Path& path) { return std::fopen(path.c_str(), "wb"); }
 bool move_to(std::FILE* file, std::size_t offset) { return fseeko(file, static_cast<off_t>(offset), SEEK_SET) == 0; }
 // A pipe has nothing to synchronise, and says so with EINVAL, or with ENOTSUP on macOS.
 bool synchronise(std::FILE* file) { return fsync(fileno(file)) == 0 || errno == EINVAL || errno == ENOTSUP; }
@@ -41,24 +41,24 @@ bool synchronise(std::FILE* file) { return fsync(fileno(file)) == 0 || errno == 
 
 }  // namespace
 
-void FileLimit::admit(std::size_t bytes, const fs::path& path) const {
+void FileLimit::admit(std::size_t bytes, const Path& path) const {
   if (bytes <= mebibytes * mebibyte) return;
   throw Error("{}: it is larger than the limit of {} MiB{}", path.string(), mebibytes, advice);
 }
 
-std::ifstream open_file(const fs::path& path) {
+std::ifstream open_file(const Path& path) {
   if (fs::is_directory(path)) throw Error("cannot read {}: it is a directory", path.string());
-  std::ifstream file(path, std::ios::binary);
+  std::ifstream file(path.c_str(), std::ios::binary);
   if (!file) throw Error("cannot read {}: {}", path.string(), last_error().message());
   return file;
 }
 
-std::string read_file(const fs::path& path, const FileLimit& limit) {
+std::string read_file(const Path& path, const FileLimit& limit) {
   std::ifstream file = open_file(path);
   return read_rest(file, path, limit);
 }
 
-std::string read_rest(std::istream& file, const fs::path& path, const FileLimit& limit) {
+std::string read_rest(std::istream& file, const Path& path, const FileLimit& limit) {
   std::string bytes;
   if (fs::is_regular_file(path)) {
     const std::size_t size = fs::file_size(path);
@@ -74,19 +74,19 @@ std::string read_rest(std::istream& file, const fs::path& path, const FileLimit&
   return bytes;
 }
 
-void require_writable(const fs::path& path) {
+void require_writable(const Path& path) {
   if (fs::is_directory(path)) throw Error("cannot write {}: it is a directory", path.string());
-  const fs::path place = fs::is_other(path) ? path : fs::weakly_canonical(fs::absolute(path)).parent_path() / ".";
+  const Path place = fs::is_other(path) ? path : Path(fs::weakly_canonical(fs::absolute(path)).parent_path() / ".");
   if (!may_write(place)) throw Error("cannot write {}: {}", path.string(), last_error().message());
 }
 
 // Renaming replaces a name, so a link is followed first and the old file's permissions are carried over.
-Draft::Draft(fs::path path, const std::string& name) : path_(std::move(path)) {
+Draft::Draft(Path path, const std::string& name) : path_(std::move(path)) {
   std::error_code failure;
   if (!fs::is_other(path_)) {
     target_ = fs::weakly_canonical(path_, failure);
     require(failure);
-    draft_ = target_.parent_path() / (name.empty() ? fmt::format(".clfft-{}.tmp", getpid()) : name);
+    draft_ = target_.parent_path() / Path(name.empty() ? fmt::format(".clfft-{}.tmp", getpid()) : name);
   }
   file_.reset(create(draft_.empty() ? path_ : draft_));
   require(file_ != nullptr);
@@ -128,8 +128,7 @@ void Draft::commit() {
   draft_.clear();
 }
 
-void write_atomically(const fs::path& path, const std::vector<std::string_view>& pieces,
-                      const std::string& draft_name) {
+void write_atomically(const Path& path, const std::vector<std::string_view>& pieces, const std::string& draft_name) {
   Draft draft(path, draft_name);
   for (const std::string_view piece : pieces) draft.append(piece);
   draft.commit();

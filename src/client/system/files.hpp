@@ -10,6 +10,8 @@
 #include <string_view>
 #include <vector>
 
+#include "system/path.hpp"
+
 namespace clfft::client {
 
 // The most that is read of one file.
@@ -17,29 +19,29 @@ struct FileLimit {
   std::size_t mebibytes = 2048;
   std::string_view advice{};  // Ends the message.
 
-  void admit(std::size_t bytes, const std::filesystem::path& path) const;
+  void admit(std::size_t bytes, const Path& path) const;
 };
 
 // A failure names the file and the system's reason.
-[[nodiscard]] std::ifstream open_file(const std::filesystem::path& path);
+[[nodiscard]] std::ifstream open_file(const Path& path);
 
 // A regular file past the limit is refused unread.
-[[nodiscard]] std::string read_file(const std::filesystem::path& path, const FileLimit& limit = {});
-[[nodiscard]] std::string read_rest(std::istream& file, const std::filesystem::path& path, const FileLimit& limit);
+[[nodiscard]] std::string read_file(const Path& path, const FileLimit& limit = {});
+[[nodiscard]] std::string read_rest(std::istream& file, const Path& path, const FileLimit& limit);
 
 [[nodiscard]] inline std::string_view as_text(std::span<const std::byte> bytes) {
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
 
 // Fails now where writing would fail after the work is done.
-void require_writable(const std::filesystem::path& path);
+void require_writable(const Path& path);
 
 // A file that holds whatever it held before until it is committed, and then all that was written, even if the power
 // fails. The draft lies beside it, and is named for the process unless `name` is given. A device or a pipe is written
 // to directly.
 class Draft {
  public:
-  explicit Draft(std::filesystem::path path, const std::string& name = "");
+  explicit Draft(Path path, const std::string& name = "");
   Draft(const Draft&) = delete;
   Draft& operator=(const Draft&) = delete;
   ~Draft();
@@ -57,7 +59,7 @@ class Draft {
   std::size_t offset_ = 0;
 };
 
-void write_atomically(const std::filesystem::path& path, const std::vector<std::string_view>& pieces,
+void write_atomically(const Path& path, const std::vector<std::string_view>& pieces,
                       const std::string& draft_name = "");
 
 }  // namespace clfft::client

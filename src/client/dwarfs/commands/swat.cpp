@@ -38,7 +38,7 @@ Search read_search(Job& job) {
     throw Error("give the files QUERY and DB, or --size N for generated proteins; {} given", paths.size());
   const Scheme scheme = scheme_of(job);
   const auto read = [&](const std::string& path) {
-    if (std::error_code ignored; std::filesystem::equivalent(path, text_of(job.flags(), "output"), ignored))
+    if (std::error_code ignored; std::filesystem::equivalent(Path(path), Path(text_of(job.flags(), "output")), ignored))
       throw Error("{} is an input, and cannot be the output too", path);
     SequenceFile file = with_progress("Reading", [&] { return read_sequences(path, scheme.alphabet); });
     for (const std::string& note : file.notes) job.report().warn(note);
