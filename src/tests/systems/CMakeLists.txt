@@ -21,11 +21,20 @@ function(add_emulated_tests name library filter)
   set_tests_properties(${name} PROPERTIES TIMEOUT 3600)
 endfunction()
 
+set(filter -Snippets.CompileTogether*) # the one that needs a device
+if(NOT WIN32 AND CMAKE_BUILD_TYPE STREQUAL "None")
+  message(NOTICE "Left out: the planner's two long sweeps, which take QEMU 20 minutes unless they are optimised.")
+  string(APPEND filter :Planner.StaysWithinTheDevicesLimits:Planner.KeepsScratchWithinItsBounds)
+endif()
 add_emulated_tests(
-  library clFFT_core -Snippets.CompileTogether* codegen/snippets_test.cpp fft/planner_test.cpp
+  library clFFT_core ${filter} codegen/snippets_test.cpp fft/planner_test.cpp
   fft/roots_test.cpp runtime/build_log_test.cpp runtime/shared_library_test.cpp runtime/store_test.cpp
   systems/no_device.cpp)
 if(CLFFT_BUILD_CLIENTS)
-  add_emulated_tests(client clFFT_client_formats * client/checkpoint_test.cpp client/data_test.cpp
+  set(filter *)
+  if(WIN32)
+    set(filter -Npy.ReplacesAFileThroughItsLink*) # MinGW's standard library makes no symbolic links
+  endif()
+  add_emulated_tests(client clFFT_client_formats ${filter} client/checkpoint_test.cpp client/data_test.cpp
                      client/matrix_test.cpp client/npy_test.cpp client/sparse_test.cpp)
 endif()

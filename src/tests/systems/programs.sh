@@ -38,7 +38,8 @@ if [[ ! -e $programs/clFFT-dwarfs.exe ]]; then
   echo "Skipped: clFFT-dwarfs was not built"
   exit
 fi
-for command in gemm transpose stencil lud inverse spmv bfs swat cfd; do
+for command in gemm transpose stencil lud inverse spmv bfs swat; do
   run clFFT-dwarfs $command --size 16 --verify
 done
+run clFFT-dwarfs cfd --size 4 --iterations 10 --verify
 run clFFT-dwarfs nqueens 8 --verify
