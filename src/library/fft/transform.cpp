@@ -22,11 +22,20 @@ constexpr SideNames output_names{"the output buffer", "the output's real plane",
 constexpr SideNames result_names{"the buffer, for its in-place result,", "the real plane, for its in-place result,",
                                  "the imaginary plane, for its in-place result,"};
 
+void check_scratch(Count bytes, const char* how_many, const runtime::DeviceInfo& device) {
+  if (bytes > device.max_buffer_bytes)
+    throw Error(CLFFT_MEM_OBJECT_ALLOCATION_FAILURE,
+                "one transform needs {}{} bytes of scratch, and the device's largest buffer holds {}", how_many, bytes,
+                device.max_buffer_bytes);
+}
+
 // Before planning, which takes long for a huge length with many divisors. Whatever the plan, the device must hold both
 // sides of one transform, unless callbacks stand for them, and the whole of an axis that is too long for one tile.
+// That axis lies in scratch if the output cannot hold it meanwhile.
 void check_size(const Problem& problem, const runtime::DeviceInfo& device) {
-  Count bytes = 0;
-  for (const Axis& axis : problem.axes) bytes = std::max(bytes, axis.length * scalar_bytes(problem.precision));
+  const Count longest = std::ranges::max(problem.axes, {}, &Axis::length).length;
+  const Count axis_bytes = longest * scalar_bytes(problem.precision) * (problem.kind == Kind::complex ? 2 : 1);
+  Count bytes = axis_bytes;
   for (const auto& [side, placement] : {std::pair{&problem.in, &Axis::in}, {&problem.out, &Axis::out}}) {
     if (!side->callback)
       bytes = std::max(bytes, span(problem, placement, 1) * element_bytes(*side, problem.precision));
@@ -37,6 +46,9 @@ void check_size(const Problem& problem, const runtime::DeviceInfo& device) {
   if (bytes > device.memory_bytes)
     throw Error(CLFFT_MEM_OBJECT_ALLOCATION_FAILURE,
                 "one transform needs at least {} bytes of memory, and the device has {}", bytes, device.memory_bytes);
+  if ((problem.in_place || problem.out.callback || problem.out.half) &&
+      axis_bytes > device.local_bytes + device.local_reserve)
+    check_scratch(axis_bytes, "at least ", device);
 }
 
 }  // namespace
@@ -66,10 +78,7 @@ std::unique_ptr<runtime::Baked> Transform::bake(const runtime::Target& target) c
   const std::optional<Recipe> recipe = remembered_recipe(problem, device);
   Schedule schedule = recipe ? follow(*recipe, problem, device) : plan(problem, device);
   // Before tables are computed for a transform that no buffer could hold.
-  if (const Count bytes = schedule.scratch_bytes(1); bytes > device.max_buffer_bytes)
-    throw Error(CLFFT_MEM_OBJECT_ALLOCATION_FAILURE,
-                "one transform needs {} bytes of scratch, and the device's largest buffer holds {}", bytes,
-                device.max_buffer_bytes);
+  check_scratch(schedule.scratch_bytes(1), "", device);
   if (!recipe && measure_) schedule = follow(measured_recipe(problem, target), problem, device);
   return baked_transform(std::move(problem), std::move(schedule), device);
 }

@@ -61,6 +61,9 @@ TEST(TooLarge, TablesAreRefusedWithTheirSize) {
 TEST(TooLarge, ALengthIsRefusedBeforeItIsPlanned) {
   EXPECT_TRUE(refused(bake(TestPlan{195'643'523'275'200}), CLFFT_MEM_OBJECT_ALLOCATION_FAILURE, {"bytes of memory"}));
   EXPECT_TRUE(refused(bake(TestPlan{55440, 55440, 55440}), CLFFT_MEM_OBJECT_ALLOCATION_FAILURE, {"bytes of memory"}));
+  const TestPlan in_place{2'095'133'040};
+  api::assume_device(in_place, {.local_bytes = 1 << 15, .max_buffer_bytes = 1 << 30});
+  EXPECT_TRUE(refused(bake(in_place), CLFFT_MEM_OBJECT_ALLOCATION_FAILURE, {"at least", "bytes of scratch"}));
 }
 
 class LongPrime : public FullTest<clfftPrecision> {};
