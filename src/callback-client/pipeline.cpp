@@ -12,7 +12,7 @@ namespace {
 
 // A kernel that calls a snippet once for each element, between the caller's buffer and one that the transform uses.
 Launch separate_kernel(const Session& session, const Problem& problem, clfftCallbackType type, const Snippet& snippet,
-                       const cl::Buffer& outer, const cl::Buffer& userdata, const cl::Buffer& staged) {
+                       const Buffer& outer, const Buffer& userdata, const Buffer& staged) {
   const bool pre = type == PRECALLBACK;
   const std::string call =
       pre ? fmt::format("clfft_staged[clfft_offset] = {}(clfft_outer, clfft_offset, clfft_userdata)", snippet.name)
@@ -28,12 +28,7 @@ Launch separate_kernel(const Session& session, const Problem& problem, clfftCall
       problem.is_double ? "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" : "", snippet.source,
       pre ? input_type(problem) : output_type(problem), call);
 
-  cl::Kernel kernel(session.build(source), "clfft_separate");
-  kernel.setArg(0, outer);
-  kernel.setArg(1, userdata);
-  kernel.setArg(2, staged);
-  kernel.setArg(3, cl_ulong{count});
-  return {session.queue, kernel, count};
+  return session.driver->kernel(source, "clfft_separate", {outer(), userdata(), staged()}, count);
 }
 
 // One way of running a scenario, on buffers of its own.
@@ -75,8 +70,8 @@ class Pipeline {
 
   [[nodiscard]] double time(std::size_t repeats) {
     launch();
-    session_->queue.finish();
-    return seconds_per_launch(repeats, [&] { launch(); }, [&] { session_->queue.finish(); });
+    session_->finish();
+    return seconds_per_launch(repeats, [&] { launch(); }, [&] { session_->finish(); });
   }
 
   [[nodiscard]] std::vector<Real> output() const { return read(output_); }
@@ -89,35 +84,35 @@ class Pipeline {
 
  private:
   void launch() {
-    if (before_) (*before_)();
+    if (before_) before_();
     plan_.enqueue(transform_input_, transform_output_);
-    if (after_) (*after_)();
+    if (after_) after_();
   }
 
-  [[nodiscard]] cl::Buffer poisoned(std::size_t scalars) const {
-    cl::Buffer buffer = session_->allocate(scalars * sizeof(Real));
+  [[nodiscard]] Buffer poisoned(std::size_t scalars) const {
+    Buffer buffer = session_->allocate(scalars * sizeof(Real));
     session_->poison(buffer);
     return buffer;
   }
 
-  [[nodiscard]] cl::Buffer userdata_of(const std::optional<Callback<Real>>& callback) const {
-    return callback && !callback->userdata.empty() ? session_->upload(callback->userdata) : cl::Buffer();
+  [[nodiscard]] Buffer userdata_of(const std::optional<Callback<Real>>& callback) const {
+    return callback && !callback->userdata.empty() ? session_->upload(callback->userdata) : Buffer();
   }
 
-  [[nodiscard]] std::vector<Real> read(const cl::Buffer& buffer) const {
+  [[nodiscard]] std::vector<Real> read(const Buffer& buffer) const {
     return buffer() == nullptr ? std::vector<Real>() : session_->read<Real>(buffer);
   }
 
   const Session* session_;
   Plan plan_;
-  cl::Buffer input_;
-  cl::Buffer output_;
-  cl::Buffer pre_userdata_;
-  cl::Buffer post_userdata_;
+  Buffer input_;
+  Buffer output_;
+  Buffer pre_userdata_;
+  Buffer post_userdata_;
   Buffers transform_input_;
   Buffers transform_output_;
-  std::optional<Launch> before_;
-  std::optional<Launch> after_;
+  Launch before_;
+  Launch after_;
 };
 
 // A snippet may store integers or infinities, which agree if their bits do.

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "opencl/device.hpp"
+#include "opencl/session.hpp"
 #include "scenarios.hpp"
 
 namespace clfft::client::callbacks {

@@ -21,9 +21,10 @@ foreach(name fftw3f_threads fftw3_threads fftw3l_threads fftw3f fftw3 fftw3l)
 endforeach()
 
 # What they share and that does call it.
-file(GLOB common CONFIGURE_DEPENDS command_line/*.cpp plans/*.cpp)
+file(GLOB common CONFIGURE_DEPENDS command_line/*.cpp cuda/*.cpp plans/*.cpp)
 add_library(clFFT_client_common STATIC ${common})
-target_link_libraries(clFFT_client_common PUBLIC clFFT_client_base clFFT Boost::program_options)
+target_link_libraries(clFFT_client_common PUBLIC clFFT_client_base clFFT Boost::program_options
+                      PRIVATE clFFT_cuda_driver)
 if(MSVC)
   target_sources(clFFT_client_common INTERFACE system/utf8.manifest)
 elseif(WIN32)

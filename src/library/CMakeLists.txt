@@ -5,6 +5,7 @@ find_path(OPENCL_HPP_INCLUDE_DIR CL/opencl.hpp HINTS ${OpenCL_INCLUDE_DIRS} REQU
 # The library's objects. Tests of its internals link these in place of the shared library.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/src/library/mpi/[^/]*$")
+list(FILTER sources EXCLUDE REGEX "/runtime/(cuda/driver|cuda/ptx|shared_library)\\.cpp$")
 add_library(clFFT_core OBJECT ${sources})
 set_target_properties(clFFT_core PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)
 if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
@@ -15,6 +16,14 @@ target_include_directories(clFFT_core PUBLIC . "${PROJECT_SOURCE_DIR}/src/includ
 target_include_directories(clFFT_core SYSTEM PUBLIC "${OPENCL_HPP_INCLUDE_DIR}" PRIVATE "${XXHASH_INCLUDE_DIR}")
 target_link_libraries(clFFT_core PUBLIC OpenCL::OpenCL Threads::Threads fmt::fmt-header-only ${CMAKE_DL_LIBS}
                       PRIVATE clFFT_warnings)
+
+# The way to CUDA's driver, which the clients take too for arrays and kernels of their own.
+add_library(clFFT_cuda_driver STATIC runtime/cuda/driver.cpp runtime/cuda/ptx.cpp runtime/shared_library.cpp)
+set_target_properties(clFFT_cuda_driver PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)
+target_compile_definitions(clFFT_cuda_driver PRIVATE CL_TARGET_OPENCL_VERSION=120)
+target_include_directories(clFFT_cuda_driver PUBLIC . PRIVATE "${PROJECT_SOURCE_DIR}/src/include")
+target_link_libraries(clFFT_cuda_driver PRIVATE OpenCL::OpenCL fmt::fmt-header-only ${CMAKE_DL_LIBS} clFFT_warnings)
+target_link_libraries(clFFT_core PUBLIC clFFT_cuda_driver)
 
 # ops/gemm/gemm.cl becomes the string cl_gemm in "ops/gemm/gemm.cl.hpp".
 file(GLOB_RECURSE kernels CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cl)
@@ -27,7 +36,7 @@ foreach(kernel ${kernels})
 endforeach()
 target_include_directories(clFFT_core SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded")
 
-add_library(clFFT $<TARGET_OBJECTS:clFFT_core>)
+add_library(clFFT $<TARGET_OBJECTS:clFFT_core> $<TARGET_OBJECTS:clFFT_cuda_driver>)
 set_target_properties(clFFT PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} INSTALL_RPATH "")
 target_include_directories(clFFT PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src/include>"
                                         "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")

@@ -57,18 +57,20 @@ class Probe {
   Probe(const Device& device, std::size_t rounds)
       : session_(device),
         rounds_(rounds),
-        program_(session_.build(fmt::format("#define TABLE_SIZE {}\n{}", table_size, kernels))),
+        context_(session_.context(), true),
+        queue_(session_.queue(), true),
+        program_(built(fmt::format("#define TABLE_SIZE {}\n{}", table_size, kernels), context_, device.handle)),
         group_(std::min<std::size_t>(256, std::bit_floor(device.handle.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>()))) {}
 
   [[nodiscard]] nlohmann::json copies(std::size_t bytes) const {
     const std::vector<float> values = noise<float>(0, bytes / sizeof(float));
-    const cl::Buffer from = session_.upload(values);
-    const cl::Buffer to = session_.allocate(bytes);
+    const Buffer from = session_.upload(values);
+    const Buffer to = session_.allocate(bytes);
     nlohmann::json rates;
     for (const std::size_t width : {1, 2, 4, 8, 16}) {
       cl::Kernel kernel(program_, fmt::format("copy_float{}", width).c_str());
-      kernel.setArg(0, from);
-      kernel.setArg(1, to);
+      kernel.setArg(0, cl::Buffer(from(), true));
+      kernel.setArg(1, cl::Buffer(to(), true));
       session_.poison(to);
       const double rate = 2 * static_cast<double>(bytes) / time(4, [&] { launch(kernel, values.size() / width); });
       require(session_.read<float>(to) == values, "a copy");
@@ -86,13 +88,13 @@ class Probe {
     cl_uint last_sum = 0;
     for (cl_uint i = 0; i < reads; ++i) last_sum = last_sum * static_cast<cl_uint>(items - 1) + table[i % table_size];
 
-    const cl::Buffer entries = session_.upload(table);
-    const cl::Buffer sums = session_.allocate(items * sizeof(cl_uint));
+    const Buffer entries = session_.upload(table);
+    const Buffer sums = session_.allocate(items * sizeof(cl_uint));
     nlohmann::json rates;
     for (const std::string memory : {"global", "local"}) {
       cl::Kernel kernel(program_, ("broadcast_" + memory).c_str());
-      kernel.setArg(0, entries);
-      kernel.setArg(1, sums);
+      kernel.setArg(0, cl::Buffer(entries(), true));
+      kernel.setArg(1, cl::Buffer(sums(), true));
       kernel.setArg(2, reads);
       session_.poison(sums);
       const double rate = static_cast<double>(items * reads) / time(1, [&] { launch(kernel, items); });
@@ -104,16 +106,16 @@ class Probe {
   }
 
   [[nodiscard]] nlohmann::json transfers(std::size_t bytes) const {
-    const cl::CommandQueue& queue = session_.queue;
     const std::vector<float> values = noise<float>(0, bytes / sizeof(float));
-    const cl::Buffer buffer = session_.allocate(bytes);
+    const Buffer memory_on_device = session_.allocate(bytes);
+    const cl::Buffer buffer(memory_on_device(), true);
     nlohmann::json rates;
     const auto measure = [&](const std::string& memory, float* host) {
       std::ranges::copy(values, host);
-      session_.poison(buffer);
-      const double in = time(1, [&] { queue.enqueueWriteBuffer(buffer, CL_FALSE, 0, bytes, host); });
+      session_.poison(memory_on_device);
+      const double in = time(1, [&] { queue_.enqueueWriteBuffer(buffer, CL_FALSE, 0, bytes, host); });
       std::fill_n(host, values.size(), 0.0F);
-      const double out = time(1, [&] { queue.enqueueReadBuffer(buffer, CL_FALSE, 0, bytes, host); });
+      const double out = time(1, [&] { queue_.enqueueReadBuffer(buffer, CL_FALSE, 0, bytes, host); });
       require(std::equal(values.begin(), values.end(), host), "a transfer");
       const auto size = static_cast<double>(bytes);
       fmt::print("  {:<34}{:9.1f} GB/s to the device, {:.1f} GB/s back\n", memory + " host memory:", size / in / 1e9,
@@ -121,11 +123,11 @@ class Probe {
       rates[memory] = {{"to_device", size / in}, {"to_host", size / out}};
     };
     measure("pageable", std::vector<float>(values.size()).data());
-    const cl::Buffer pinned(session_.context, CL_MEM_ALLOC_HOST_PTR, bytes);
-    void* const mapped = queue.enqueueMapBuffer(pinned, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes);
+    const cl::Buffer pinned(context_, CL_MEM_ALLOC_HOST_PTR, bytes);
+    void* const mapped = queue_.enqueueMapBuffer(pinned, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes);
     measure("pinned", static_cast<float*>(mapped));
-    queue.enqueueUnmapMemObject(pinned, mapped);
-    queue.finish();
+    queue_.enqueueUnmapMemObject(pinned, mapped);
+    queue_.finish();
     return rates;
   }
 
@@ -145,7 +147,7 @@ class Probe {
       std::function<void()> enqueue;
       std::vector<double> queued, awaited;
     };
-    const auto launch_empty = [&] { session_.queue.enqueueNDRangeKernel(empty, cl::NullRange, 1, 1); };
+    const auto launch_empty = [&] { queue_.enqueueNDRangeKernel(empty, cl::NullRange, 1, 1); };
     std::array<Contender, 2> contenders{
         {{"empty_kernel", "empty kernel:", launch_empty, {}, {}},
          {"transform_1024", "one 1024-point transform:", [&] { plan.enqueue(input, output); }, {}, {}}}};
@@ -155,7 +157,7 @@ class Probe {
         contender.queued.push_back(time(500, contender.enqueue));
         contender.awaited.push_back(time(100, [&] {
           contender.enqueue();
-          session_.queue.finish();
+          queue_.finish();
         }));
       }
     }
@@ -180,19 +182,21 @@ class Probe {
 
  private:
   void launch(const cl::Kernel& kernel, std::size_t items) const {
-    session_.queue.enqueueNDRangeKernel(kernel, cl::NullRange, items, group_);
+    queue_.enqueueNDRangeKernel(kernel, cl::NullRange, items, group_);
   }
 
   // The median time of a launch, after a round to warm up.
   template <class Enqueue>
   [[nodiscard]] double time(std::size_t launches, const Enqueue& enqueue) const {
     std::vector<double> samples(rounds_ + 1);
-    for (double& sample : samples) sample = seconds_per_launch(launches, enqueue, [&] { session_.queue.finish(); });
+    for (double& sample : samples) sample = seconds_per_launch(launches, enqueue, [&] { queue_.finish(); });
     return median({samples.begin() + 1, samples.end()});
   }
 
   Session session_;
   std::size_t rounds_;
+  cl::Context context_;
+  cl::CommandQueue queue_;
   cl::Program program_;
   std::size_t group_;
 };

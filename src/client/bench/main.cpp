@@ -53,7 +53,7 @@ std::vector<Shape> chosen_shapes(const Flags& flags, const Device& device) {
   if (!device.has_double() && std::erase_if(shapes, [](const Shape& shape) { return shape.problem.is_double; }) > 0)
     fmt::print(stderr, "Leaving out the f64 shapes, since {} has no double precision\n", device.name());
   for (const std::string& name : words_of(flags, "shape")) {
-    shapes.push_back({"named", parse_shape(name)});
+    shapes.push_back(shape_named("named", name));
     if (shapes.back().problem.is_double) device.require_double();
   }
   std::ranges::move(sweep_shapes(positive(flags, "sweep", 0), count_of(flags, "seed")), std::back_inserter(shapes));
@@ -75,6 +75,7 @@ std::vector<Library> chosen_libraries(const Flags& flags, const Device& device, 
   Settings settings{.platform = device.platform,
                     .device = device.index,
                     .threads = cpu ? device.handle.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>() : host_threads(),
+                    .cuda = given(flags, "cuda"),
                     .tune = given(flags, "tune"),
                     .explain = given(flags, "explain"),
                     .wisdom = text_of(flags, "wisdom"),
@@ -214,6 +215,8 @@ bool run_comparisons(const Flags& flags, const Device& device, const std::vector
 }
 
 bool run(const Flags& flags, const Device& device) {
+  if (given(flags, "cuda") && given(flags, "device-limits"))
+    throw Error("--device-limits measures OpenCL, and does not go with --cuda");
   const std::vector<Shape> shapes = chosen_shapes(flags, device);
   const std::size_t mebibytes = positive(flags, "mebibytes", device.is(CL_DEVICE_TYPE_CPU) ? 32 : 512);
   const std::size_t bytes = checked_product(mebibytes, mebibyte);
@@ -226,7 +229,8 @@ bool run(const Flags& flags, const Device& device) {
                  {"driver", device.handle.getInfo<CL_DRIVER_VERSION>()},
                  {"mebibytes", mebibytes},
                  {"rounds", rounds},
-                 {"tuned", given(flags, "tune")}}};
+                 {"tuned", given(flags, "tune")},
+                 {"cuda", given(flags, "cuda")}}};
   fmt::print("Device: {}\nEach batch fills {} MiB; each time is the median of {} rounds.\n", device.summary(),
              mebibytes, rounds);
 
@@ -255,7 +259,8 @@ Program describe() {
       .positional = {},
       .run = run};
   auto add = program.options.add_options();
-  add("shape", po::value<Words>()->value_name("SHAPE"), "c2c, r2c or c2r : f32 or f64 : lengths, fastest first");
+  add("shape", po::value<Words>()->value_name("SHAPE"),
+      "c2c, r2c or c2r : f32 or f64 : lengths, fastest first; then perhaps @batch");
   add("group", po::value<Words>()->value_name("LIST"), "pow2, large, smooth, prime, real, multi, or all");
   add("sweep", count_value(), "time N random lengths up to 2^20");
   add("seed", count_value(1), "the seed of the sweep");

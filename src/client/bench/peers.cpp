@@ -1,5 +1,7 @@
 #include "bench/peers.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace clfft::client::bench {
@@ -32,8 +34,9 @@ std::vector<std::string> peer_names(const std::vector<Library>& libraries) {
 
 Comparison shape_comparison(const Shape& shape, std::size_t bytes, const std::vector<std::string>& peers,
                             bool with_forms) {
-  const Problem problem = filling(shape.problem, bytes);
-  Comparison comparison{shape_name(problem), shape.group, {{ours, ours, {problem}}}};
+  const Problem problem = shape.has_batch ? shape.problem : filling(shape.problem, bytes);
+  const std::string name = shape_name(problem) + (shape.has_batch ? fmt::format("@{}", problem.batch) : "");
+  Comparison comparison{name, shape.group, {{ours, ours, {problem}}}};
   comparison.entries.push_back({floor_copy, floor_copy, copy_task(problem.batch * signal_bytes(problem))});
   for (const std::string& peer : peers) comparison.entries.push_back({peer, peer, {problem}});
   if (with_forms) add_forms(comparison, problem);

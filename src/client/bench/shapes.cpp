@@ -6,10 +6,18 @@
 #include <set>
 #include <utility>
 
+#include "bench/request.hpp"
 #include "system/error.hpp"
 #include "system/sizes.hpp"
 
 namespace clfft::client::bench {
+
+Shape shape_named(const std::string& group, const std::string& name) {
+  const std::size_t at = name.find('@');
+  Shape shape{group, parse_shape(name.substr(0, at)), at != std::string::npos};
+  if (shape.has_batch) shape.problem.batch = number_in(name.substr(at + 1), 1, std::size_t{1} << 40U, "a batch");
+  return shape;
+}
 
 std::vector<Shape> shapes_of_group(const std::string& group) {
   const std::vector<std::pair<std::string, std::vector<const char*>>> benchmark_set{

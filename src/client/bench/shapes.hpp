@@ -12,7 +12,11 @@ namespace clfft::client::bench {
 struct Shape {
   std::string group;
   Problem problem;
+  bool has_batch = false;  // Otherwise its batch fills --mebibytes.
 };
+
+// Such as c2c:f32:1024, or with a batch c2c:f32:1024@8.
+[[nodiscard]] Shape shape_named(const std::string& group, const std::string& name);
 
 // One group of the benchmark set, or "all".
 [[nodiscard]] std::vector<Shape> shapes_of_group(const std::string& group);

@@ -71,11 +71,12 @@ struct Settings {
   std::size_t platform = 0;
   std::size_t device = 0;
   unsigned threads = 1;  // Of a library on the host.
+  bool cuda = false;     // For this library.
   bool tune = false;
   bool explain = false;
   std::string wisdom;
   std::string library_path;  // Of another libclFFT.
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, platform, device, threads, tune, explain, wisdom, library_path)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, platform, device, threads, cuda, tune, explain, wisdom, library_path)
 
 }  // namespace clfft::client::bench

@@ -7,13 +7,14 @@
 #include <iostream>
 #include <new>
 
+#include "cuda/device.hpp"
 #include "plans/plan.hpp"
 #include "system/error.hpp"
 
 namespace clfft::client {
 namespace {
 
-po::options_description common_options() {
+po::options_description common_options(bool with_cuda) {
   po::options_description options("Device and help", help_columns);
   auto add = options.add_options();
   add("help,h", "print this help and exit");
@@ -25,10 +26,15 @@ po::options_description common_options() {
   add("all,a", "use the best device of any type (the default)");
   add("platform", count_value(), "the platform's number");
   add("device", count_value(), "the device's number among that platform's devices of the type");
+  if (with_cuda) add("cuda", "use CUDA's pointers and streams, on the CUDA device --device (default: 0)");
   return options;
 }
 
-DeviceRequest device_request(const Flags& flags) {
+Device chosen_device(const Flags& flags) {
+  if (given(flags, "cuda")) {
+    if (given(flags, "cpu") || given(flags, "platform")) throw Error("--cuda does not go with --cpu or --platform");
+    return cuda_device(given(flags, "device") ? count_of(flags, "device") : 0);
+  }
   if (flags.count("gpu") + flags.count("cpu") + flags.count("all") > 1) {
     throw Error("--gpu, --cpu and --all exclude one another");
   }
@@ -37,7 +43,7 @@ DeviceRequest device_request(const Flags& flags) {
   if (given(flags, "cpu")) request.type = CL_DEVICE_TYPE_CPU;
   if (given(flags, "platform")) request.platform = count_of(flags, "platform");
   if (given(flags, "device")) request.device = count_of(flags, "device");
-  return request;
+  return choose_device(request);
 }
 
 void print_versions(std::FILE* stream) {
@@ -56,7 +62,7 @@ const char* way_to_single(const Flags& flags, const po::options_description& opt
 
 bool run(int argc, const char* const* argv, const Program& program) {
   po::options_description options(program.usage, help_columns);
-  options.add(program.options).add(common_options());
+  options.add(program.options).add(common_options(program.takes_cuda));
   Flags flags;
   po::store(po::command_line_parser(argc, argv).options(options).positional(program.positional).run(), flags);
   po::notify(flags);
@@ -72,7 +78,7 @@ bool run(int argc, const char* const* argv, const Program& program) {
     fmt::print("{}", describe_platforms());
     return true;
   }
-  const Device device = choose_device(device_request(flags));
+  const Device device = chosen_device(flags);
   if (given(flags, "printChosen")) fmt::print(notes, "Chosen: {}\n{}", device.summary(), device.details());
   try {
     return program.run(flags, device);

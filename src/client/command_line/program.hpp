@@ -24,6 +24,7 @@ struct Program {
   po::options_description options;
   po::positional_options_description positional;
   std::function<bool(const Flags&, const Device&)> run;  // Says whether every check passed.
+  bool takes_cuda = true;
 };
 
 // The whole of a client's main(): the exit status is 0, or 1 after an error or a failed check.

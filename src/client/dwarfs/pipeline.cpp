@@ -6,19 +6,19 @@ namespace clfft::client::dwarfs {
 
 void Pipeline::upload() const {
   for (const auto& [buffer, bytes] : uploads_) {
-    session_->queue.enqueueWriteBuffer(buffer, CL_TRUE, 0, bytes.size(), bytes.data());
+    session_->driver->write(buffer(), 0, bytes);
   }
-  session_->queue.finish();
+  session_->finish();
 }
 
 void Pipeline::compute() const {
   for (const OperatorPlan& plan : plans_) plan.enqueue();
-  session_->queue.finish();
+  session_->finish();
 }
 
 void Pipeline::download() const {
   for (const auto& [buffer, bytes] : downloads_) {
-    session_->queue.enqueueReadBuffer(buffer, CL_TRUE, 0, bytes.size(), bytes.data());
+    session_->driver->read(buffer(), 0, bytes);
   }
 }
 

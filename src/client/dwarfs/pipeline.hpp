@@ -32,18 +32,18 @@ class Pipeline {
   explicit Pipeline(const Session& session) : session_(&session) {}
 
   template <class T>
-  [[nodiscard]] cl::Buffer input(const std::vector<T>& values) {
+  [[nodiscard]] Buffer input(const std::vector<T>& values) {
     return uploads_.emplace_back(session_->allocate(values.size() * sizeof(T)), std::as_bytes(std::span(values))).first;
   }
 
   // Sizes `values` too.
   template <class T>
-  [[nodiscard]] cl::Buffer output(std::vector<T>& values, std::size_t count) {
+  [[nodiscard]] Buffer output(std::vector<T>& values, std::size_t count) {
     return returned(session_->allocate(checked_product(count, sizeof(T))), values);
   }
 
   template <class T>
-  [[nodiscard]] cl::Buffer in_place(const std::vector<T>& before, std::vector<T>& after) {
+  [[nodiscard]] Buffer in_place(const std::vector<T>& before, std::vector<T>& after) {
     return returned(input(before), after);
   }
 
@@ -65,14 +65,14 @@ class Pipeline {
 
  private:
   template <class T>
-  [[nodiscard]] cl::Buffer returned(const cl::Buffer& buffer, std::vector<T>& values) {
+  [[nodiscard]] Buffer returned(const Buffer& buffer, std::vector<T>& values) {
     values.resize(buffer.getInfo<CL_MEM_SIZE>() / sizeof(T));
     return downloads_.emplace_back(buffer, std::as_writable_bytes(std::span(values))).first;
   }
 
   const Session* session_;
-  std::vector<std::pair<cl::Buffer, std::span<const std::byte>>> uploads_;
-  std::vector<std::pair<cl::Buffer, std::span<std::byte>>> downloads_;
+  std::vector<std::pair<Buffer, std::span<const std::byte>>> uploads_;
+  std::vector<std::pair<Buffer, std::span<std::byte>>> downloads_;
   std::deque<OperatorPlan> plans_;
 };
 

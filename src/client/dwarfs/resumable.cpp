@@ -67,7 +67,7 @@ void Resumable::run_in_strides(const std::string& activity, const Stride& take, 
     const std::size_t count = std::min(stride, steps_ - done_);
     const Clock::time_point start = Clock::now();
     const bool more = take(done_, count);
-    job_->session().queue.finish();
+    job_->session().finish();
     const double growth = std::min(most_growth, aim / Seconds(Clock::now() - start).count());
     stride = std::max<std::size_t>(1, static_cast<std::size_t>(growth * static_cast<double>(count)));
     done_ += count;
@@ -84,7 +84,7 @@ void Resumable::repeat(const std::string& activity, const std::function<bool()>&
   while (done_ < steps_) {
     if (!advance()) return;
     // The host's clock and the bar are true only of steps that the device has finished.
-    if (checkpoint_ || progress.visible()) job_->session().queue.finish();
+    if (checkpoint_ || progress.visible()) job_->session().finish();
     progress.advance_to(done_);
     const Seconds elapsed = Clock::now() - start;
     if (!checkpoint_ || elapsed < due) continue;

@@ -91,13 +91,13 @@ class Distributed {
   }
 
  private:
-  [[nodiscard]] cl::Buffer allocate(clfftSide side) const {
+  [[nodiscard]] Buffer allocate(clfftSide side) const {
     return session_.allocate(std::max<std::size_t>(part(side).bytes, sizeof(Real)));
   }
 
   const Session& session_;
   clfftMpiPlan plan_ = nullptr;
-  cl::Buffer input_, output_;
+  Buffer input_, output_;
   std::vector<Real> values_;
   clfftMpiOperands operands_{};
 };

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "opencl/device.hpp"
+#include "opencl/session.hpp"
 #include "problems/problem.hpp"
 
 namespace clfft::client::mpi {

@@ -129,6 +129,7 @@ Program describe() {
                   .options = po::options_description("Transform", help_columns),
                   .positional = {},
                   .run = run_distributed};
+  program.takes_cuda = false;
   auto add = program.options.add_options();
   add("lenX,x", count_value(256), "the length of the first axis");
   add("lenY,y", count_value(256), "the length of the second axis");

@@ -53,6 +53,7 @@ void Device::require_double() const {
 }
 
 std::string Device::summary() const {
+  if (open_cuda != nullptr) return fmt::format("{} (GPU, --cuda --device {})", name(), index);
   return fmt::format("{} ({}, --platform {} --device {})", name(), type_name(handle.getInfo<CL_DEVICE_TYPE>()),
                      platform, index);
 }
@@ -135,39 +136,6 @@ std::string describe_platforms() {
     }
   }
   return text;
-}
-
-Launch::Launch(cl::CommandQueue queue, cl::Kernel kernel, std::size_t count)
-    : queue_(std::move(queue)),
-      kernel_(std::move(kernel)),
-      group_(std::min<std::size_t>(
-          256, kernel_.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(queue_.getInfo<CL_QUEUE_DEVICE>()))),
-      items_((count + group_ - 1) / group_ * group_) {}
-
-void Session::require_room(std::size_t bytes) const {
-  const cl_ulong limit = device.handle.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>();
-  if (bytes > limit) {
-    throw Error("a buffer of {} bytes is needed, and the device allows {} (CLFFT_INVALID_BUFFER_SIZE)", bytes, limit);
-  }
-}
-
-cl::Buffer Session::allocate(std::size_t bytes) const {
-  require_room(bytes);
-  return {context, CL_MEM_READ_WRITE, bytes};
-}
-
-cl::Program Session::build(const std::string& source) const {
-  cl::Program program(context, source);
-  try {
-    program.build(device.handle);
-  } catch (const cl::BuildError&) {
-    throw Error("a kernel does not compile:\n{}", program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device.handle));
-  }
-  return program;
-}
-
-void Session::poison(const cl::Buffer& buffer) const {
-  queue.enqueueFillBuffer(buffer, cl_uchar{0xff}, 0, buffer.getInfo<CL_MEM_SIZE>());
 }
 
 }  // namespace clfft::client

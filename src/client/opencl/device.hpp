@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,10 +10,13 @@
 
 namespace clfft::client {
 
+class Driver;
+
 struct Device {
   cl::Device handle;
   std::size_t platform = 0;
-  std::size_t index = 0;  // Among all the devices of its platform.
+  std::size_t index = 0;                                                // Among all the devices of its platform.
+  std::shared_ptr<const Driver> (*open_cuda)(const Device&) = nullptr;  // Null to work through OpenCL.
 
   [[nodiscard]] bool is(cl_device_type type) const { return (handle.getInfo<CL_DEVICE_TYPE>() & type) != 0; }
   [[nodiscard]] std::string name() const { return handle.getInfo<CL_DEVICE_NAME>(); }
@@ -42,57 +46,5 @@ struct DeviceRequest {
 
 // Every platform with its devices, for people.
 [[nodiscard]] std::string describe_platforms();
-
-// A kernel with its arguments set, to run on at least `count` work-items: it must ignore those past the last.
-class Launch {
- public:
-  Launch(cl::CommandQueue queue, cl::Kernel kernel, std::size_t count);
-
-  void operator()() const { queue_.enqueueNDRangeKernel(kernel_, cl::NullRange, items_, group_); }
-
- private:
-  cl::CommandQueue queue_;
-  cl::Kernel kernel_;
-  std::size_t group_;
-  std::size_t items_;
-};
-
-// A context and an in-order queue on one device.
-struct Session {
-  explicit Session(Device chosen) : device(std::move(chosen)), context(device.handle), queue(context, device.handle) {}
-
-  // Both throw if the device cannot hold so much in one buffer.
-  void require_room(std::size_t bytes) const;
-  [[nodiscard]] cl::Buffer allocate(std::size_t bytes) const;
-
-  // A failure carries the compiler's log.
-  [[nodiscard]] cl::Program build(const std::string& source) const;
-
-  template <class T>
-  void write(const cl::Buffer& buffer, const std::vector<T>& values) const {
-    queue.enqueueWriteBuffer(buffer, CL_TRUE, 0, values.size() * sizeof(T), values.data());
-  }
-
-  template <class T>
-  [[nodiscard]] cl::Buffer upload(const std::vector<T>& values) const {
-    cl::Buffer buffer = allocate(values.size() * sizeof(T));
-    write(buffer, values);
-    return buffer;
-  }
-
-  template <class T>
-  [[nodiscard]] std::vector<T> read(const cl::Buffer& buffer) const {
-    std::vector<T> values(buffer.getInfo<CL_MEM_SIZE>() / sizeof(T));
-    queue.enqueueReadBuffer(buffer, CL_TRUE, 0, values.size() * sizeof(T), values.data());
-    return values;
-  }
-
-  // Sets every bit, which is a NaN in every precision.
-  void poison(const cl::Buffer& buffer) const;
-
-  Device device;
-  cl::Context context;
-  cl::CommandQueue queue;
-};
 
 }  // namespace clfft::client

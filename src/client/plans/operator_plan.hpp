@@ -28,7 +28,7 @@ class OperatorPlan : public PlanOwner {
   template <class Descriptor>
   OperatorPlan(const Session& session, clfftStatus (*create)(clfftPlanHandle*, cl_context, const Descriptor*),
                const Descriptor& descriptor, Buffers buffers)
-      : PlanOwner(session.queue), buffers_(std::move(buffers)) {
+      : PlanOwner(session), buffers_(std::move(buffers)) {
     check(create(&handle_, session.context(), &descriptor));
     bake();
   }

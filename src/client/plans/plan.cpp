@@ -30,7 +30,7 @@ Setup::Setup(bool dump_kernels) {
 }
 
 Plan::Plan(const Session& session, const Problem& problem, const Placement& placement)
-    : PlanOwner(session.queue), direction_(problem.backward() ? CLFFT_BACKWARD : CLFFT_FORWARD) {
+    : PlanOwner(session), direction_(problem.backward() ? CLFFT_BACKWARD : CLFFT_FORWARD) {
   const auto& [input, output, in_place] = placement;
   std::vector<clfftAxis> axes(problem.lengths.size());
   for (std::size_t i = 0; i < axes.size(); ++i) axes[i] = {problem.lengths[i], input.strides[i], output.strides[i]};
@@ -50,7 +50,7 @@ PlanOwner::~PlanOwner() {
 void Plan::set_scale(double scale) const { check(clfftSetPlanScaleDouble(handle_, direction_, scale)); }
 
 void Plan::set_callback(clfftCallbackType type, const std::string& name, const std::string& source,
-                        const cl::Buffer& userdata) const {
+                        const Buffer& userdata) const {
   cl_mem memory = userdata();
   const bool any = memory != nullptr;
   check(clfftSetPlanCallback(handle_, name.c_str(), source.c_str(), 0, type, any ? &memory : nullptr, any ? 1 : 0));
@@ -58,11 +58,11 @@ void Plan::set_callback(clfftCallbackType type, const std::string& name, const s
 
 void Plan::bake(bool tune) {
   check(clfftSetPlanEffort(handle_, tune ? CLFFT_MEASURE : CLFFT_ESTIMATE));
-  check(clfftBakePlan(handle_, 1, &queue_(), nullptr, nullptr));
+  check(clfftBakePlan(handle_, 1, &queue_, nullptr, nullptr));
 }
 
 void Plan::enqueue(const Buffers& input, const Buffers& output) {
-  check(clfftEnqueueTransform(handle_, direction_, 1, &queue_(), 0, nullptr, nullptr, handles(input).data(),
+  check(clfftEnqueueTransform(handle_, direction_, 1, &queue_, 0, nullptr, nullptr, handles(input).data(),
                               handles(output).data(), nullptr));
 }
 
@@ -75,7 +75,7 @@ std::vector<double> Plan::pass_seconds(const Buffers& input, const Buffers& outp
     operands.output[plane].memory = handles(output).at(plane);
   }
   std::vector<double> seconds(passes());
-  check(clfftProfileTransform(handle_, queue_(), &operands, static_cast<cl_uint>(seconds.size()), seconds.data()));
+  check(clfftProfileTransform(handle_, queue_, &operands, static_cast<cl_uint>(seconds.size()), seconds.data()));
   return seconds;
 }
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "opencl/device.hpp"
+#include "opencl/session.hpp"
 #include "problems/layout.hpp"
 #include "problems/problem.hpp"
 
@@ -25,7 +25,7 @@ class Setup {
   ~Setup() { clfftTeardown(); }
 };
 
-using Buffers = std::vector<cl::Buffer>;  // One for each plane.
+using Buffers = std::vector<Buffer>;  // One for each plane.
 
 // Owns a plan of any kind.
 class PlanOwner {
@@ -39,13 +39,13 @@ class PlanOwner {
   [[nodiscard]] std::string description() const;
 
  protected:
-  explicit PlanOwner(cl::CommandQueue queue) : queue_(std::move(queue)) {}
+  explicit PlanOwner(const Session& session) : queue_(session.queue()) {}
   ~PlanOwner();
 
   // Calls get(capacity, text, needed) as the library's functions that give text expect.
   [[nodiscard]] static std::string fetch_text(const std::function<clfftStatus(std::size_t, char*, std::size_t*)>& get);
 
-  cl::CommandQueue queue_;
+  cl_command_queue queue_;  // The session outlives its plans.
   clfftPlanHandle handle_ = 0;
 };
 
@@ -56,7 +56,7 @@ class Plan : public PlanOwner {
 
   void set_scale(double scale) const;
   void set_callback(clfftCallbackType type, const std::string& name, const std::string& source,
-                    const cl::Buffer& userdata = {}) const;
+                    const Buffer& userdata = {}) const;
   void bake(bool tune);
 
   // The output is ignored in place.

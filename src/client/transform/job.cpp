@@ -41,7 +41,7 @@ std::vector<Real> load(const Session& session, const Job& job, const std::vector
 template <class Real>
 std::vector<Real> unload(const Session& session, const Job& job, const Buffers& buffers) {
   Planes<Real> planes;
-  for (const cl::Buffer& buffer : buffers) planes.push_back(session.read<Real>(buffer));
+  for (const Buffer& buffer : buffers) planes.push_back(session.read<Real>(buffer));
   return gather(job.placement.output, job.problem.batch, planes);
 }
 
@@ -70,8 +70,8 @@ double time_plan(const Session& session, const Job& job, Plan& plan, const Buffe
     plan.bake(job.tune);
   }
   plan.enqueue(input, output);
-  session.queue.finish();
-  return seconds_per_launch(job.repeats, [&] { plan.enqueue(input, output); }, [&] { session.queue.finish(); });
+  session.finish();
+  return seconds_per_launch(job.repeats, [&] { plan.enqueue(input, output); }, [&] { session.finish(); });
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "opencl/device.hpp"
+#include "opencl/session.hpp"
 #include "problems/layout.hpp"
 #include "problems/problem.hpp"
 

@@ -49,7 +49,7 @@ bool run_and_report(const Flags& flags, const Device& device, const Job& job,
 
 bool stream_and_report(const Flags& flags, const Device& best, const Job& job,
                        const std::function<void(Streamer&)>& feed) {
-  forbid(flags, {"explain"}, "does not go with a batch that is streamed");
+  forbid(flags, {"explain", "cuda"}, "does not go with a batch that is streamed");
   const std::vector<Device> devices =
       given(flags, "devices") ? choose_devices(text_of(flags, "devices")) : std::vector{best};
   if (!given(flags, "json")) print_heading(devices, job);

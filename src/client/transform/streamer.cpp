@@ -106,14 +106,15 @@ void Streamer::time(std::span<const std::byte> input, std::span<std::byte> outpu
     });
     while (jobs-- > 0) queue_.take_any().value().check();
   };
+  const cl::CommandQueue direct(first_.queue(), true);
   cl::Buffer buffer;
   const auto by_driver = [&] {
     for_each_chunk(input, output, job_.problem.batch, [&](auto from, auto to) {
-      if (buffer() == nullptr) buffer = first_.allocate(std::max(from.size(), to.size()));
-      first_.queue.enqueueWriteBuffer(buffer, CL_FALSE, 0, from.size(), from.data());
-      first_.queue.enqueueReadBuffer(buffer, CL_FALSE, 0, to.size(), to.data());
+      if (buffer() == nullptr) buffer = cl::Buffer(first_.allocate(std::max(from.size(), to.size()))(), true);
+      direct.enqueueWriteBuffer(buffer, CL_FALSE, 0, from.size(), from.data());
+      direct.enqueueReadBuffer(buffer, CL_FALSE, 0, to.size(), to.data());
     });
-    first_.queue.finish();
+    direct.finish();
   };
   outcome_.seconds = outcome_.transfer_seconds = std::numeric_limits<double>::infinity();
   by_queue();

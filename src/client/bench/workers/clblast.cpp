@@ -35,7 +35,7 @@ class ClblastBackend : public OpenclBackend {
     cl_command_queue queue = session().queue();
     std::size_t scratch_bytes = 0;
     check(clblast::GemmTempBufferSize<Real>(rows, plain, plain, m, n, k, 0, k, 0, n, 0, n, &queue, scratch_bytes));
-    const cl::Buffer scratch = scratch_bytes > 0 ? session().allocate(scratch_bytes) : cl::Buffer();
+    const Buffer scratch = scratch_bytes > 0 ? session().allocate(scratch_bytes) : Buffer();
     return std::make_unique<Call>([=, &gemm]() mutable {
       check(clblast::Gemm<Real>(rows, plain, plain, m, n, k, 1, buffer_of(*gemm.a), 0, k, buffer_of(*gemm.b), 0, n, 0,
                                 buffer_of(*gemm.c), 0, n, &queue, nullptr, scratch()));

@@ -15,21 +15,18 @@ class CopyBackend : public OpenclBackend {
 
   std::unique_ptr<Transform> plan(const Task& /*task*/, const Arrays& input, const Arrays& output) override {
     const cl_ulong count = input.bytes / (width_ * sizeof(float));
-    cl::Kernel kernel(program_, "copy");
-    kernel.setArg(0, cl::Buffer(buffer_of(*input.planes[0]), true));
-    kernel.setArg(1, cl::Buffer(buffer_of(*output.planes[0]), true));
-    kernel.setArg(2, count);
-    return std::make_unique<Call>(Launch(session().queue, kernel, count));
+    const std::vector arrays{buffer_of(*input.planes[0]), buffer_of(*output.planes[0])};
+    return std::make_unique<Call>(session().driver->kernel(source_, "copy", arrays, count));
   }
 
  private:
   std::size_t width_ = session().device.is(CL_DEVICE_TYPE_CPU) ? 16 : 4;
-  cl::Program program_ = session().build(fmt::format(R"(
+  std::string source_ = fmt::format(R"(
 __kernel void copy(__global const float{0}* from, __global float{0}* to, ulong count) {{
   const size_t i = get_global_id(0);
   if (i < count) to[i] = from[i];
 }})",
-                                                     width_));
+                                    width_);
 };
 
 }  // namespace

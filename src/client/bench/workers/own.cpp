@@ -5,6 +5,7 @@
 
 #include "bench/operation.hpp"
 #include "bench/workers/opencl_backend.hpp"
+#include "cuda/device.hpp"
 #include "plans/plan.hpp"
 #include "system/error.hpp"
 
@@ -26,8 +27,9 @@ void attenuate(__global void* output, uint offset, __global void* userdata, floa
                                 post_callback_gain));
 }
 
-void add_filter(const Plan& plan, const Session& session, const Task& task) {
-  const cl::Buffer values = session.upload(task.filter<float>());
+// Gives the filter's values, which a plan on CUDA cannot retain.
+Buffer add_filter(const Plan& plan, const Session& session, const Task& task) {
+  Buffer values = session.upload(task.filter<float>());
   const std::vector<cl_ulong> lengths(task.problem.lengths.begin(), task.problem.lengths.end());
   const clfftFilter filter{.size = sizeof filter,
                            .mode = CLFFT_CIRCULAR,
@@ -37,6 +39,7 @@ void add_filter(const Plan& plan, const Session& session, const Task& task) {
                            .lengths = lengths.data(),
                            .values = {values(), 0}};
   check(clfftSetPlanFilter(plan.handle(), &filter));
+  return values;
 }
 
 class OwnTransform : public Transform {
@@ -49,7 +52,7 @@ class OwnTransform : public Transform {
         explain_(settings.explain) {
     plan_.set_scale(task.scale());
     if (task.variant == Variant::callbacks) add_callbacks(plan_);
-    if (task.variant == Variant::convolution) add_filter(plan_, session, task);
+    if (task.variant == Variant::convolution) filter_ = add_filter(plan_, session, task);
     if (task.variant == Variant::half) {
       check(clfftSetPlanStorage(plan_.handle(), CLFFT_INPUT, CLFFT_STORAGE_HALF));
       check(clfftSetPlanStorage(plan_.handle(), CLFFT_OUTPUT, CLFFT_STORAGE_HALF));
@@ -73,6 +76,7 @@ class OwnTransform : public Transform {
   Plan plan_;
   Buffers input_;
   Buffers output_;
+  Buffer filter_;
   bool explain_;
 };
 
@@ -101,7 +105,8 @@ class OwnRoutine : public Routine {
 
 class OwnBackend : public OpenclBackend {
  public:
-  explicit OwnBackend(const Settings& settings) : OpenclBackend(settings), settings_(settings) {}
+  explicit OwnBackend(const Settings& settings)
+      : OpenclBackend(settings.cuda ? cuda_device(settings.device) : device_of(settings)), settings_(settings) {}
 
   // Another libclFFT has the same soname, but not this function.
   [[nodiscard]] std::string version() const override {

@@ -24,7 +24,7 @@ void run_nqueens(Job& job) {
   queens.order = order_of(job);
   std::vector<cl_ulong> counts;
   Pipeline pipeline(job.session());
-  const cl::Buffer buffer = pipeline.output(counts, 3);
+  const Buffer buffer = pipeline.output(counts, 3);
   const OperatorPlan& plan = pipeline.add(clfftCreateQueensPlan, queens, {buffer});
   job.explain(pipeline);
 

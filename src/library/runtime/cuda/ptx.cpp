@@ -22,7 +22,7 @@ std::string ptx_for_cuda(std::string ptx, std::string_view chip) {
   const std::size_t line = ptx.find(directive), old_chip = line + directive.size();
   if (line == std::string::npos)
     throw base::Error(CLFFT_INVALID_BINARY, "NVIDIA's OpenCL compiler gave a program that is not PTX");
-  ptx.replace(old_chip, ptx.find_first_of(", \r\n", old_chip) - old_chip, chip);
+  if (!chip.empty()) ptx.replace(old_chip, ptx.find_first_of(", \r\n", old_chip) - old_chip, chip);
 
   for (std::size_t at = 0; (at = ptx.find(environment, at)) != std::string::npos;) {
     const std::size_t digits = at + environment.size(), end = ptx.find_first_not_of("0123456789", digits);
