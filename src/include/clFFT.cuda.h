@@ -14,7 +14,8 @@
  *
  * - A plan uses its device's primary context, as CUDA's runtime does. The thread's current context is left as it was.
  * - A pointer may lie anywhere in device or managed memory, and must be aligned to its element.
- * - A plan cannot retain memory. Keep a filter until the first run has ended, and userdata until the last.
+ * - A plan cannot retain memory. Keep userdata until the last run has ended. Keep a filter until the first run outside
+ *   a capture has ended, and as long as you replay a graph that was captured before that.
  * - The arrays of an operator's descriptor, such as a graph's offsets, may be on the host or on the device. Creating
  *   the plan copies them, and in the second case first waits for the device.
  * - The stream orders the work, so there are no events: wait lists must be empty, and no event can be asked for.

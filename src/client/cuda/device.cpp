@@ -7,6 +7,7 @@
 
 #include "plans/plan.hpp"
 #include "runtime/cuda/driver.hpp"
+#include "runtime/cuda/handles.hpp"
 #include "runtime/cuda/ptx.hpp"
 #include "system/error.hpp"
 
@@ -33,7 +34,7 @@ class CudaDriver : public Driver {
   [[nodiscard]] std::shared_ptr<void> allocate(std::size_t bytes) const override {
     void* memory = nullptr;
     driver().allocate(&memory, bytes);
-    return {memory, [](void* doomed) { driver().free.attempt(doomed); }};
+    return {clfftCudaMemory(memory), [memory](void*) { driver().free.attempt(memory); }};
   }
   void write(cl_mem to, std::size_t offset, std::span<const std::byte> bytes) const override {
     driver().copy(at(to, offset), bytes.data(), bytes.size(), nullptr);
@@ -44,10 +45,10 @@ class CudaDriver : public Driver {
     finish();
   }
   void copy(cl_mem to, std::size_t offset, cl_mem from, std::size_t bytes) const override {
-    driver().copy(at(to, offset), from, bytes, nullptr);
+    driver().copy(at(to, offset), at(from), bytes, nullptr);
   }
   void fill(cl_mem to, unsigned char byte, std::size_t bytes) const override {
-    driver().fill(to, byte, bytes, nullptr);
+    driver().fill(at(to), byte, bytes, nullptr);
   }
   void finish() const override { driver().synchronize_stream(nullptr); }
 
@@ -60,16 +61,18 @@ class CudaDriver : public Driver {
     void *module = nullptr, *function = nullptr;
     driver().load_module(&module, ptx.c_str(), 0, nullptr, nullptr);
     driver().find_kernel(&function, module, name);
+    std::vector<void*> pointers(buffers.size());
+    std::ranges::transform(buffers, pointers.begin(), runtime::cuda_pointer);
     return [=]() mutable {
-      std::vector<void*> arguments(buffers.size() + 1, &count);
-      std::ranges::transform(buffers, arguments.begin(), [](cl_mem& buffer) { return static_cast<void*>(&buffer); });
+      std::vector<void*> arguments(pointers.size() + 1, &count);
+      std::ranges::transform(pointers, arguments.begin(), [](void*& pointer) { return static_cast<void*>(&pointer); });
       const auto groups = static_cast<unsigned>((count + group - 1) / group);
       driver().launch(function, groups, 1, 1, group, 1, 1, 0, nullptr, arguments.data(), nullptr);
     };
   }
 
  private:
-  static void* at(cl_mem memory, std::size_t offset) { return reinterpret_cast<std::byte*>(memory) + offset; }
+  static void* at(cl_mem memory, std::size_t offset = 0) { return runtime::cuda_pointer(memory) + offset; }
 
   cl::Device compiler_;
   cl_context context_ = nullptr;

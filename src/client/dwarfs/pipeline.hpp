@@ -66,7 +66,7 @@ class Pipeline {
  private:
   template <class T>
   [[nodiscard]] Buffer returned(const Buffer& buffer, std::vector<T>& values) {
-    values.resize(buffer.getInfo<CL_MEM_SIZE>() / sizeof(T));
+    values.resize(buffer.bytes / sizeof(T));
     return downloads_.emplace_back(buffer, std::as_writable_bytes(std::span(values))).first;
   }
 

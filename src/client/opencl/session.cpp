@@ -67,7 +67,8 @@ Session::Session(Device chosen)
       driver(device.open_cuda != nullptr ? device.open_cuda(device) : std::make_shared<OpenclDriver>(device.handle)) {}
 
 void Session::require_room(std::size_t bytes) const {
-  const cl_ulong limit = device.handle.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>();
+  const cl_ulong limit = device.open_cuda != nullptr ? device.handle.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>()
+                                                     : device.handle.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>();
   if (bytes > limit) {
     throw Error("a buffer of {} bytes is needed, and the device allows {} (CLFFT_INVALID_BUFFER_SIZE)", bytes, limit);
   }

@@ -21,7 +21,9 @@ cl_command_queue clfftCudaQueue(clfftCudaStream stream) {
   return cuda_handle<cl_command_queue>(reinterpret_cast<std::uintptr_t>(stream));
 }
 
-cl_mem clfftCudaMemory(const void* pointer) { return static_cast<cl_mem>(const_cast<void*>(pointer)); }
+cl_mem clfftCudaMemory(const void* pointer) {
+  return pointer != nullptr ? cuda_handle<cl_mem>(reinterpret_cast<std::uintptr_t>(pointer)) : nullptr;
+}
 
 clfftStatus clfftCudaBakePlan(clfftPlanHandle plan) {
   cl_command_queue any = clfftCudaQueue(nullptr);

@@ -44,13 +44,16 @@ class BakedTransform : public runtime::Baked {
       launch(executor, schedule_.passes.size() + i, schedule_.filter_passes[i], {}, {0, 1});
   }
 
-  void enqueue(Executor& executor, const Operands& operands) override {
+  void check(const Operands& operands) const override {
     const auto in = operands.buffers.first(plane_count(problem_.in)), out = operands.buffers.subspan(in.size());
     if (!sides_may_coincide_ && std::ranges::find_first_of(in, out, &runtime::Buffer::starts_with) != in.end())
       throw base::Error(CLFFT_INVALID_ARG_VALUE,
                         "the input buffer is also the output, but the two sides lie differently in it");
     if (!problem_.out.callback && out.size() == 2 && out[0].starts_with(out[1]))
       throw base::Error(CLFFT_INVALID_ARG_VALUE, "the result's real and imaginary planes are the same memory");
+  }
+
+  void enqueue(Executor& executor, const Operands& operands) override {
     for (Count first = 0; first < operands.batch; first += schedule_.chunk_items)
       for (std::size_t i = 0; i < schedule_.passes.size(); ++i)
         launch(executor, i, schedule_.passes[i], operands,

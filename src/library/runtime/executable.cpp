@@ -35,6 +35,7 @@ void Executable::skip_preparation(Queue& queue, std::uint8_t byte) {
 }
 
 void Executable::enqueue(Queue& queue, const Operands& operands, const Buffer& given_scratch) {
+  baked_->check(operands);
   queue_ = &queue;
   operands_ = &operands;
   if (given_scratch.memory != nullptr || program().scratch_bytes == 0)

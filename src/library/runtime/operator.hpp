@@ -65,6 +65,8 @@ class Baked {
  public:
   virtual ~Baked() = default;
 
+  // Throws for operands that the program cannot take, before anything is enqueued.
+  virtual void check(const Operands& /*operands*/) const {}
   // The launches that fill the tables without contents, before the first run.
   virtual void prepare(Executor& /*executor*/) {}
   virtual void enqueue(Executor& executor, const Operands& operands) = 0;

@@ -13,14 +13,20 @@ class ScratchPool {
  public:
   ScratchPool(const Context& context, Count bytes) : context_(context), bytes_(bytes) {}
 
-  // Calls `enqueue(buffer)`, which adds the commands that use the buffer to the queue. If that throws, nobody knows
-  // when they end, so the buffer is left to them.
+  // Calls `enqueue(buffer)`, which adds the commands that use the buffer to the queue. The buffer comes back even if
+  // that throws: a graph captured earlier may still name it.
   template <class Enqueue>
   void lend(Queue& queue, const Enqueue& enqueue) {
     Buffer buffer = take(queue);
     queue.will_mark();
-    enqueue(std::as_const(buffer));
-    entries_.push_back({std::move(buffer), queue.mark()});
+    const auto give_back = [&] { entries_.push_back({std::move(buffer), queue.mark()}); };
+    try {
+      enqueue(std::as_const(buffer));
+    } catch (...) {
+      give_back();
+      throw;
+    }
+    give_back();
   }
 
  private:

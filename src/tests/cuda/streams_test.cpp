@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "runtime/cuda/context.hpp"
+#include "runtime/cuda/handles.hpp"
 #include "runtime/opencl/program_cache.hpp"
 #include "runtime/temporary_store.hpp"
 #include "support/checker.hpp"
@@ -19,6 +20,11 @@ namespace {
 using runtime::cuda::CudaContext;
 using runtime::cuda::driver;
 using runtime::cuda::Function;
+
+template <class T>
+T* pointer_of(const cl::Buffer& array) {
+  return reinterpret_cast<T*>(runtime::cuda_pointer(array()));
+}
 
 class Cuda : public testing::Test {
  protected:
@@ -57,17 +63,19 @@ TEST_F(Cuda, RefusesWhatIsNotItsOwnAndRunsNothing) {
   std::vector<float> host = ramp(16, 1);
   const cl::Buffer out = upload(host);
   const auto run = [&](const void* input) {
-    return clfftCudaEnqueueTransform(plan, CLFFT_FORWARD, nullptr, input, out());
+    return clfftCudaEnqueueTransform(plan, CLFFT_FORWARD, nullptr, input, pointer_of<float>(out));
   };
   EXPECT_TRUE(refused(run(host.data()), CLFFT_INVALID_MEM_OBJECT, {"the input buffer", "host memory"}));
   const cl::Buffer in = upload(host);
-  EXPECT_TRUE(refused(run(reinterpret_cast<float*>(in()) + 1), CLFFT_INVALID_ARG_VALUE, {"multiple of 8"}));
-  EXPECT_TRUE(refused(run(reinterpret_cast<float*>(in()) + 2), CLFFT_INVALID_BUFFER_SIZE));
+  EXPECT_TRUE(refused(run(pointer_of<float>(in) + 1), CLFFT_INVALID_ARG_VALUE, {"multiple of 8"}));
+  EXPECT_TRUE(refused(run(pointer_of<float>(in) + 2), CLFFT_INVALID_BUFFER_SIZE));
 
   const cl::Context opencl(machine().device);
   EXPECT_TRUE(refused(bake(plan, cl::CommandQueue(opencl, machine().device)), CLFFT_INVALID_COMMAND_QUEUE, {"CUDA"}));
   const cl::Buffer foreign(opencl, CL_MEM_READ_WRITE, 64);
-  EXPECT_TRUE(refused(run(foreign()), CLFFT_INVALID_MEM_OBJECT, {"OpenCL buffer"}));
+  const clfftOperands mixed{sizeof mixed, CLFFT_FORWARD, {{foreign(), 0}, {}}, {{out(), 0}, {}}, {}, 0};
+  EXPECT_TRUE(refused(clfftEnqueueOperands(plan, machine().queue(), &mixed, 0, nullptr, nullptr),
+                      CLFFT_INVALID_MEM_OBJECT, {"OpenCL buffer"}));
   const clfftOperands operands{sizeof operands, CLFFT_FORWARD, {{in(), 0}, {}}, {{out(), 0}, {}}, {}, 0};
   cl_event done = nullptr;
   EXPECT_TRUE(
@@ -84,20 +92,16 @@ TEST_F(Cuda, TakesAnyPointerAlignedToItsElement) {
   const Fft plan = Fft::real_forward(machine().context(), {length});
   const cl::Buffer in = upload(std::vector<float>(length + 3, 1)), out = upload(std::vector<float>(length + 8));
   for (int shift = 0; shift < 4; ++shift) {
-    plan.forward(machine().queue(), cuda::memory(reinterpret_cast<float*>(in()) + shift),
-                 cuda::memory(reinterpret_cast<cl_float2*>(out()) + shift));
+    plan.forward(machine().queue(), cuda::memory(pointer_of<float>(in) + shift),
+                 cuda::memory(pointer_of<cl_float2>(out) + shift));
     EXPECT_EQ(download<float>(out).at(2 * static_cast<std::size_t>(shift)), length) << shift;
   }
 }
 
 TEST_F(Cuda, ReadsAnOperatorsStructureOnTheDevice) {
   const cl::Buffer offsets = upload(std::vector<cl_ulong>{0, 2, 3}), indices = upload(std::vector<cl_uint>{0, 1, 1});
-  const clfftSpmv descriptor{sizeof descriptor,
-                             CLFFT_SINGLE,
-                             2,
-                             2,
-                             reinterpret_cast<cl_ulong*>(offsets()),
-                             reinterpret_cast<cl_uint*>(indices())};
+  const clfftSpmv descriptor{sizeof descriptor,           CLFFT_SINGLE, 2, 2, pointer_of<cl_ulong>(offsets),
+                             pointer_of<cl_uint>(indices)};
   const cl::Buffer values = upload(std::vector{1.F, 2.F, 3.F}), x = upload(std::vector{10.F, 100.F}),
                    y = upload(ramp(2, 1));
   Spmv(machine().context(), descriptor).enqueue(machine().queue(), {{values(), x(), y()}});

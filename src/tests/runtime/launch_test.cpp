@@ -158,13 +158,13 @@ TEST_P(ScratchPools, PassAnIdleBufferToAnotherQueue) {
   finish(other_queue);
 }
 
-TEST_P(ScratchPools, ForgetABufferWhoseUseFailed) {
+TEST_P(ScratchPools, KeepABufferWhoseUseFailed) {
   const cl::Buffer first = borrow(queue, {}, 1);
   Chain chain(queue, {}, Events::last);
   EXPECT_THROW(pool.lend(chain, [](const runtime::Buffer&) { throw std::runtime_error("half enqueued"); }),
                std::runtime_error);
   finish(queue);
-  EXPECT_NE(borrow(queue, {}, 2)(), first());
+  EXPECT_EQ(borrow(queue, {}, 2)(), first());
   finish(queue);
 }
 

@@ -8,14 +8,15 @@
 #include <mutex>
 #include <vector>
 
-#include "api/contexts.hpp"
 #include "base/immortal.hpp"
 #include "runtime/cuda/context.hpp"
+#include "runtime/cuda/handles.hpp"
 
 namespace clfft::test {
 namespace {
 
-using api::cuda_value;
+using runtime::cuda_pointer;
+using runtime::cuda_value;
 using runtime::cuda::CudaContext;
 using runtime::cuda::driver;
 
@@ -34,20 +35,18 @@ struct DeviceArrays {
 
   cl_mem add(const runtime::Handle& allocation, void* pointer, std::size_t bytes) {
     const std::scoped_lock lock(mutex);
-    return by_pointer.emplace(static_cast<cl_mem>(pointer), Array{allocation, bytes}).first->first;
+    return by_pointer.emplace(clfftCudaMemory(pointer), Array{allocation, bytes}).first->first;
   }
 
-  // Null for a buffer of OpenCL's.
-  Array* find(cl_mem pointer) {
+  const Array& at(cl_mem pointer) {
     const std::scoped_lock lock(mutex);
-    const auto found = by_pointer.find(pointer);
-    return found == by_pointer.end() ? nullptr : &found->second;
+    return by_pointer.at(pointer);
   }
 };
 
 DeviceArrays& cuda_arrays() { return base::immortal<DeviceArrays>(); }
 
-std::byte* address(cl_mem array, std::size_t offset) { return reinterpret_cast<std::byte*>(array) + offset; }
+std::byte* address(cl_mem array, std::size_t offset) { return cuda_pointer(array) + offset; }
 
 cl_int wait_for_stream(cl_command_queue queue) {
   const CudaContext::Current current(*cuda_arrays().context);
@@ -64,19 +63,19 @@ cl_int copy_on(cl_command_queue queue, void* to, const void* from, std::size_t b
 cl_mem create_array(cl_context, cl_mem_flags, std::size_t bytes, void* contents, cl_int* status) {
   const runtime::Buffer whole = cuda_arrays().context->allocate(static_cast<base::Count>(skew + bytes), nullptr);
   cl_mem array = cuda_arrays().add(whole.owner, static_cast<std::byte*>(whole.memory) + skew, bytes);
-  *status = contents != nullptr ? copy_on(clfftCudaQueue(nullptr), array, contents, bytes) : CL_SUCCESS;
+  *status = contents != nullptr ? copy_on(clfftCudaQueue(nullptr), address(array, 0), contents, bytes) : CL_SUCCESS;
   return array;
 }
 
 cl_mem create_part(cl_mem whole, cl_mem_flags, cl_buffer_create_type, const void* info, cl_int* status) {
   const auto& region = *static_cast<const cl_buffer_region*>(info);
   *status = CL_SUCCESS;
-  return cuda_arrays().add(cuda_arrays().find(whole)->allocation, address(whole, region.origin), region.size);
+  return cuda_arrays().add(cuda_arrays().at(whole).allocation, address(whole, region.origin), region.size);
 }
 
 cl_int array_size(cl_mem array, cl_mem_info query, std::size_t, void* answer, std::size_t*) {
   if (query != CL_MEM_SIZE) return CL_INVALID_VALUE;
-  *static_cast<std::size_t*>(answer) = cuda_arrays().find(array)->bytes;
+  *static_cast<std::size_t*>(answer) = cuda_arrays().at(array).bytes;
   return CL_SUCCESS;
 }
 
@@ -102,7 +101,6 @@ cl_int do_nothing(Handle) {
   return CL_SUCCESS;
 }
 
-bool is_cudas(cl_mem array) { return cuda_arrays().find(array) != nullptr; }
 bool is_cudas(const void* handle) { return cuda_value(handle).has_value(); }
 
 // The library itself still calls OpenCL, to compile. So the first argument decides who serves a call. The line keeps
@@ -123,9 +121,7 @@ clfftCudaStream new_stream() {
   return static_cast<clfftCudaStream>((new runtime::Handle(cuda_arrays().context->new_stream()))->get());
 }
 
-clfftCudaStream stream_of(cl_command_queue queue) {
-  return reinterpret_cast<clfftCudaStream>(cuda_value(queue).value_or(0));  // NOLINT(performance-no-int-to-ptr)
-}
+clfftCudaStream stream_of(cl_command_queue queue) { return reinterpret_cast<clfftCudaStream>(cuda_pointer(queue)); }
 
 void* cuda_stand_in(std::string_view function) {
 #define STAND_IN(name, by) \

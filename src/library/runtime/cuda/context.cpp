@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/arguments.hpp"
+#include "runtime/cuda/handles.hpp"
 #include "runtime/opencl/device.hpp"
 
 namespace clfft::runtime::cuda {
@@ -81,16 +82,20 @@ CudaContext::CudaContext(int device, cl_context handle)
 // apart in the same way.
 Buffer CudaContext::checked(const clfftBuffer& buffer, std::string_view what) const {
   if (buffer.memory == nullptr) return {};
-  const Allocation allocation(buffer.memory);
-  if (!allocation.is_on_a_device())
+  std::byte* const pointer = cuda_pointer(buffer.memory);
+  if (pointer == nullptr)
     throw Error(CLFFT_INVALID_MEM_OBJECT,
-                "{} is not a pointer to CUDA device memory: it is host memory, an OpenCL buffer, or was freed", what);
+                "{} is an OpenCL buffer, and a plan for CUDA takes what clfftCudaMemory() returns", what);
+  const Allocation allocation(pointer);
+  if (!allocation.is_on_a_device())
+    throw Error(CLFFT_INVALID_MEM_OBJECT, "{} is not a pointer to CUDA device memory: it is host memory, or was freed",
+                what);
   if (allocation.is_managed == 0 && allocation.device != ordinal_)
     throw Error(CLFFT_INVALID_CONTEXT, "{} is on CUDA device {}, and the plan on device {}", what, allocation.device,
                 ordinal_);
   constexpr std::uintptr_t line_bytes = 256;
-  const Count into_line = static_cast<Count>(reinterpret_cast<std::uintptr_t>(buffer.memory) % line_bytes);
-  std::byte* const line = reinterpret_cast<std::byte*>(buffer.memory) - into_line;
+  const Count into_line = static_cast<Count>(reinterpret_cast<std::uintptr_t>(pointer) % line_bytes);
+  std::byte* const line = pointer - into_line;
   return {line, into_line + base::count_of(buffer.offset, "an offset"), allocation.start + allocation.bytes - line};
 }
 

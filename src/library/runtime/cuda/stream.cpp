@@ -11,7 +11,9 @@ namespace clfft::runtime::cuda {
 
 DeviceInfo Stream::device() const {
   const CudaContext::Aside aside(context_);
-  return device_without_context(context_.compiler()).info;
+  DeviceInfo device = device_without_context(context_.compiler()).info;
+  device.max_buffer_bytes = device.memory_bytes;  // OpenCL allows a buffer a quarter of it
+  return device;
 }
 
 std::vector<Handle> Stream::load(const Program& program, const std::string& dump_path) const {

@@ -1,11 +1,14 @@
 #include "runtime/opencl/context.hpp"
 
 #include "base/arguments.hpp"
+#include "runtime/cuda/handles.hpp"
 
 namespace clfft::runtime {
 
 Buffer OpenClContext::checked(const clfftBuffer& buffer, std::string_view what) const {
   if (buffer.memory == nullptr) return {};
+  if (cuda_value(buffer.memory))
+    throw base::Error(CLFFT_INVALID_MEM_OBJECT, "{} is CUDA memory, and the plan was made for OpenCL", what);
   const Borrowed<cl::Buffer> memory(buffer.memory);
   cl_context owner = nullptr;
   memory->getInfo(CL_MEM_CONTEXT, &owner);
