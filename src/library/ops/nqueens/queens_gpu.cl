@@ -28,7 +28,7 @@ __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void search(SEARCH
   for (uint i = 0; i < parked.x; ++i) *(top += THREADS) = PARKED(2 + i);
   clfft_copy_rows(rows, frame);
 
-  uint weight = WEIGHT(frame);
+  uint weight = WEIGHT(frame), bursts = 0;
   ulong total = 0;
   for (bool more = true; more;) {
     if (here.UNTRIED == 0) {
@@ -43,7 +43,7 @@ __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void search(SEARCH
     }
 
     uint found = 0;
-#pragma unroll 4
+#pragma unroll 8
     for (int i = 0; i < BURST; ++i) {
       if (here.UNTRIED == 0) break;
       const uint row = rows[((here.COLUMNS & LOW_BITS) - 1) * THREADS];
@@ -55,7 +55,11 @@ __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void search(SEARCH
       if (here.UNTRIED == 0) here = *top, top -= THREADS;
     }
     total += found * weight;
-    if (here.UNTRIED != 0 && *AT(volatile uint, drawn) >= count) more = patience-- > 0;
+    if (++bursts % 4 == 0) {  // without a branch that differs between work-items, which would let them drift apart
+      const bool all_drawn = *AT(volatile uint, drawn) >= count;
+      patience -= 4 * all_drawn;
+      more &= !(all_drawn & (patience < 0) & (here.UNTRIED != 0));
+    }
   }
 
   const uint height = here.UNTRIED == 0 ? 0 : (top - bottom) / THREADS;

@@ -17,6 +17,16 @@
     lefts[r] = left, es[r] = e;          \
   }
 
+#define TILE_AT(given)                                                                      \
+  const uint4 place = given;                                                                \
+  const long bundle = place.JOB / (uint)query_count, query = place.JOB % (uint)query_count; \
+  const long first_step = AT(long, first_steps)[bundle];                                    \
+  const int steps = (int)(AT(long, first_steps)[bundle + 1] - first_step);                  \
+  const int from = place.STEP, end = min(from + TILE_STEPS, steps);                         \
+  const int2 member = AT(int2, members)[bundle * WIDTH + team];                             \
+  const int length = QUERY_LENGTHS[query], rounds = max(1, (length + BAND - 1) / BAND);     \
+  const int top = length - (rounds - (int)place.ROUND) * BAND
+
 __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void search(SEARCH_PARAMETERS) {
   // The band's scores against each letter. A team's lanes read different banks, whichever letters they are at.
   __local int4 profile[LETTERS + 1][QUADS][LANES];
@@ -32,14 +42,8 @@ __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void search(SEARCH
 
   if (id == 0) upcoming = first_place(AREA, ledger_buffer, ledger_offset, turn);
   barrier(CLK_LOCAL_MEM_FENCE);
-  for (uint4 place = upcoming; place.JOB < jobs && place.ALLOWANCE > 0; place = upcoming) {
-    const long bundle = place.JOB / (uint)query_count, query = place.JOB % (uint)query_count;
-    const long first_step = AT(long, first_steps)[bundle];
-    const int steps = (int)(AT(long, first_steps)[bundle + 1] - first_step);
-    const int from = place.STEP, end = min(from + TILE_STEPS, steps);
-    const int2 member = AT(int2, members)[bundle * WIDTH + team];
-    const int length = QUERY_LENGTHS[query], rounds = max(1, (length + BAND - 1) / BAND);
-    const int top = length - (rounds - (int)place.ROUND) * BAND;
+  while (upcoming.JOB < jobs && upcoming.ALLOWANCE > 0) {
+    TILE_AT(upcoming);
     __global const uchar* const letters = AT(uchar, queries) + query * query_length;
     __global const uint* const subject = AT(uint, residues) + first_step * WIDTH + team;
 
@@ -97,20 +101,25 @@ __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void search(SEARCH
       barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     }
 
-    if (end < steps) {
-#pragma unroll
-      for (int r = 0; r < ROWS; ++r) kept[r * THREADS] = (int2)(lefts[r], es[r]);
-    }
-    kept[ROWS * THREADS] = (int2)(next_corner, best);
     bests[id] = GLOBAL ? lefts[ROWS - 1] + open : best;
-    if (id == 0)
-      upcoming =
-          next_place(place, end, steps, rounds, ROWS * (end - from + LANES), AREA, ledger_buffer, ledger_offset, turn);
-    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-    if (end == steps && top + BAND == length && lane == LANES - 1 && member.x >= 0) {
-      int score = bests[id];
-      for (int i = 1; i < (GLOBAL ? 1 : LANES); ++i) score = max(score, bests[id - i]);
-      AT(int, scores)[query * subject_count + member.x] = score;
+    {
+      // Found again: holding it in registers through the beats makes them 7% slower on Hopper.
+      TILE_AT(upcoming);
+      if (end < steps) {
+#pragma unroll
+        for (int r = 0; r < ROWS; ++r) kept[r * THREADS] = (int2)(lefts[r], es[r]);
+      }
+      kept[ROWS * THREADS] = (int2)(next_corner, best);
+      barrier(CLK_LOCAL_MEM_FENCE);
+      if (end == steps && top + BAND == length && lane == LANES - 1 && member.x >= 0) {
+        int score = bests[id];
+        for (int i = 1; i < (GLOBAL ? 1 : LANES); ++i) score = max(score, bests[id - i]);
+        AT(int, scores)[query * subject_count + member.x] = score;
+      }
+      if (id == 0)
+        upcoming = next_place(place, end, steps, rounds, ROWS * (end - from + LANES), AREA, ledger_buffer,
+                              ledger_offset, turn);
     }
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
   }
 }
