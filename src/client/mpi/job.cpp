@@ -56,7 +56,7 @@ class Distributed {
     input_ = allocate(CLFFT_INPUT);
     output_ = job.descriptor.location == CLFFT_INPLACE ? input_ : allocate(CLFFT_OUTPUT);
     check_distributed(clfftMpiBakePlan(MPI_COMM_WORLD, plan_, session.queue()));
-    values_.resize(input_.getInfo<CL_MEM_SIZE>() / sizeof(Real));
+    values_.resize(input_.bytes / sizeof(Real));
     fill_input(job.problem, part(CLFFT_INPUT), values_.data());
     session.poison(output_);
     operands_ = {
