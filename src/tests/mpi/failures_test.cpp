@@ -84,7 +84,7 @@ class OneRankFails : public testing::Test {
   clfftMpiProblem descriptor = descriptor_of(client::parse_shape("c2c:f32:12x12"));
   clfftMpiPlan plan = nullptr;
   std::vector<float> given;
-  cl::Buffer input, output;
+  client::Buffer input, output;
   clfftMpiOperands operands{};
 };
 
@@ -135,7 +135,7 @@ TEST_F(OneRankFails, InItsScratch) {
   if (world_size() == 1) GTEST_SKIP() << "a lone rank needs no scratch";
   std::size_t bytes = 0;
   ASSERT_EQ(clfftMpiGetTmpBufSize(plan, &bytes), CLFFT_SUCCESS);
-  const cl::Buffer scratch = rank_session().allocate(bytes);
+  const client::Buffer scratch = rank_session().allocate(bytes);
   operands.scratch = {scratch(), 0};
   expect_from_culprit(transform_but([](clfftMpiOperands& o) { o.scratch.offset = 16; }), CLFFT_INVALID_BUFFER_SIZE,
                       "the scratch buffer");
