@@ -186,7 +186,8 @@ void read_any_entry(const std::string& input) {
 }
 
 Texts recipe_seeds() {
-  return {fft::to_text({4, {{{{{0, 6}}, {{0, 35}, {1, 2}}}, true}}, {{{{2, 3}}, {35, 1}, 0, 32, true}, {{{7, 5}}}}})};
+  return {fft::to_text(
+      {4, {{{{{0, 6}}, {{0, 35}, {1, 2}}}, true}}, {{{{2, 3}}, {35, 1}, 0, 32, true}, {{{7, 5}}, {}, {}}}})};
 }
 
 void read_any_recipe(const std::string& input) {

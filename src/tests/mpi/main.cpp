@@ -2,6 +2,7 @@
 #include <mpi.h>
 
 #include "mpi/parts.hpp"
+#include "support/on_cuda.hpp"
 
 namespace {
 
@@ -13,6 +14,9 @@ class Aborter : public testing::EmptyTestEventListener {
 };
 
 }  // namespace
+
+// MPI runs on OpenCL only.
+void* clfft::test::cuda_stand_in(std::string_view /*function*/) { return nullptr; }
 
 int main(int argc, char** argv) {
   int threading = 0;
