@@ -36,7 +36,7 @@ typedef struct {
   __global const ulong* offsets;
   __global const uint* targets;
   __global int *levels, *parents;
-  __global uint* step;
+  __global Step* step;
   volatile __global uint* tallies;
   __global uint* maps;  // two, with a bit for each vertex that has been reached
   // No vertex enters a queue twice, so they never wrap.
@@ -61,7 +61,7 @@ INLINE Search search_in(__global uint* scratch, uint vertices, __global const ul
                          targets,
                          levels,
                          parents,
-                         scratch,
+                         (__global Step*)scratch,
                          maps - TALLIES,
                          maps,
                          light,
@@ -69,18 +69,20 @@ INLINE Search search_in(__global uint* scratch, uint vertices, __global const ul
   return search;
 }
 
-// Word by word, since rusticl's compiler crashes on the copy of a whole struct through a converted pointer.
+// Member by member: rusticl 22.3 crashes on the copy of a whole struct, and corrupts one that a loop indexes by words.
+#define COPY_STEP(to, from)                                                                                         \
+  ((to).action = (from).action, (to).level = (from).level, (to).side = (from).side,                                 \
+   (to).light_first = (from).light_first, (to).heavy_first = (from).heavy_first, (to).light_end = (from).light_end, \
+   (to).heavy_end = (from).heavy_end, (to).arcs = (from).arcs, (to).pulled = (from).pulled,                         \
+   (to).breadth = (from).breadth, (to).work = (from).work)
+
 INLINE Step load_step(Search search) {
   Step step;
-#pragma unroll
-  for (uint i = 0; i < sizeof step / sizeof(uint); ++i) ((uint*)&step)[i] = search.step[i];
+  COPY_STEP(step, *search.step);
   return step;
 }
 
-INLINE void store_step(Search search, Step step) {
-#pragma unroll
-  for (uint i = 0; i < sizeof step / sizeof(uint); ++i) search.step[i] = ((uint*)&step)[i];
-}
+INLINE void store_step(Search search, Step step) { COPY_STEP(*search.step, step); }
 
 INLINE ulong degree_of(Search search, uint vertex) { return search.offsets[vertex + 1] - search.offsets[vertex]; }
 
