@@ -14,7 +14,7 @@ namespace {
 
 constexpr Count step_candidates = 256;
 constexpr Count node_bytes = 4 * sizeof(std::uint32_t);
-constexpr Count closing_bursts = 1024;  // of a work-item, in a launch that has no candidates left to draw
+constexpr Count closing_bursts = 2048;  // of a work-item, in a launch that has no candidates left to draw
 
 // On a GPU, a work-item keeps a node and a row's word in local memory for each row that it searches.
 Count threads_for(const Division& division, const DeviceInfo& device) {

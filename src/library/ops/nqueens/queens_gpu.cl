@@ -3,7 +3,7 @@
 // index, which keeps them free of bank conflicts at any mix of depths.
 
 // Work-items look for new candidates together, after this many placements, and so do not drift apart.
-#define BURST 256
+#define BURST 128
 
 static inline void clfft_copy_rows(__local uint* rows, __global const uint* frame) {
   for (int open = 1; open < SEARCHED_ROWS; ++open) rows[open * THREADS] = ROW(frame, open);
@@ -20,11 +20,13 @@ __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void search(SEARCH
   rows[0] = 0;          // past the last row, nothing is safe
 
   // The height of the stack and the frame, the node in hand, and the stack. The counter comes before them all.
+  // Unrolled, the loops over the stack would double the kernel's registers.
 #define PARKED(i) AT(node, drawn)[1 + (i) * get_global_size(0) + get_global_id(0)]
   const node parked = resumes ? PARKED(0) : (node)(0);
   node here = resumes ? PARKED(1) : (node)(0);
   __global const uint* frame = AT(uint, frames) + parked.y;
   __local node* top = bottom;
+#pragma unroll 1
   for (uint i = 0; i < parked.x; ++i) *(top += THREADS) = PARKED(2 + i);
   clfft_copy_rows(rows, frame);
 
@@ -43,7 +45,7 @@ __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void search(SEARCH
     }
 
     uint found = 0;
-#pragma unroll 8
+#pragma unroll 16
     for (int i = 0; i < BURST; ++i) {
       if (here.UNTRIED == 0) break;
       const uint row = rows[((here.COLUMNS & LOW_BITS) - 1) * THREADS];
@@ -65,6 +67,7 @@ __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void search(SEARCH
   const uint height = here.UNTRIED == 0 ? 0 : (top - bottom) / THREADS;
   PARKED(0) = (node)(height, (uint)(frame - AT(uint, frames)), 0, 0);
   PARKED(1) = here;
+#pragma unroll 1
   for (uint i = 0; i < height; ++i) PARKED(2 + i) = bottom[(1 + i) * THREADS];
   clfft_add(AT(ulong, counts) + TOTAL, total);
 }
