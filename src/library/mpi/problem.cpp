@@ -31,7 +31,7 @@ Triple lengths_of(const clfftMpiProblem& given) {
   for (std::size_t axis = 0; axis < given.axisCount; ++axis) {
     require(given.lengths[axis] > 0, "axis {} has length 0", axis);
     room /= given.lengths[axis];
-    if (room == 0) throw Error(CLFFT_INVALID_BUFFER_SIZE, "the product of the lengths exceeds 2^48");
+    if (room == 0) throw base::Error(CLFFT_INVALID_BUFFER_SIZE, "the product of the lengths exceeds 2^48");
     lengths[axis] = static_cast<Count>(given.lengths[axis]);
   }
   return lengths;

@@ -1,6 +1,7 @@
 // Setup, teardown, handles and what the environment asks for.
 
 #include <clAmdFft.h>
+#include <clFFT.jobs.h>
 
 #include <cstdlib>
 #include <filesystem>

@@ -17,6 +17,7 @@ class FftOnDrawnDevice : public testing::TestWithParam<std::uint64_t> {};
 // No random problem needs 64 MiB for one transform.
 TEST_P(FftOnDrawnDevice, SolvesARandomProblemOrNamesItsLimit) {
   const Problem problem = random_problem(5000 + GetParam()).on(drawn_pose(GetParam()));
+  if (problem.is_double && skipped_for_want_of_double()) return;
   const TestPlan plan(problem);
   if (const clfftStatus status = bake(plan);
       status != CLFFT_SUCCESS && info_of(problem.pose).max_buffer_bytes < 64 << 20)

@@ -87,6 +87,7 @@ void visit(const Problem& problem, clfftSide side, const std::vector<cl::Buffer>
 class OuterProduct : public testing::TestWithParam<Problem> {
   void SetUp() override {
     if (product(all_lengths(GetParam())) > 1 << 20) skip_unless_full();
+    static_cast<void>(skipped_for_want_of_double());  // the comparison needs it
   }
 };
 

@@ -1,4 +1,4 @@
-// Faults of drivers that our tests have met, shown without the library. A sound driver prints "right" three times.
+// Faults of drivers that our tests have met, shown without the library. A sound driver prints "right" on every line.
 //   cc driver_faults.c -lOpenCL && ./a.out
 
 #define CL_TARGET_OPENCL_VERSION 120
@@ -7,7 +7,10 @@
 
 static const char* source =
     "kernel void count(global int* n, int end) { for (int i = 0; i < end; ++i) n[0] += (i ^ n[1]) >= 0; }"
-    "kernel void append(global int* n, int digit) { *n = 10 * *n + digit; }";
+    "kernel void append(global int* n, int digit) { *n = 10 * *n + digit; }"
+    "kernel void stage(global int* n) {"
+    "  local int a[256], b[256]; const int i = get_local_id(0);"
+    "  a[i] = n[0]; b[i] = n[1]; barrier(CLK_LOCAL_MEM_FENCE); n[0] = a[n[1]] + b[n[0]]; }";
 static cl_context context;
 static cl_program program;
 static cl_command_queue queue, other_queue;
@@ -59,6 +62,15 @@ int main(void) {
   clGetEventInfo(counted, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
   report("the status of a kernel after clFinish", status, CL_COMPLETE);
   report("the turns of a loop of a million", value_after(counted, counter), 1000000);
+
+  // It also counts local memory twice, and allows every kernel only 32 work-items.
+  cl_kernel stage = clCreateKernel(program, "stage", NULL);
+  cl_ulong local_bytes = 0;
+  size_t group = 0;
+  clGetKernelWorkGroupInfo(stage, device, CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_bytes, &local_bytes, NULL);
+  clGetKernelWorkGroupInfo(stage, device, CL_KERNEL_WORK_GROUP_SIZE, sizeof group, &group, NULL);
+  report("the KiB of local memory of 512 ints", (int)(local_bytes / 1024), 2);
+  report("the work-items allowed of 256", group < 256 ? (int)group : 256, 256);
 
   // Intel's CPU runtime 2026: a kernel that was held back sees the host's write, and not a later one of another queue.
   int lost = 0;

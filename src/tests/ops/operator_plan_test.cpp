@@ -75,6 +75,8 @@ std::string pass_name(clfftPlanHandle plan, cl_uint pass) {
 
 class OperatorPlan : public testing::Test {
  protected:
+  void SetUp() override { static_cast<void>(skipped_for_want_of_double()); }
+
   Recorder recorder;
   OwnedPlan plan{create_recorder, recorder};
   cl::Buffer buffer = zeros(64);

@@ -30,9 +30,9 @@ struct Machine {
 
 template <class T>
 [[nodiscard]] cl::Buffer upload(const std::vector<T>& values) {
-  cl::Buffer buffer(machine().context, CL_MEM_READ_WRITE, values.size() * sizeof(T));
-  machine().queue.enqueueWriteBuffer(buffer, CL_TRUE, 0, values.size() * sizeof(T), values.data());
-  return buffer;
+  // Not by a write: on Intel's CPU runtime another queue may miss it, as ops/driver_faults.c shows.
+  return {machine().context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, values.size() * sizeof(T),
+          const_cast<T*>(values.data())};
 }
 
 template <class T>
