@@ -63,9 +63,9 @@ Problem parse_shape(std::string_view text) {
   Problem problem{.kind = static_cast<Kind>(kind), .is_double = fields[1] == "f64", .lengths = {}};
   for (const std::string_view digits : split(fields[2], 'x')) {
     std::size_t length = 0;
-    const char* const last = digits.data() + digits.size();
-    const auto [end, status] = std::from_chars(digits.data(), last, length);
-    if (status != std::errc{} || end != last || length == 0) throw bad("a length is not a positive integer");
+    const auto [end, status] = std::from_chars(digits.data(), digits.data() + digits.size(), length);
+    if (status != std::errc{} || end != digits.data() + digits.size() || length == 0)
+      throw bad("a length is not a positive integer");
     problem.lengths.push_back(length);
   }
   if (problem.lengths.size() > 3) throw bad("it has more than three lengths");

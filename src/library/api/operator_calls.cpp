@@ -1,5 +1,6 @@
-// The calls that create operators. Each operator defines operator_of() for its descriptor, in its folder of ops.
+// The calls that create operators. Each operator specialises operator_of() for its descriptor, in its folder of ops.
 #include "api/operator_plan.hpp"
+#include "ops/names.hpp"
 #include "ops/swat/traceback.hpp"
 
 using namespace clfft;
@@ -7,6 +8,7 @@ using namespace clfft;
 // NOLINTBEGIN(bugprone-macro-parentheses,readability-inconsistent-declaration-parameter-name)
 #define OPERATOR(Name)                                                                                       \
   namespace clfft::ops {                                                                                     \
+  template <>                                                                                                \
   runtime::OperatorPointer operator_of(const clfft##Name& given, const runtime::ArrayReader& reader);        \
   }                                                                                                          \
   clfftStatus clfftCreate##Name##Plan(clfftPlanHandle* plan, cl_context context, const clfft##Name* given) { \

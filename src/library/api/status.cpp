@@ -3,7 +3,7 @@
 #include <clFFT.ext.h>
 
 clfft::api::Failure& clfft::api::last_failure() {
-  thread_local Failure failure;
+  static thread_local Failure failure;
   return failure;
 }
 

@@ -10,6 +10,8 @@
 namespace clfft::mpi {
 namespace {
 
+using base::Error;
+
 constexpr cl_ulong most_elements = cl_ulong{1} << 48;
 constexpr cl_ulong longest_message = cl_ulong{1} << 30;  // MPI counts in int
 
@@ -31,7 +33,7 @@ Triple lengths_of(const clfftMpiProblem& given) {
   for (std::size_t axis = 0; axis < given.axisCount; ++axis) {
     require(given.lengths[axis] > 0, "axis {} has length 0", axis);
     room /= given.lengths[axis];
-    if (room == 0) throw base::Error(CLFFT_INVALID_BUFFER_SIZE, "the product of the lengths exceeds 2^48");
+    if (room == 0) throw Error(CLFFT_INVALID_BUFFER_SIZE, "the product of the lengths exceeds 2^48");
     lengths[axis] = static_cast<Count>(given.lengths[axis]);
   }
   return lengths;

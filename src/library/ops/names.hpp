@@ -12,4 +12,8 @@ using runtime::ArrayReader, runtime::DeviceInfo, runtime::operand, runtime::Prog
     runtime::Target;
 using runtime::Baked, runtime::Executor, runtime::Need, runtime::Operands, runtime::Operator, runtime::OperatorPointer;
 
+// Each operator specialises this for its descriptor.
+template <class Descriptor>
+[[nodiscard]] OperatorPointer operator_of(const Descriptor& given, const ArrayReader& reader);
+
 }  // namespace clfft::ops

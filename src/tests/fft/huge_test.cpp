@@ -72,7 +72,12 @@ std::size_t bytes_of(const Problem& problem, clfftSide side) {
 
 void visit(const Problem& problem, clfftSide side, const std::vector<cl::Buffer>& planes, const cl::Buffer& vectors,
            const cl::Buffer& sums, std::size_t work_items) {
-  static const auto* const program = new cl::Program(machine().context, visitor, true);
+  static const auto* const program = [] {
+    // The constructor would build it as OpenCL C 2.0, which newer versions of PoCL refuse.
+    auto* const made = new cl::Program(machine().context, visitor);
+    made->build();
+    return made;
+  }();
   const Counts lengths = all_lengths(problem), extents = problem.extents(side), strides = problem.strides(side);
   const Count scalars = scalars_in_element(problem, side);
   std::vector<cl_long4> axes;

@@ -137,6 +137,7 @@ class Bfs : public Operator {
 
 }  // namespace
 
+template <>
 OperatorPointer operator_of(const clfftBfs& given, const ArrayReader& reader) {
   return std::make_shared<Bfs>(given, reader);
 }

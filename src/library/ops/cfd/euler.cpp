@@ -52,6 +52,7 @@ class Euler : public Operator {
 
 namespace clfft::ops {
 
+template <>
 OperatorPointer operator_of(const clfftEuler& given, const ArrayReader& reader) {
   return std::make_shared<cfd::Euler>(given, reader);
 }

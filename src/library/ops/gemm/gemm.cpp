@@ -104,6 +104,7 @@ class Gemm : public Operator {
 
 }  // namespace
 
+template <>
 OperatorPointer operator_of(const clfftGemm& given, const ArrayReader& /*reader*/) {
   return std::make_shared<Gemm>(given);
 }

@@ -91,6 +91,7 @@ class Inverse : public Operator {
 
 }  // namespace
 
+template <>
 OperatorPointer operator_of(const clfftInverse& given, const ArrayReader& /*reader*/) {
   return std::make_shared<Inverse>(given);
 }

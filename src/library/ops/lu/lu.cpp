@@ -88,6 +88,9 @@ class Lu : public Operator {
 
 }  // namespace
 
-OperatorPointer operator_of(const clfftLu& given, const ArrayReader& /*reader*/) { return std::make_shared<Lu>(given); }
+template <>
+OperatorPointer operator_of(const clfftLu& given, const ArrayReader& /*reader*/) {
+  return std::make_shared<Lu>(given);
+}
 
 }  // namespace clfft::ops

@@ -68,6 +68,7 @@ class Solve : public Operator {
 
 }  // namespace
 
+template <>
 OperatorPointer operator_of(const clfftSolve& given, const ArrayReader& /*reader*/) {
   return std::make_shared<Solve>(given);
 }

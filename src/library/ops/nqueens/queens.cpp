@@ -119,6 +119,7 @@ class Queens : public Operator {
 
 namespace clfft::ops {
 
+template <>
 OperatorPointer operator_of(const clfftQueens& given, const ArrayReader& /*reader*/) {
   return std::make_shared<nqueens::Queens>(given);
 }

@@ -109,6 +109,7 @@ class Spmv : public Operator {
 
 }  // namespace
 
+template <>
 OperatorPointer operator_of(const clfftSpmv& given, const ArrayReader& reader) {
   return std::make_shared<Spmv>(given, reader);
 }

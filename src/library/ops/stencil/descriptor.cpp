@@ -50,6 +50,7 @@ class Stencil : public Operator {
 
 }  // namespace
 
+template <>
 OperatorPointer operator_of(const clfftStencil& given, const ArrayReader& /*reader*/) {
   return std::make_shared<Stencil>(given);
 }

@@ -62,6 +62,7 @@ Trace trace_of(const clfftSequencePair& pair) {
 
 namespace clfft::ops {
 
+template <>
 OperatorPointer operator_of(const clfftSwat& given, const ArrayReader& reader) {
   return std::make_shared<swat::Swat>(given, reader);
 }

@@ -76,6 +76,7 @@ class Transpose : public Operator {
 
 }  // namespace
 
+template <>
 OperatorPointer operator_of(const clfftTranspose& given, const ArrayReader& /*reader*/) {
   return std::make_shared<Transpose>(given);
 }

@@ -28,6 +28,7 @@ class Function {
   Function(const char* name);  // NOLINT(google-explicit-constructor)
 
   void operator()(Parameters... arguments) const { check(attempt(arguments...), name_); }
+  // NOLINTNEXTLINE(modernize-use-nodiscard): a destructor can do nothing with the result
   Result attempt(Parameters... arguments) const {
     return reinterpret_cast<Result (*)(Parameters...)>(address_)(arguments...);
   }
