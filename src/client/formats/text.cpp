@@ -60,9 +60,8 @@ template <class Number>
 std::optional<Number> parse_whole(std::string_view word) {
   if (word.starts_with('+') && !word.starts_with("+-")) word.remove_prefix(1);
   Number value{};
-  const char* const last = word.data() + word.size();
-  const auto [end, status] = read_number(word.data(), last, value);
-  if (status != std::errc{} || end != last) return std::nullopt;
+  const auto [end, status] = read_number(word.data(), word.data() + word.size(), value);
+  if (status != std::errc{} || end != word.data() + word.size()) return std::nullopt;
   return value;
 }
 

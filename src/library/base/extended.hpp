@@ -68,11 +68,11 @@ struct Cartesian {
     return {static_cast<Other>(re), static_cast<Other>(im)};
   }
 
-  friend Cartesian conj(Cartesian a) { return {a.re, -a.im}; }
-  friend Cartesian operator+(Cartesian a, Cartesian b) { return {a.re + b.re, a.im + b.im}; }
-  friend Cartesian operator-(Cartesian a, Cartesian b) { return {a.re - b.re, a.im - b.im}; }
-  friend Cartesian operator*(Cartesian a, T factor) { return {a.re * factor, a.im * factor}; }
-  friend Cartesian operator*(Cartesian a, Cartesian b) {
+  friend Cartesian conj(const Cartesian& a) { return {a.re, -a.im}; }
+  friend Cartesian operator+(const Cartesian& a, const Cartesian& b) { return {a.re + b.re, a.im + b.im}; }
+  friend Cartesian operator-(const Cartesian& a, const Cartesian& b) { return {a.re - b.re, a.im - b.im}; }
+  friend Cartesian operator*(const Cartesian& a, T factor) { return {a.re * factor, a.im * factor}; }
+  friend Cartesian operator*(const Cartesian& a, const Cartesian& b) {
     return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
   }
 };

@@ -86,6 +86,12 @@ class Splitter {
     return entry->second;
   }
 
+  // A sweep of one butterfly needs no tile, so every device has some plan.
+  [[nodiscard]] bool is_one_butterfly(Count length, Demand own) const {
+    return own.effort == 1 && own.places == length &&
+           (length <= largest_radix_ || largest_prime_factor(length) == length);
+  }
+
   // Lengthens the sweep S by each divisor of `left` that fits.
   void extend(std::vector<Draft>& drafts, const std::vector<Factor>& sweep, Demand so_far, std::size_t index,
               Count left) {
@@ -97,9 +103,7 @@ class Splitter {
       const Demand own = demand(length, real);
       if (!sweep.empty() && (own.effort > 1 || so_far.effort > 1)) continue;  // Rader and Bluestein keep to themselves
       const Demand total{so_far.places * own.places, own.effort};
-      // A sweep of one butterfly needs no tile, so every device has some plan.
-      const bool in_registers = sweep.empty() && own.effort == 1 && own.places == length &&
-                                (length <= largest_radix_ || largest_prime_factor(length) == length);
+      const bool in_registers = sweep.empty() && is_one_butterfly(length, own);
       if (total.places > capacity_ && !in_registers) continue;
 
       std::vector<Factor> longer = sweep;

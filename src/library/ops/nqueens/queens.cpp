@@ -71,7 +71,8 @@ class BakedQueens : public Baked {
     Count first = begin;
     for (Count left = ceil_div(end - begin, launch_candidates_) + closing_launches_ - 1; left > 0; --left) {
       const Count count = std::min(launch_candidates_, end - first);
-      const Count patience = left == 1 ? std::numeric_limits<Count>::max() : first + count == end ? closing_bursts : 0;
+      const Count bursts = first + count == end ? closing_bursts : 0;
+      const Count patience = left == 1 ? std::numeric_limits<Count>::max() : bursts;
       tally_.launch(executor, 1, counts, scratch, Count{first == 0 ? 1 : 0});
       search_.launch(executor, groups, frames_, counts, scratch, first, count, Count{first > begin ? 1 : 0}, patience);
       first += count;

@@ -94,7 +94,7 @@ Buffer CudaContext::checked(const clfftBuffer& buffer, std::string_view what) co
     throw Error(CLFFT_INVALID_CONTEXT, "{} is on CUDA device {}, and the plan on device {}", what, allocation.device,
                 ordinal_);
   constexpr std::uintptr_t line_bytes = 256;
-  const Count into_line = static_cast<Count>(reinterpret_cast<std::uintptr_t>(pointer) % line_bytes);
+  const auto into_line = static_cast<Count>(reinterpret_cast<std::uintptr_t>(pointer) % line_bytes);
   std::byte* const line = pointer - into_line;
   return {line, into_line + base::count_of(buffer.offset, "an offset"), allocation.start + allocation.bytes - line};
 }
