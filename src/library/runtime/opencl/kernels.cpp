@@ -36,9 +36,11 @@ const cl::Kernel& LoadedKernel::given(std::span<const Value> values) {
 
 std::vector<Handle> loaded_kernels(const Program& program, const Device& device, const std::string& dump_path) {
   std::vector<cl::Program> built;
+  built.reserve(program.sources.size());
   for (const std::string& source : program.sources)
     built.push_back(built_program(device, source, numbered(dump_path, built.size())));
   std::vector<Handle> kernels;
+  kernels.reserve(program.kernels.size());
   for (const Kernel& kernel : program.kernels)
     kernels.push_back(std::make_shared<LoadedKernel>(fitting_kernel(built[kernel.source], kernel, device)));
   return kernels;
