@@ -75,6 +75,9 @@ TEST(Threads, APlanThatIsTornDownUnderThemIsOnlyStale) {
 }
 
 TEST(Lifetimes, TenThousandLeaveMemoryFlat) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "mallinfo2 does not see the sanitizer's heap, whose own leak check takes the place of this";
+#endif
   const std::vector<SamplePlan> kinds = small_sample_plans();
   const std::vector<Arrays> expected = outcomes_of(kinds);
   const auto live = [&](std::size_t lifetimes) {
