@@ -33,13 +33,11 @@ std::span<const cl_event> wait_list_of(cl_uint count, const cl_event* events) {
 }
 
 runtime::cuda::Stream stream_of(const Order& order, const runtime::Context& context) {
-  const std::optional<std::uintptr_t> stream = cuda_value(order.queue());
-  if (!stream)
+  if (!cuda_value(order.queue()))
     throw Error(CLFFT_INVALID_COMMAND_QUEUE, "this plan is for a CUDA device, and needs a stream from clfftCudaQueue");
   if (order.wait_count > 0 || order.done != nullptr)
     throw Error(CLFFT_INVALID_EVENT, "a plan for a CUDA device neither takes nor gives OpenCL events");
-  // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  return {static_cast<const runtime::cuda::CudaContext&>(context), reinterpret_cast<void*>(*stream)};
+  return {static_cast<const runtime::cuda::CudaContext&>(context), runtime::cuda_pointer(order.queue())};
 }
 
 // Runs `body` on the plan and the queue. A second queue is refused before anything else is looked at.
