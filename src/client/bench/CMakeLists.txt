@@ -3,7 +3,7 @@ set(workers_dir "${CMAKE_INSTALL_LIBEXECDIR}/clFFT")
 file(RELATIVE_PATH bin_to_workers "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBEXECDIR}/clFFT")
 file(RELATIVE_PATH workers_to_lib "${CMAKE_INSTALL_FULL_LIBEXECDIR}/clFFT" "${CMAKE_INSTALL_FULL_LIBDIR}")
 
-add_library(clFFT_bench_channel STATIC channel.cpp operation.cpp request.cpp)
+add_library(clFFT_bench_channel STATIC channel.cpp operation.cpp request.cpp task.cpp)
 target_link_libraries(clFFT_bench_channel PUBLIC clFFT_client_base)
 
 # Objects, since each operator registers itself and nothing refers to it.
@@ -39,6 +39,7 @@ add_operator_worker(own)
 target_compile_definitions(clFFT-bench-own PRIVATE CLFFT_BENCH_STATIC=$<NOT:$<BOOL:${BUILD_SHARED_LIBS}>>)
 add_operator_worker(boost)
 add_worker(copy)
+target_link_libraries(clFFT-bench-copy PRIVATE clFFT_client_common) # for --cuda
 add_worker(fftw)
 add_operator_worker(loops)
 add_worker(other)

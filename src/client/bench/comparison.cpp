@@ -14,7 +14,12 @@ namespace {
 // A timed batch is long enough to hide the wait at its end, which takes tens of microseconds.
 constexpr double batch_seconds = 4e-3;
 constexpr double least_launches = 2;
-constexpr double most_launches = 1000;
+constexpr double most_launches = 4000;
+constexpr std::size_t few_launches = 16;
+
+std::size_t launches_to_fill_batch(double seconds_each) {
+  return static_cast<std::size_t>(std::clamp(std::ceil(batch_seconds / seconds_each), least_launches, most_launches));
+}
 
 // How many comparisons ahead of the workers references are computed.
 constexpr std::size_t references_ahead = 4;
@@ -57,8 +62,10 @@ class Runner {
     entry_->result.bake_seconds = ask({{"do", "prepare"}, {"task", entry_->task}}).at("seconds");
   }
 
+  // The time of a single short launch is mostly the wait for it, so a first batch corrects the count.
   void calibrate() {
-    launches_ = static_cast<std::size_t>(std::clamp(std::ceil(batch_seconds / time(1)), least_launches, most_launches));
+    launches_ = launches_to_fill_batch(time(1));
+    if (launches_ > few_launches) launches_ = launches_to_fill_batch(time(launches_));
   }
 
   void sample() { samples_.push_back(time(launches_)); }

@@ -152,6 +152,7 @@ bool run_shapes(WorkerPool& pool, std::vector<Comparison> comparisons, Table tab
     };
     if (std::ranges::any_of(comparisons, has_form)) table.forms.emplace_back(form);
   }
+  table.make_room_for(comparisons);
   table.print_heading();
   pool.run(comparisons, [&](std::span<const Comparison> done) {
     table.print_row(done.back(), done.size(), comparisons.size());
@@ -260,8 +261,9 @@ Program describe() {
       .run = run};
   auto add = program.options.add_options();
   add("shape", po::value<Words>()->value_name("SHAPE"),
-      "c2c, r2c or c2r : f32 or f64 : lengths, fastest first; then perhaps @batch");
-  add("group", po::value<Words>()->value_name("LIST"), "pow2, large, smooth, prime, real, multi, or all");
+      "c2c, r2c or c2r : f32 or f64 : lengths, fastest first; then perhaps @batch, \",inplace\" and \",columns\"");
+  add("group", po::value<Words>()->value_name("LIST"),
+      "pow2, large, smooth, prime, real, multi, all (of those), or applications");
   add("sweep", count_value(), "time N random lengths up to 2^20");
   add("seed", count_value(1), "the seed of the sweep");
   add("forms", "also time our backward, real backward, in-place and planar forms");

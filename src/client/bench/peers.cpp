@@ -4,22 +4,28 @@
 
 #include <algorithm>
 
+#include "system/sizes.hpp"
+
 namespace clfft::client::bench {
 namespace {
 
 // The copy moves the signal in rows of 1 KiB, whatever its type.
-Task copy_task(std::size_t bytes) { return {filling({.lengths = {128}}, bytes), Variant::copy}; }
+Task copy_task(std::size_t bytes, bool in_place = false) {
+  return {.problem = filling({.lengths = {128}}, bytes), .variant = Variant::copy, .arrangement = {in_place}};
+}
 
-void add_forms(Comparison& comparison, const Problem& problem) {
+// Each differs from the listed task in one respect, unless that task has the form already or cannot have it.
+void add_forms(Comparison& comparison, const Task& listed) {
   const auto [backward, real_backward, in_place, planar] = form_labels;
-  Problem reversed = problem;
-  reversed.inverse = true;
-  if (problem.kind == Kind::r2c) reversed.kind = Kind::c2r;
-  if (problem.kind != Kind::c2r) {
-    comparison.entries.push_back({problem.kind == Kind::c2c ? backward : real_backward, ours, {reversed}});
-  }
-  comparison.entries.push_back({in_place, ours, {problem, Variant::in_place}});
-  comparison.entries.push_back({planar, ours, {problem, Variant::planar}});
+  const auto add = [&](const char* label) -> Task& {
+    return comparison.entries.emplace_back(Entry{label, ours, listed}).task;
+  };
+  const Kind kind = listed.problem.kind;
+  if (kind == Kind::c2c) add(backward).problem.inverse = true;
+  if (kind == Kind::r2c) add(real_backward).problem.kind = Kind::c2r;
+  if (!listed.arrangement.in_place && (kind == Kind::c2c || !listed.arrangement.columns))
+    add(in_place).arrangement.in_place = true;
+  if (kind == Kind::c2c || !listed.arrangement.in_place) add(planar).variant = Variant::planar;
 }
 
 }  // namespace
@@ -35,11 +41,12 @@ std::vector<std::string> peer_names(const std::vector<Library>& libraries) {
 Comparison shape_comparison(const Shape& shape, std::size_t bytes, const std::vector<std::string>& peers,
                             bool with_forms) {
   const Problem problem = shape.has_batch ? shape.problem : filling(shape.problem, bytes);
-  const std::string name = shape_name(problem) + (shape.has_batch ? fmt::format("@{}", problem.batch) : "");
-  Comparison comparison{name, shape.group, {{ours, ours, {problem}}}};
-  comparison.entries.push_back({floor_copy, floor_copy, copy_task(problem.batch * signal_bytes(problem))});
-  for (const std::string& peer : peers) comparison.entries.push_back({peer, peer, {problem}});
-  if (with_forms) add_forms(comparison, problem);
+  const Task task{.problem = problem, .arrangement = shape.arrangement};
+  Comparison comparison{shape.name(), shape.group, {{ours, ours, task}}};
+  const std::size_t signal = checked_product(problem.batch, signal_bytes(problem));
+  comparison.entries.push_back({floor_copy, floor_copy, copy_task(signal, shape.arrangement.in_place)});
+  for (const std::string& peer : peers) comparison.entries.push_back({peer, peer, task});
+  if (with_forms) add_forms(comparison, task);
   return comparison;
 }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "bench/task.hpp"
 #include "problems/problem.hpp"
 
 namespace clfft::client::bench {
@@ -13,12 +14,16 @@ struct Shape {
   std::string group;
   Problem problem;
   bool has_batch = false;  // Otherwise its batch fills --mebibytes.
+  Arrangement arrangement{};
+
+  // As shape_named() reads it.
+  [[nodiscard]] std::string name() const;
 };
 
-// Such as c2c:f32:1024, or with a batch c2c:f32:1024@8.
+// Reads kind:precision:lengths[@batch][,inplace][,columns].
 [[nodiscard]] Shape shape_named(const std::string& group, const std::string& name);
 
-// One group of the benchmark set, or "all".
+// One group of the benchmark set, "all" of that set, or "applications".
 [[nodiscard]] std::vector<Shape> shapes_of_group(const std::string& group);
 
 // Distinct single-precision complex lengths from 2 to 2^20, log-uniform, in rising order. A seed gives the same ones

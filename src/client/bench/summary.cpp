@@ -10,6 +10,9 @@
 namespace clfft::client::bench {
 namespace {
 
+// Where the best peer takes less, the cost of a launch through a driver decides the ratio more than any kernel does.
+constexpr double short_job_seconds = 50e-6;
+
 // The geometric mean and the extremes of a ratio, over the comparisons that have it; null if none does.
 template <class Ratio>
 Json statistics(std::span<const Comparison> comparisons, const std::string& group, const Ratio& ratio_of) {
@@ -48,6 +51,10 @@ Json group_json(std::span<const Comparison> comparisons, const std::string& grou
   for (const std::string& peer : peers) record["speed_against"][peer] = ratio(ours, peer);
   record["speed_against_best"] = statistics(
       comparisons, group, [&](const Comparison& comparison) { return speed_against_best(comparison, peers); });
+  record["speed_against_best_over_50_us"] = statistics(comparisons, group, [&](const Comparison& comparison) {
+    const std::optional<double> speed = speed_against_best(comparison, peers);
+    return speed && *speed * comparison.timed(ours)->seconds > short_job_seconds ? speed : std::nullopt;
+  });
   for (const char* form : form_labels) record["speed_of_forms"][form] = ratio(form, ours);
   return record;
 }

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstdio>
 
 #include "bench/peers.hpp"
@@ -29,6 +30,19 @@ std::string mean_cell(const std::string& title, const Json& statistics) {
 std::string time_text(const Result& result) {
   if (!result.ok()) return status_name(result.status);
   return fmt::format("{:.{}f}", result.seconds * 1e6, result.seconds < 1e-4 ? 1 : 0);
+}
+
+std::string row_title(const Comparison& comparison, std::size_t number, std::size_t total) {
+  return fmt::format("{}/{} {}", number, total, comparison.name);
+}
+
+void print_bakes(const Comparison& comparison) {
+  std::vector<std::string> bakes;
+  for (const Entry& entry : comparison.entries) {
+    if (entry.label != entry.library || entry.label == floor_copy || !entry.result.ok()) continue;
+    bakes.push_back(fmt::format("{} {:.1f}", entry.label, entry.result.bake_seconds * 1e3));
+  }
+  fmt::print("  bake, ms: {}\n", fmt::join(bakes, ", "));
 }
 
 std::string plan_cells(const Result& result) {
@@ -75,12 +89,17 @@ std::string Table::ratio_heading() const {
   return text;
 }
 
+void Table::make_room_for(const std::vector<Comparison>& comparisons) {
+  for (const Comparison& comparison : comparisons)
+    name_width = std::max(name_width, row_title(comparison, comparisons.size(), comparisons.size()).size());
+}
+
 void Table::print_heading() const {
   std::string times = cell(ours, ours, time_width) + cell(floor_copy, floor_copy, time_width);
   for (const std::string& peer : peers) times += cell(peer, peer, time_width);
   fmt::print("\nMicroseconds | our speed over each other's{} | our passes, scratch MiB, bake ms, error\n",
              forms.empty() ? "" : " | speed of our other forms over the listed one");
-  fmt::print("{:<27}{} |{} | passes scratch   bake   error\n", "", times, ratio_heading());
+  fmt::print("{:<{}}{} |{} | passes scratch   bake   error\n", "", name_width, times, ratio_heading());
   std::fflush(stdout);
 }
 
@@ -94,8 +113,9 @@ void Table::print_row(const Comparison& comparison, std::size_t number, std::siz
   }
   if (!forms.empty()) ratios += " |";
   for (const std::string& form : forms) ratios += ratio_cell(form, speed_ratio(comparison, form, ours));
-  fmt::print("{:<27}{} |{} |{}\n", fmt::format("{}/{} {}", number, total, comparison.name), times, ratios,
+  fmt::print("{:<{}}{} |{} |{}\n", row_title(comparison, number, total), name_width, times, ratios,
              plan_cells(comparison.entries[0].result));
+  if (explain) print_bakes(comparison);
   print_notes(comparison);
 }
 
@@ -105,23 +125,30 @@ void Table::print_notes(const Comparison& comparison) const {
     if (!result.ok() && (entry.library == ours || result.status != Status::refused)) {
       fmt::print("  {} {}: {}\n", entry.label, status_name(result.status), result.message);
     }
+    if (result.ok() && !result.facts.value("stayed_finite", true))
+      fmt::print("  {} overflowed while it was timed, so its time is in doubt\n", entry.label);
     if (explain && result.facts.contains("description")) print_plan(entry);
   }
   std::fflush(stdout);
 }
 
 void Table::print_summary(const Json& summary) const {
-  fmt::print("\n{:<27}{} |{}\n", "Geometric means of speed", ratio_heading(), cell("best peer", "best peer"));
+  fmt::print("\n{:<{}}{} |{}\n", "Geometric means of speed", name_width, ratio_heading(),
+             cell("best peer", "best peer"));
   for (const Json& group : summary["groups"]) {
     std::string means = mean_cell(floor_copy, group["speed_against"][floor_copy]);
     for (const std::string& peer : peers) means += mean_cell(peer, group["speed_against"][peer]);
     if (!forms.empty()) means += " |";
     for (const std::string& form : forms) means += mean_cell(form, group["speed_of_forms"][form]);
-    fmt::print("{:<27}{} |{}\n", group["group"].get<std::string>(), means,
+    fmt::print("{:<{}}{} |{}\n", group["group"].get<std::string>(), name_width, means,
                mean_cell("best peer", group["speed_against_best"]));
   }
   const Json& all = summary["groups"].back();
   print_worst("against the best peer", all["speed_against_best"]);
+  if (all["speed_against_best_over_50_us"] != all["speed_against_best"])
+    print_worst("where the best peer takes over 50 us", all["speed_against_best_over_50_us"]);
+  for (const std::string& peer : peers) print_worst("against " + peer, all["speed_against"][peer]);
+  print_worst("against the copy", all["speed_against"][floor_copy]);
   for (const std::string& form : forms) print_worst(form + " form", all["speed_of_forms"][form]);
   for (const Json& library : summary["libraries"]) print_library(library);
 }

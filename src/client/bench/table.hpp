@@ -13,7 +13,9 @@ struct Table {
   std::vector<std::string> peers;
   std::vector<std::string> forms;
   bool explain = false;
+  std::size_t name_width = 27;  // Of the first column.
 
+  void make_room_for(const std::vector<Comparison>& comparisons);
   void print_heading() const;
   void print_row(const Comparison& comparison, std::size_t number, std::size_t total) const;
   void print_summary(const Json& summary) const;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <nlohmann/json.hpp>
@@ -22,10 +21,9 @@ namespace clfft::client::bench {
 
 using Json = nlohmann::json;
 
-// Peers are asked for `plain` alone, and cuFFT for `convolution` too.
+// Peers are asked for `plain` alone, and those that have one for `convolution` too.
 enum class Variant : std::uint8_t {
-  plain,  // Interleaved and out of place.
-  in_place,
+  plain,  // Interleaved.
   planar,
   callbacks,
   half,
@@ -34,6 +32,15 @@ enum class Variant : std::uint8_t {
   operation  // Not a transform: the task's operation stands in place of its problem.
 };
 
+// Where a batch lies, if it is not packed and out of place.
+struct Arrangement {
+  bool in_place = false;
+  bool columns = false;  // The batch axis is the fastest in memory.
+
+  friend bool operator==(const Arrangement&, const Arrangement&) = default;
+};
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Arrangement, in_place, columns)
+
 inline constexpr double pre_callback_gain = 2;
 inline constexpr double post_callback_gain = 0.25;
 
@@ -41,19 +48,20 @@ struct Task {
   Problem problem;
   Variant variant = Variant::plain;
   std::string operation{};  // The name of one.
+  Arrangement arrangement{};
 
   friend bool operator==(const Task&, const Task&) = default;
 
-  [[nodiscard]] Placement placement() const {
-    return packed(problem, variant == Variant::in_place, variant == Variant::planar);
-  }
-  // The plan's scale. In place it keeps the norm, so that a transform can run on its own output any number of times.
-  [[nodiscard]] double scale() const {
-    return variant == Variant::in_place ? 1 / std::sqrt(static_cast<double>(problem.points())) : 1;
-  }
-  // The output over the unscaled reference.
+  [[nodiscard]] Placement placement() const;
+  // Whether a library may overwrite the input, so that each launch works on what the one before it left.
+  [[nodiscard]] bool feeds_back() const { return arrangement.in_place || problem.kind == Kind::c2r; }
+  // The input over the noise: a power of two, which changes no rounding.
+  [[nodiscard]] double amplitude() const;
+  // How many launches may follow one another before the input must be restored.
+  [[nodiscard]] std::size_t launches_in_range() const;
+  // The output over the reference.
   [[nodiscard]] double gain() const {
-    return variant == Variant::callbacks ? pre_callback_gain * post_callback_gain : scale();
+    return amplitude() * (variant == Variant::callbacks ? pre_callback_gain * post_callback_gain : 1);
   }
   [[nodiscard]] std::vector<std::size_t> checked_items() const {
     if (problem.batch == 1) return {0};
@@ -64,7 +72,7 @@ struct Task {
     return random_input<Real>(problem.with_batch(1), problem.batch);
   }
 };
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Task, problem, variant, operation)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Task, problem, variant, operation, arrangement)
 
 // What a worker is told when it starts.
 struct Settings {

@@ -3,15 +3,20 @@
 
 #include "bench/workers/call.hpp"
 #include "bench/workers/opencl_backend.hpp"
+#include "cuda/device.hpp"
 
 namespace clfft::client::bench {
 namespace {
 
 class CopyBackend : public OpenclBackend {
  public:
-  using OpenclBackend::OpenclBackend;
+  explicit CopyBackend(const Settings& settings)
+      : OpenclBackend(settings.cuda ? cuda_device(settings.device) : device_of(settings)) {}
 
-  [[nodiscard]] std::string version() const override { return fmt::format("a kernel that moves float{}", width_); }
+  [[nodiscard]] std::string version() const override {
+    return fmt::format("a kernel that moves float{}{}", width_,
+                       session().device.open_cuda != nullptr ? ", on CUDA" : "");
+  }
 
   std::unique_ptr<Transform> plan(const Task& /*task*/, const Arrays& input, const Arrays& output) override {
     const cl_ulong count = input.bytes / (width_ * sizeof(float));

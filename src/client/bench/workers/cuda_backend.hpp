@@ -59,6 +59,15 @@ class CudaBackend : public Backend {
     return +properties.name;
   }
 
+  [[nodiscard]] static std::string cuda_versions() {
+    int runtime = 0;
+    int driver = 0;
+    check_cuda(cudaRuntimeGetVersion(&runtime));
+    check_cuda(cudaDriverGetVersion(&driver));
+    const auto text = [](int number) { return fmt::format("{}.{}", number / 1000, number / 10 % 100); };
+    return fmt::format("CUDA {} with a driver for {}", text(runtime), text(driver));
+  }
+
   // `get` is a library's own function for the parts of its version.
   template <class Get>
   [[nodiscard]] static std::string version_from(const Get& get) {

@@ -21,17 +21,28 @@ cufftType type_of(const Problem& problem) {
 
 class CufftTransform : public Transform {
  public:
-  CufftTransform(const Problem& problem, const Arrays& input, const Arrays& output)
-      : type_(type_of(problem)),
-        direction_(problem.backward() ? CUFFT_INVERSE : CUFFT_FORWARD),
+  CufftTransform(const Task& task, const Arrays& input, const Arrays& output)
+      : type_(type_of(task.problem)),
+        direction_(task.problem.backward() ? CUFFT_INVERSE : CUFFT_FORWARD),
         input_(input.planes[0]->handle()),
         output_(output.planes[0]->handle()) {
-    // cuFFT lists the slowest axis first. With no embedding, both sides are packed and the strides are ignored.
-    std::vector<long long> lengths(problem.lengths.rbegin(), problem.lengths.rend());
+    // cuFFT lists the slowest axis first. With no embedding it ignores the strides and takes both sides as packed, or
+    // real rows as padded if it is run in place; that is the form for which it has its best kernels.
+    const auto reversed = [](const std::vector<std::size_t>& sizes) {
+      return std::vector<long long>(sizes.rbegin(), sizes.rend());
+    };
+    const auto [from, to, in_place] = task.placement();
+    std::vector<long long> lengths = reversed(task.problem.lengths);
+    std::vector<long long> input_extents = reversed(from.extents);
+    std::vector<long long> output_extents = reversed(to.extents);
+    const bool embedded = from.strides[0] != 1;
+    const auto batch = static_cast<long long>(task.problem.batch);
+    const long long stride = embedded ? batch : 1;
+    const long long distance = embedded ? 1 : 0;
     check(cufftCreate(&plan_));
-    const cufftResult status =
-        cufftMakePlanMany64(plan_, static_cast<int>(lengths.size()), lengths.data(), nullptr, 1, 0, nullptr, 1, 0,
-                            type_, static_cast<long long>(problem.batch), &scratch_bytes_);
+    const cufftResult status = cufftMakePlanMany64(
+        plan_, static_cast<int>(lengths.size()), lengths.data(), embedded ? input_extents.data() : nullptr, stride,
+        distance, embedded ? output_extents.data() : nullptr, stride, distance, type_, batch, &scratch_bytes_);
     if (status != CUFFT_SUCCESS) cufftDestroy(plan_);
     check(status);
   }
@@ -69,7 +80,7 @@ class CufftTransform : public Transform {
 class CufftConvolution : public CufftTransform {
  public:
   CufftConvolution(const Task& task, const Arrays& input, const Arrays& output)
-      : CufftTransform(task.problem, input, output),
+      : CufftTransform(task, input, output),
         length_(task.problem.points()),
         rows_(task.problem.batch),
         spectrum_(2 * length_ * sizeof(float)) {
@@ -100,12 +111,13 @@ class CufftBackend : public CudaBackend {
   [[nodiscard]] std::string version() const override {
     int number = 0;
     check(cufftGetVersion(&number));
-    return fmt::format("{}.{}.{} on {}", number / 1000, number / 100 % 10, number % 100, device_name());
+    return fmt::format("{}.{}.{} on {}, {}", number / 1000, number / 100 % 10, number % 100, device_name(),
+                       cuda_versions());
   }
 
   std::unique_ptr<Transform> plan(const Task& task, const Arrays& input, const Arrays& output) override {
     if (task.variant == Variant::convolution) return std::make_unique<CufftConvolution>(task, input, output);
-    return std::make_unique<CufftTransform>(task.problem, input, output);
+    return std::make_unique<CufftTransform>(task, input, output);
   }
 };
 

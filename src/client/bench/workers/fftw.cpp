@@ -1,15 +1,18 @@
 // FFTW on the host, threaded, with FFTW_MEASURE.
-#include "references/fftw.hpp"
-
 #include <fftw3.h>
 
+#include <algorithm>
 #include <cstdlib>
 #include <filesystem>
+#include <functional>
+#include <type_traits>
 
-#include "bench/workers/call.hpp"
 #include "bench/workers/host_backend.hpp"
+#include "references/fftw_names.hpp"
 #include "system/error.hpp"
 #include "system/files.hpp"
+#include "system/sizes.hpp"
+#include "system/timing.hpp"
 
 namespace clfft::client::bench {
 namespace {
@@ -33,6 +36,74 @@ void save_wisdom(const std::string& path) {
   write_atomically(path, {wisdom.dump()});
 }
 
+using Execute = std::function<void()>;
+
+template <class Real>
+Execute measured_plan(const Task& task, Real* input, Real* output, unsigned threads) {
+  const Problem& problem = task.problem;
+  const auto [from, to, in_place] = task.placement();
+  const auto axis = [](auto... sizes) { return fftw_iodim64{static_cast<std::ptrdiff_t>(sizes)...}; };
+  std::vector<fftw_iodim64> axes;  // The slowest first.
+  for (std::size_t i = problem.lengths.size(); i-- > 0;)
+    axes.push_back(axis(problem.lengths[i], from.strides[i], to.strides[i]));
+  const fftw_iodim64 batch = axis(problem.batch, from.distance, to.distance);
+
+  const auto complex = [](Real* scalars) { return reinterpret_cast<decltype(FFTW(alloc_complex)(0))>(scalars); };
+  const auto plan_by = [&](auto planner, auto... operands) {
+    return planner(static_cast<int>(axes.size()), axes.data(), 1, &batch, operands..., FFTW_MEASURE);
+  };
+  FFTW(plan_with_nthreads)(static_cast<int>(threads));
+  auto* const made = [&] {
+    if (problem.kind == Kind::r2c) return plan_by(FFTW(plan_guru64_dft_r2c), input, complex(output));
+    if (problem.kind == Kind::c2r) return plan_by(FFTW(plan_guru64_dft_c2r), complex(input), output);
+    return plan_by(FFTW(plan_guru64_dft), complex(input), complex(output),
+                   problem.inverse ? FFTW_BACKWARD : FFTW_FORWARD);
+  }();
+  if (made == nullptr) throw Error("FFTW has no plan for {}", shape_name(problem));
+  return [plan = std::shared_ptr<std::remove_pointer_t<decltype(made)>>(made, FFTW(destroy_plan))] {
+    FFTW(execute)(plan.get());
+  };
+}
+
+// FFTW_MEASURE does not try fewer threads than it is given, though waking them can take longer than a small job. The
+// trial runs on what planning leaves in the arrays, zeros or NaNs, which take the time of any numbers.
+template <class Real>
+Execute best_plan(const Task& task, const Arrays& input, const Arrays& output, unsigned& threads) {
+  constexpr std::size_t small_job_bytes = 4 * mebibyte;
+  const auto plan_on = [&](unsigned count) {
+    return measured_plan(task, pointer_to<Real>(input.planes[0]), pointer_to<Real>(output.planes[0]), count);
+  };
+  Execute threaded = plan_on(threads);
+  if (threads == 1 || input.bytes > small_job_bytes) return threaded;
+  Execute serial = plan_on(1);
+  const auto seconds = [](const Execute& execute) {
+    std::vector<double> trials(15);
+    std::ranges::generate(trials, [&] { return seconds_of(execute); });
+    return median(trials);
+  };
+  if (seconds(threaded) < seconds(serial)) return threaded;
+  threads = 1;
+  return serial;
+}
+
+class FftwTransform : public Transform {
+ public:
+  FftwTransform(const Task& task, const Arrays& input, const Arrays& output, unsigned threads)
+      : threads_(threads),
+        execute_(with_precision(task.problem,
+                                [&]<class Real>(Real) { return best_plan<Real>(task, input, output, threads_); })),
+        destroys_input_(task.problem.kind == Kind::c2r) {}
+
+  void launch() override { execute_(); }
+  [[nodiscard]] bool destroys_input() const override { return destroys_input_; }
+  Json facts() override { return {{"threads", threads_}}; }
+
+ private:
+  unsigned threads_;
+  Execute execute_;
+  bool destroys_input_;
+};
+
 class FftwBackend : public HostBackend {
  public:
   explicit FftwBackend(Settings settings) : settings_(std::move(settings)) {
@@ -45,15 +116,13 @@ class FftwBackend : public HostBackend {
   }
 
   [[nodiscard]] std::string version() const override {
-    return fmt::format("{}, FFTW_MEASURE, {} threads", +fftw_version, settings_.threads);
+    // Each precision is a library of its own, whose version lists the vector instructions that it was built for.
+    return fmt::format("{}, FFTW_MEASURE, {} threads; in single precision {}", +fftw_version, settings_.threads,
+                       +fftwf_version);
   }
 
   std::unique_ptr<Transform> plan(const Task& task, const Arrays& input, const Arrays& output) override {
-    auto transform = with_precision(task.problem, [&]<class Real>(Real) {
-      const FftwPlan<Real> made(task.problem, pointer_to<Real>(input.planes[0]), pointer_to<Real>(output.planes[0]),
-                                {.threads = settings_.threads, .measure = true});
-      return std::make_unique<Call>([made] { made.execute(); }, task.problem.kind == Kind::c2r);
-    });
+    auto transform = std::make_unique<FftwTransform>(task, input, output, settings_.threads);
     if (!settings_.wisdom.empty()) save_wisdom(settings_.wisdom);
     return transform;
   }

@@ -55,7 +55,7 @@ class OtherTransform : public Transform {
     CALL(library, clfftCreateDefaultPlan, &plan_, session.context(), rank, problem.lengths.data());
     CALL(library, clfftSetPlanPrecision, plan_, problem.is_double ? CLFFT_DOUBLE : CLFFT_SINGLE);
     CALL(library, clfftSetLayout, plan_, placement.input.layout, placement.output.layout);
-    CALL(library, clfftSetResultLocation, plan_, CLFFT_OUTOFPLACE);
+    CALL(library, clfftSetResultLocation, plan_, placement.in_place ? CLFFT_INPLACE : CLFFT_OUTOFPLACE);
     CALL(library, clfftSetPlanInStride, plan_, rank, placement.input.strides.data());
     CALL(library, clfftSetPlanOutStride, plan_, rank, placement.output.strides.data());
     CALL(library, clfftSetPlanDistance, plan_, placement.input.distance, placement.output.distance);

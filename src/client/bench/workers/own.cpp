@@ -50,7 +50,6 @@ class OwnTransform : public Transform {
         input_(buffers_of(input.planes)),
         output_(buffers_of(output.planes)),
         explain_(settings.explain) {
-    plan_.set_scale(task.scale());
     if (task.variant == Variant::callbacks) add_callbacks(plan_);
     if (task.variant == Variant::convolution) filter_ = add_filter(plan_, session, task);
     if (task.variant == Variant::half) {

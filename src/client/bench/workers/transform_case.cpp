@@ -1,6 +1,7 @@
 #include <CL/cl_half.h>
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 
 #include "bench/workers/case.hpp"
@@ -12,6 +13,8 @@ namespace {
 
 // The host makes about this much random input; the device repeats it.
 constexpr std::size_t generated_bytes = 4 * mebibyte;
+
+constexpr std::size_t timed_per_untimed = 4;
 
 void copy(const Arrays& from, const Arrays& to) {
   for (std::size_t plane = 0; plane < to.planes.size(); ++plane)
@@ -40,7 +43,7 @@ class TransformCase : public Case {
 
   double load_and_launch() override {
     load();
-    if (placement_.in_place || transform_->destroys_input()) {
+    if (task_.feeds_back()) {
       pristine_ = allocate(placement_.input);
       copy(input_, *pristine_);
     }
@@ -51,18 +54,23 @@ class TransformCase : public Case {
   }
 
   double time(std::size_t launches) override {
-    // Another process has had the device: one launch wins it back and warms the caches.
-    if (pristine_) copy(*pristine_, input_);
-    transform_->launch();
+    // Another process has had the device: some launches win it back, and warm its caches and its threads.
+    restore();
+    for (std::size_t i = 0; i <= launches / timed_per_untimed; ++i) launch();
     backend_->finish();
-    return seconds_per_launch(launches, [&] { transform_->launch(); }, [&] { backend_->finish(); });
+    return seconds_per_launch(launches, [&] { launch(); }, [&] { backend_->finish(); });
   }
 
-  Json facts() override { return transform_->facts(); }
+  Json facts() override {
+    Json facts = Json::object();
+    if (pristine_) facts["stayed_finite"] = output_is_finite();
+    facts.update(transform_->facts());
+    return facts;
+  }
 
   // Where launches change the input, the timed ones leave nothing to check: this runs one more on the right input.
   void settle() override {
-    if (!pristine_) return;
+    if (!placement_.in_place && !transform_->destroys_input()) return;
     reset();
     transform_->launch();
     backend_->finish();
@@ -79,13 +87,40 @@ class TransformCase : public Case {
   }
 
  private:
+  // The restoring copy is queued like a launch, so that the device never idles, and is the same for every library.
+  void launch() {
+    if (launches_left_ == 0) restore();
+    --launches_left_;
+    transform_->launch();
+  }
+
+  void restore() {
+    if (pristine_) copy(*pristine_, input_);
+    launches_left_ = task_.launches_in_range();
+  }
+
+  // An infinity spreads to every output of its transform, so the first number tells.
+  [[nodiscard]] bool output_is_finite() const {
+    return with_precision(task_.problem,
+                          [&]<class Real>(Real) { return std::isfinite(download<Real>(output_.planes[0], 1)[0]); });
+  }
+
+  [[nodiscard]] std::size_t scalar_bytes() const {
+    return task_.variant == Variant::half ? sizeof(cl_half) : task_.problem.scalar_bytes();
+  }
+
+  // From one transform's start to the next one's.
   [[nodiscard]] std::size_t item_bytes(const Side& side) const {
-    const std::size_t scalar = task_.variant == Variant::half ? sizeof(cl_half) : task_.problem.scalar_bytes();
-    return checked_product(side.distance, side.width() * scalar);
+    return checked_product(side.distance, side.width() * scalar_bytes());
+  }
+
+  // With the padding of the last row.
+  [[nodiscard]] static std::size_t scalars_of(const Side& side, std::size_t items) {
+    return std::max(side.plane_scalars(items), checked_product(items, side.distance * side.width()));
   }
 
   [[nodiscard]] Arrays allocate(const Side& side) const {
-    Arrays arrays{.planes = {}, .bytes = checked_product(task_.problem.batch, item_bytes(side))};
+    Arrays arrays{.planes = {}, .bytes = checked_product(scalars_of(side, task_.problem.batch), scalar_bytes())};
     while (arrays.planes.size() < side.planes()) arrays.planes.push_back(backend_->allocate(arrays.bytes));
     return arrays;
   }
@@ -96,14 +131,15 @@ class TransformCase : public Case {
     const auto write = [&](std::size_t plane, const auto& scalars) {
       input_.planes[plane]->write(first * item_bytes(side), std::as_bytes(std::span(scalars)));
     };
-    const std::vector<Real> values = random_input<Real>(task_.problem.with_batch(count), first);
-    const std::size_t scalars = count * side.distance * side.width();
+    std::vector<Real> values = random_input<Real>(task_.problem.with_batch(count), first);
+    for (const auto amplitude = static_cast<Real>(task_.amplitude()); Real & value : values) value *= amplitude;
+    const std::size_t scalars = scalars_of(side, count);
     if (task_.variant == Variant::half) {
       std::vector<cl_half> halves(scalars);
       std::ranges::transform(values, halves.begin(),
                              [](Real value) { return cl_half_from_double(value, CL_HALF_RTE); });
       write(0, halves);
-    } else if (scalars == values.size()) {
+    } else if (scalars == values.size() && !task_.arrangement.columns) {
       write(0, values);
     } else {
       Planes<Real> planes(side.planes(), std::vector<Real>(scalars));
@@ -116,7 +152,7 @@ class TransformCase : public Case {
   [[nodiscard]] std::vector<Real> read_item(std::size_t item) {
     const Side& side = placement_.output;
     const auto read = [&](std::size_t plane, auto& scalars) {
-      scalars.resize(side.distance * side.width());
+      scalars.resize(side.plane_scalars(1));
       output_.planes[plane]->read(item * item_bytes(side), std::as_writable_bytes(std::span(scalars)));
     };
     if (task_.variant == Variant::half) {
@@ -128,7 +164,7 @@ class TransformCase : public Case {
     }
     Planes<Real> planes(side.planes());
     for (std::size_t plane = 0; plane < planes.size(); ++plane) read(plane, planes[plane]);
-    if (planes[0].size() == task_.problem.output_scalars()) return std::move(planes[0]);
+    if (!side.planar() && planes[0].size() == task_.problem.output_scalars()) return std::move(planes[0]);
     return gather(side, 1, planes);
   }
 
@@ -136,7 +172,8 @@ class TransformCase : public Case {
   void load() {
     const std::size_t batch = task_.problem.batch;
     const std::size_t item = item_bytes(placement_.input);
-    const std::size_t generated = std::clamp<std::size_t>(generated_bytes / item, 1, batch);
+    const std::size_t generated =
+        task_.arrangement.columns ? batch : std::clamp<std::size_t>(generated_bytes / item, 1, batch);
     with_precision(task_.problem, [&]<class Real>(Real) {
       write_items<Real>(0, generated);
       for (std::size_t done = generated; done < batch; done *= 2) {
@@ -148,7 +185,7 @@ class TransformCase : public Case {
 
   void reset() {
     poison(output_);
-    if (pristine_) copy(*pristine_, input_);
+    restore();
     backend_->finish();
   }
 
@@ -156,7 +193,8 @@ class TransformCase : public Case {
   Task task_;
   Placement placement_;
   Arrays input_, output_;
-  std::optional<Arrays> pristine_;  // A copy of the input, if launches change it.
+  std::optional<Arrays> pristine_;  // A copy of the input, if launches may change it.
+  std::size_t launches_left_ = 0;   // Until it is restored.
   std::unique_ptr<Transform> transform_;
 };
 

@@ -21,7 +21,7 @@ class VkfftBackend : public OpenclBackend {
     const VkfftOperands operands{
         session().device.handle(),    session().context(), session().queue(), buffer_of(*input.planes[0]),
         buffer_of(*output.planes[0]), input.bytes,         output.bytes};
-    return std::make_unique<Call>(plan_vkfft(task.problem, operands), task.problem.kind == Kind::c2r);
+    return std::make_unique<Call>(plan_vkfft(task, operands), task.problem.kind == Kind::c2r);
   }
 };
 

@@ -15,12 +15,26 @@ void check(VkFFTResult result) {
   if (result != VKFFT_SUCCESS) throw Error("VkFFT gave status {}", static_cast<int>(result));
 }
 
+// VkFFT has no strides within a row: columns are an array with one more axis, the fastest, which it leaves out.
+void set_sizes(VkFFTConfiguration& configuration, const Task& task) {
+  std::vector<std::size_t> sizes = task.problem.lengths;
+  const bool columns = task.placement().input.strides[0] != 1;
+  if (columns) sizes.insert(sizes.begin(), task.problem.batch);
+  if (columns && task.problem.kind != Kind::c2c) throw Error("VkFFT has no real transforms of columns");
+  if (sizes.size() > std::size(configuration.size)) throw Error("VkFFT has too few axes for these columns");
+  std::ranges::copy(sizes, configuration.size);
+  configuration.FFTdim = sizes.size();
+  configuration.omitDimension[0] = columns ? 1 : 0;
+  configuration.numberBatches = columns ? 1 : task.problem.batch;
+}
+
 // VkFFT keeps pointers to the handles and sizes, so they live here with it.
 class Application {
  public:
   // VkFFT works in its "buffer", which for real data is the spectrum's, and calls the other one its "input buffer".
-  Application(const Problem& problem, const VkfftOperands& operands)
-      : operands_(operands), direction_(problem.backward() ? 1 : -1) {
+  Application(const Task& task, const VkfftOperands& operands)
+      : operands_(operands), direction_(task.problem.backward() ? 1 : -1) {
+    const Problem& problem = task.problem;
     const bool to_real = problem.kind == Kind::c2r;
     if (to_real) {
       std::swap(operands_.input, operands_.output);
@@ -32,19 +46,19 @@ class Application {
     VkFFTConfiguration configuration{};
     configuration.device = &operands_.device;
     configuration.context = &operands_.context;
-    configuration.FFTdim = problem.lengths.size();
-    configuration.numberBatches = problem.batch;
+    set_sizes(configuration, task);
     configuration.doublePrecision = problem.is_double ? 1 : 0;
     configuration.performR2C = problem.kind == Kind::c2c ? 0 : 1;
     configuration.makeForwardPlanOnly = problem.backward() ? 0 : 1;
-    configuration.isInputFormatted = 1;
-    configuration.inverseReturnToInputBuffer = to_real ? 1 : 0;
-    configuration.inputBuffer = &operands_.input;
-    configuration.inputBufferSize = &input_bytes_;
     configuration.buffer = &operands_.output;
     configuration.bufferSize = &output_bytes_;
-    std::ranges::copy(problem.lengths, configuration.size);
-    configuration.inputBufferStride[0] = problem.lengths[0];  // The other strides follow from it.
+    if (!task.arrangement.in_place) {
+      configuration.isInputFormatted = 1;
+      configuration.inverseReturnToInputBuffer = to_real ? 1 : 0;
+      configuration.inputBuffer = &operands_.input;
+      configuration.inputBufferSize = &input_bytes_;
+      configuration.inputBufferStride[0] = configuration.size[0];  // The other strides follow from it.
+    }
     check(initializeVkFFT(&application_, configuration));
   }
   Application(const Application&) = delete;
@@ -67,8 +81,8 @@ class Application {
 
 }  // namespace
 
-std::function<void()> plan_vkfft(const Problem& problem, const VkfftOperands& operands) {
-  return [application = std::make_shared<Application>(problem, operands)] { application->launch(); };
+std::function<void()> plan_vkfft(const Task& task, const VkfftOperands& operands) {
+  return [application = std::make_shared<Application>(task, operands)] { application->launch(); };
 }
 
 int vkfft_version() { return VkFFTGetVersion(); }

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <functional>
 
-#include "problems/problem.hpp"
+#include "bench/task.hpp"
 
 // VkFFT is one header of 30,000 lines, which only vkfft_plan.cpp has to compile.
 namespace clfft::client::bench {
@@ -20,8 +20,8 @@ struct VkfftOperands {
   std::size_t output_bytes;
 };
 
-// Plans a packed transform out of place, and returns what launches it. A c2r transform overwrites its input.
-[[nodiscard]] std::function<void()> plan_vkfft(const Problem& problem, const VkfftOperands& operands);
+// Plans a transform, and returns what launches it. A c2r transform overwrites its input.
+[[nodiscard]] std::function<void()> plan_vkfft(const Task& task, const VkfftOperands& operands);
 
 // As 10226 for 1.2.26.
 [[nodiscard]] int vkfft_version();
