@@ -28,7 +28,7 @@ install_packages() {
 
 set_up_clients() {
   install_packages g++ cmake ninja-build clinfo ocl-icd-opencl-dev opencl-clhpp-headers libfmt-dev libxxhash-dev \
-    libboost-program-options-dev libfftw3-dev nlohmann-json3-dev zlib1g-dev
+    libboost-program-options-dev libfftw3-dev nlohmann-json3-dev zlib1g-dev libutf8proc-dev
   install_packages libopenblas-dev liblapacke-dev ||
     echo "OpenBLAS and LAPACKE could not be installed; clFFT-dwarfs will not be built." >&2
   [[ $(clinfo --list 2>/dev/null) == *Device* ]] || install_packages pocl-opencl-icd

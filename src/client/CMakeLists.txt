@@ -37,10 +37,15 @@ target_link_libraries(clFFT-client PRIVATE clFFT_client_common clFFT_client_form
 install(TARGETS clFFT-client)
 
 find_package(ZLIB REQUIRED)
+find_package(Iconv REQUIRED)
+find_path(CLFFT_UTF8PROC_INCLUDE_DIR utf8proc.h REQUIRED)
+find_library(CLFFT_UTF8PROC_LIBRARY NAMES libutf8proc.a utf8proc REQUIRED)
 file(GLOB formats CONFIGURE_DEPENDS formats/*.cpp)
 add_library(clFFT_client_formats STATIC ${formats})
-target_include_directories(clFFT_client_formats SYSTEM PRIVATE "${XXHASH_INCLUDE_DIR}")
-target_link_libraries(clFFT_client_formats PUBLIC clFFT_client_base PRIVATE ZLIB::ZLIB)
+target_include_directories(clFFT_client_formats SYSTEM PRIVATE "${XXHASH_INCLUDE_DIR}" "${CLFFT_UTF8PROC_INCLUDE_DIR}")
+target_compile_definitions(clFFT_client_formats PRIVATE UTF8PROC_STATIC)
+target_link_libraries(clFFT_client_formats PUBLIC clFFT_client_base PRIVATE ZLIB::ZLIB Iconv::Iconv
+                                                                           "${CLFFT_UTF8PROC_LIBRARY}")
 
 find_path(CLFFT_OPENBLAS_INCLUDE_DIR openblas_config.h PATH_SUFFIXES openblas-pthread openblas)
 find_path(CLFFT_LAPACKE_INCLUDE_DIR lapacke.h PATH_SUFFIXES openblas)

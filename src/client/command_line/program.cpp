@@ -10,6 +10,9 @@
 #include "cuda/device.hpp"
 #include "plans/plan.hpp"
 #include "system/error.hpp"
+#include "system/files.hpp"
+#include "system/signals.hpp"
+#include "system/terminal.hpp"
 
 namespace clfft::client {
 namespace {
@@ -70,6 +73,7 @@ bool run(int argc, const char* const* argv, const Program& program) {
   // With --json, standard output holds the JSON alone.
   std::FILE* const notes = given(flags, "json") ? stderr : stdout;
   if (given(flags, "version")) print_versions(notes);
+  if (given(flags, "version") && argc == 2 && !program.runs_after_version) return true;
   if (given(flags, "help")) {
     std::cout << options;
     return true;
@@ -112,11 +116,13 @@ class CountValue : public po::typed_value<std::size_t> {
 
 int run_program(int argc, const char* const* argv, const std::function<Program()>& describe) noexcept {
   try {
+    handle_signals();
     const bool passed = run_explained(argc, argv, describe);
-    if (std::fflush(stdout) != 0) throw Error("standard output cannot be written");
+    flush_standard_output();
     return passed ? 0 : 1;
   } catch (const std::exception& error) {
-    std::cerr << "clFFT error condition reported:\n" << error.what() << '\n';
+    const char* const cause = std::ferror(stdout) != 0 ? "standard output cannot be written" : error.what();
+    std::cerr << "clFFT error condition reported:\n" << terminal_text(cause, "\n\t") << '\n';
     return 1;
   }
 }

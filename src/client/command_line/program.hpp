@@ -25,6 +25,7 @@ struct Program {
   po::positional_options_description positional;
   std::function<bool(const Flags&, const Device&)> run;  // Says whether every check passed.
   bool takes_cuda = true;
+  bool runs_after_version = true;  // Else --version alone prints and exits.
 };
 
 // The whole of a client's main(): the exit status is 0, or 1 after an error or a failed check.

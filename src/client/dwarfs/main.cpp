@@ -51,10 +51,12 @@ Program overview(const std::vector<const char*>& arguments) {
                                list),
           .options = po::options_description(help_columns),
           .positional = {},
-          .run = [list](const Flags& flags, const Device& /*device*/) {
-            if (!given(flags, "version") && !given(flags, "printChosen")) throw Error("name a command:\n{}", list);
-            return true;
-          }};
+          .run =
+              [list](const Flags& flags, const Device& /*device*/) {
+                if (!given(flags, "version") && !given(flags, "printChosen")) throw Error("name a command:\n{}", list);
+                return true;
+              },
+          .runs_after_version = false};
 }
 
 }  // namespace

@@ -4,18 +4,21 @@
 
 #include <cstdio>
 
+#include "system/files.hpp"
+#include "system/terminal.hpp"
+
 namespace clfft::client::dwarfs {
 
 void Report::say(const std::string& line, const Json& facts) {
   record_.update(facts);
   if (as_json_) return;
-  fmt::print("{}\n", line);
-  std::fflush(stdout);
+  fmt::print("{}\n", terminal_text(line, "\n\t"));
+  flush_standard_output();
 }
 
 void Report::warn(const std::string& text) {
   record_["warnings"].push_back(text);
-  fmt::print(stderr, "Warning: {}\n", text);
+  fmt::print(stderr, "Warning: {}\n", terminal_text(text));
 }
 
 void Report::judge(const std::string& name, const std::string& formula, double ratio, double limit) {
@@ -27,7 +30,7 @@ void Report::judge(const std::string& name, const std::string& formula, double r
 }
 
 void Report::finish() {
-  if (as_json_) fmt::print("{}\n", record_.dump(2, ' ', false, Json::error_handler_t::replace));
+  if (as_json_) fmt::print("{}\n", record_.dump(2, ' ', true, Json::error_handler_t::replace));
 }
 
 }  // namespace clfft::client::dwarfs

@@ -1,6 +1,7 @@
 #include "formats/cells.hpp"
 
 #include <algorithm>
+#include <boost/token_functions.hpp>
 #include <cctype>
 #include <set>
 #include <string>
@@ -57,6 +58,22 @@ bool spaces_separate(std::string_view line) {
 
 }  // namespace
 
+std::vector<std::string_view> split_cells(std::string_view line, char separator) {
+  // Boost would copy each cell, and only its place is wanted.
+  struct Unwanted {
+    void operator+=(char /*letter*/) {}
+  } copy;
+  boost::escaped_list_separator<char> pass_cell("", separator == ' ' ? std::string(blanks) : std::string{separator},
+                                                "\"");
+  std::vector<std::string_view> cells;
+  for (auto begin = line.begin(), end = begin; pass_cell(end, line.end(), copy); begin = end) {
+    std::string_view cell(begin, end);
+    if (cell.ends_with(separator) || (separator == ' ' && cell.ends_with('\t'))) cell.remove_suffix(1);
+    if (separator != ' ' || !cell.empty()) cells.push_back(cell);
+  }
+  return cells;
+}
+
 Dialect::Dialect(const Lines& rows) {
   infer_separator(rows);
   infer_point(rows);
@@ -98,17 +115,8 @@ void Dialect::infer_point(Lines rows) {
 std::vector<std::string_view> Dialect::cells(std::string_view line) const {
   line = line.substr(0, line.find_last_not_of(" \t,;") + 1);
   if (separator_ == ' ') return split_words(line, cell_padding);
-  std::vector<std::string_view> found;
-  bool quoted = false;
-  std::size_t begin = 0;
-  for (std::size_t end = 0; end <= line.size(); ++end) {
-    if (end == line.size() || (line[end] == separator_ && !quoted)) {
-      found.push_back(trim(line.substr(begin, end - begin), cell_padding));
-      begin = end + 1;
-    } else if (line[end] == '"') {
-      quoted = !quoted;
-    }
-  }
+  std::vector<std::string_view> found = split_cells(line, separator_);
+  std::ranges::transform(found, found.begin(), unquoted);
   while (!found.empty() && found.back().empty()) found.pop_back();
   return found;
 }

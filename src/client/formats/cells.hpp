@@ -8,6 +8,11 @@
 
 namespace clfft::client {
 
+// The cells of a line, with their padding and quotes. No separator between quotes counts, and a space stands for any
+// run of blanks.
+[[nodiscard]] std::vector<std::string_view> split_cells(std::string_view line, char separator);
+[[nodiscard]] inline std::string_view unquoted(std::string_view cell) { return trim(cell, " \t\""); }
+
 // How one file writes its rows of numbers: what separates the cells, and which mark is the decimal point. Spreadsheets
 // choose both by the country and record neither, so they are inferred from all the rows together.
 class Dialect {

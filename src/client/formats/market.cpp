@@ -4,6 +4,8 @@
 #include <cstring>
 #include <initializer_list>
 
+#include "formats/input.hpp"
+
 namespace clfft::client {
 namespace {
 
@@ -130,7 +132,7 @@ std::vector<Entry> read_entries(Lines& lines, const Header& header) {
 
 }  // namespace
 
-bool is_market(Lines lines) { return lower_case(lines.path()).ends_with(".mtx") || find_banner(lines); }
+bool is_market(Lines lines) { return input_extension(lines.path()) == ".mtx" || find_banner(lines); }
 
 Matrix read_market(Lines lines) {
   const Header header = read_header(lines, false);

@@ -7,22 +7,22 @@
 #include "formats/market.hpp"
 #include "formats/pgm.hpp"
 #include "formats/rows.hpp"
+#include "formats/signatures.hpp"
 #include "system/files.hpp"
 
 namespace clfft::client {
 namespace {
 
-std::string extension_of(const std::string& path) { return lower_case(Path(path).extension().string()); }
-
-Matrix read_any(const std::string& path, Purpose purpose, std::size_t most_npy_bytes) {
-  std::ifstream file = open_file(path);
-  if (file.peek() == 0x93 || extension_of(path) == ".npy") return {read_npy(file, path, most_npy_bytes)};
-  std::string bytes = read_rest(file, path, {.advice = "; save it as .npy"});
+Matrix read_any(Input& input, Purpose purpose, std::size_t most_npy_bytes) {
+  if (is_npy(input)) return {read_npy(input, most_npy_bytes)};
+  const std::string& path = input.path();
+  std::string bytes = input.rest({.advice = "; save it as .npy"});
   if (bytes.starts_with("P5") && is_netpbm(bytes)) return read_pgm(bytes, path);
   if (!is_netpbm(bytes)) bytes = decode_text(std::move(bytes), path);
-  if (is_netpbm(bytes) || extension_of(path) == ".pgm") return read_pgm(bytes, path);
+  if (is_netpbm(bytes) || input_extension(path) == ".pgm") return read_pgm(bytes, path);
   const Lines lines(bytes, path);
   if (is_market(lines)) return read_market(lines);
+  refuse_other_notations(bytes, path);
   return read_rows(lines, purpose);
 }
 
@@ -64,10 +64,15 @@ std::string text_in_format(const std::string& extension, const Matrix& matrix) {
 std::string Matrix::dimensions() const { return fmt::format("{}", fmt::join(array.shape, " x ")); }
 
 Matrix read_matrix(const std::string& path, Purpose purpose, std::size_t most_npy_bytes) {
-  Matrix matrix = read_any(path, purpose, most_npy_bytes);
-  matrix.name = path;
-  if (matrix.array.shape.empty()) throw Error("{}: it holds a scalar, and a matrix is needed", path);
-  if (matrix.array.data.empty()) throw Error("{}: an array of {} holds no elements", path, matrix.dimensions());
+  Input input(path);
+  return read_matrix(input, purpose, most_npy_bytes);
+}
+
+Matrix read_matrix(Input& input, Purpose purpose, std::size_t most_npy_bytes) {
+  Matrix matrix = read_any(input, purpose, most_npy_bytes);
+  const std::string& name = matrix.name = input_name(input.path());
+  if (matrix.array.shape.empty()) throw Error("{}: it holds a scalar, and a matrix is needed", name);
+  if (matrix.array.data.empty()) throw Error("{}: an array of {} holds no elements", name, matrix.dimensions());
   return matrix;
 }
 

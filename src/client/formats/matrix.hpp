@@ -41,6 +41,7 @@ enum class Purpose : std::uint8_t { any, square, right_hand_side };
 // The content decides the format. A failure names the file, the line if there is one, and the cause.
 [[nodiscard]] Matrix read_matrix(const std::string& path, Purpose purpose = Purpose::any,
                                  std::size_t most_npy_bytes = SIZE_MAX);
+[[nodiscard]] Matrix read_matrix(Input& input, Purpose purpose, std::size_t most_npy_bytes);
 
 // Throws unless the place can be written, and its extension names a format that holds such an array.
 void require_storable(const std::string& path, NpyType type, const std::vector<std::size_t>& shape);

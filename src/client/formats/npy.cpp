@@ -4,7 +4,10 @@
 #include <array>
 #include <bit>
 #include <istream>
+#include <map>
 
+#include "formats/signatures.hpp"
+#include "formats/text.hpp"
 #include "system/error.hpp"
 #include "system/files.hpp"
 #include "system/sizes.hpp"
@@ -58,9 +61,12 @@ std::vector<std::byte> read_exactly(std::istream& file, std::size_t count, const
 NpyHeader read_header(std::istream& file) {
   std::vector<std::byte> start;
   if (append_up_to(file, magic.size(), start) == 0) throw Error("the file is empty");
-  if (as_text(start).starts_with("PK"))
-    throw Error("this is a zip archive, such as .npz; save one array by numpy.save");
-  if (!magic.starts_with(as_text(start))) throw Error("this is not a .npy file, as numpy.save writes");
+  if (!magic.starts_with(as_text(start))) {
+    constexpr std::size_t signature_bytes = 512;
+    append_up_to(file, signature_bytes, start);
+    const auto format = named_format(as_text(start));
+    throw Error("this is not a .npy file, as numpy.save writes{}", format ? ": " + *format : "");
+  }
 
   const std::vector<std::byte> stated = read_exactly(file, 2, "version");
   const int major = std::to_integer<int>(stated[0]);
@@ -80,7 +86,25 @@ NpyHeader read_header(std::istream& file) {
 std::string type_code(NpyType type) { return fmt::format("{}{}", type.kind, type.bytes); }
 
 NpyType type_of(std::string_view descr) {
-  const std::string_view code = descr.substr(descr.find_first_of("<>|=") == 0 ? 1 : 0);
+  // NumPy writes the codes, but also loads these letters and names. A C long has 8 bytes, as on 64-bit Linux.
+  static const std::map<std::string_view, std::string_view> spellings{
+      {"b1", "? bool bool_ bool8"},
+      {"i1", "b int8 byte"},
+      {"i2", "h int16 short"},
+      {"i4", "i int32 intc"},
+      {"i8", "l q p int64 int int_ intp long longlong"},
+      {"u1", "B uint8 ubyte"},
+      {"u2", "H uint16 ushort"},
+      {"u4", "I uint32 uintc"},
+      {"u8", "L Q P uint64 uint uintp ulong ulonglong"},
+      {"f2", "e float16 half"},
+      {"f4", "f float32 single"},
+      {"f8", "d float64 float float_ double"},
+      {"c8", "F complex64 csingle singlecomplex"},
+      {"c16", "D complex128 complex complex_ cdouble cfloat"}};
+  std::string_view code = descr.substr(descr.find_first_of("<>|=") == 0 ? 1 : 0);
+  for (const auto& [usual, others] : spellings)
+    if (std::ranges::count(split_words(others), code) != 0) code = usual;
   for (const NpyType type : supported_types)
     if (type_code(type) == code) return type;
   throw Error("the type {:?} is not supported; use bool, an integer, float16 to float64, complex64 or complex128",
@@ -129,55 +153,58 @@ void admit(std::size_t bytes, std::size_t most_bytes) {
   if (bytes > most_bytes) throw Error("it announces {} bytes of data, past the limit of {}", bytes, most_bytes);
 }
 
-NpyArray read_data(std::istream& file, const NpyHeader& header, std::size_t most_bytes) {
+// gzip checks its data only at their end.
+void finish_reading(Input& file) {
+  if (!file.is_plain_file()) file.peek();
+}
+
+NpyArray read_data(Input& file, const NpyHeader& header, std::size_t most_bytes) {
   const NpyType type = type_of(header.descr);
   const std::size_t bytes = data_bytes(type, header.shape);
   admit(bytes, most_bytes);
-  return in_native_order({type, header.shape, read_exactly(file, bytes, "data")}, header);
-}
-
-template <class Read>
-auto naming(const Path& path, const Read& read) {
-  try {
-    return read();
-  } catch (const std::runtime_error& error) {
-    throw Error("{}: {}", path.string(), error.what());
-  }
+  NpyArray array{type, header.shape, read_exactly(file, bytes, "data")};
+  finish_reading(file);
+  return in_native_order(std::move(array), header);
 }
 
 }  // namespace
 
-NpyArray read_npy(const Path& path, std::size_t most_bytes) {
-  std::ifstream file = open_file(path);
-  return read_npy(file, path, most_bytes);
+NpyArray read_npy(const std::string& path, std::size_t most_bytes) {
+  Input input(path);
+  return read_npy(input, most_bytes);
 }
 
-NpyArray read_npy(std::istream& file, const Path& path, std::size_t most_bytes) {
-  return naming(path, [&] { return read_data(file, read_header(file), most_bytes); });
+NpyArray read_npy(Input& input, std::size_t most_bytes) {
+  return naming(input.path(), [&] { return read_data(input, read_header(input), most_bytes); });
 }
 
-NpyReader::NpyReader(const Path& path) : path_(path), file_(open_file(path)) {
-  naming(path_, [&] {
+bool is_npy(Input& input) {
+  return input.peek() == static_cast<unsigned char>(magic[0]) || input_extension(input.path()) == ".npy";
+}
+
+NpyReader::NpyReader(const std::string& path) : file_(path) {
+  naming(path, [&] {
     header_ = read_header(file_);
     type_ = type_of(header_.descr);
     const std::size_t bytes = data_bytes(type_, shape());
-    if (is_regular_file(path_)) require_whole("data", file_size(path_) - file_.tellg(), bytes);
+    if (file_.is_plain_file()) require_whole("data", file_size(Path(path)) - file_.tellg(), bytes);
   });
 }
 
 NpyArray NpyReader::all() {
-  return naming(path_, [&] { return read_data(file_, header_, SIZE_MAX); });
+  return naming(file_.path(), [&] { return read_data(file_, header_, SIZE_MAX); });
 }
 
 void NpyReader::limit_items(std::size_t rank, std::size_t most_bytes) const {
-  naming(path_, [&] { admit(checked_product(std::span(shape()).last(rank)) * type_.bytes, most_bytes); });
+  naming(file_.path(), [&] { admit(checked_product(std::span(shape()).last(rank)) * type_.bytes, most_bytes); });
 }
 
 void NpyReader::read_at(std::size_t offset, std::size_t count, std::vector<std::byte>& bytes) {
   if (offset != offset_ && !file_.seekg(static_cast<std::streamoff>(offset - offset_), std::ios::cur))
-    throw Error("an array in Fortran order can be read in parts from a file, but not from a pipe");
+    throw Error("an array in Fortran order can be read in parts from a plain file, but not from a pipe or gzip");
   offset_ = offset + append_up_to(file_, count, bytes);
   if (offset_ < offset + count) require_whole("data", offset_, data_bytes(type_, shape()));
+  if (offset_ == data_bytes(type_, shape())) finish_reading(file_);
 }
 
 // In Fortran order the items are the fastest index, so each of their points is a run of its own.
@@ -189,7 +216,7 @@ NpyArray NpyReader::items(std::size_t rank, std::size_t first, std::size_t count
   const std::size_t unit = type_.bytes * points / runs;
   NpyArray array{type_, {count}, {}};
   array.shape.insert(array.shape.end(), item_shape.begin(), item_shape.end());
-  naming(path_, [&] {
+  naming(file_.path(), [&] {
     for (std::size_t run = 0; run < runs; ++run) read_at((run * total + first) * unit, count * unit, array.data);
   });
   return in_native_order(std::move(array), header_);

@@ -5,14 +5,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <filesystem>
-#include <fstream>
 #include <span>
 #include <string>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
+#include "formats/input.hpp"
 #include "formats/npy_header.hpp"
 #include "system/path.hpp"
 
@@ -85,13 +84,15 @@ struct NpyArray {
 
 // A failure names the file and the cause. Memory is taken only for data that is really there, and an array
 // of more than `most_bytes` is refused unread.
-[[nodiscard]] NpyArray read_npy(const Path& path, std::size_t most_bytes = SIZE_MAX);
-[[nodiscard]] NpyArray read_npy(std::istream& file, const Path& path, std::size_t most_bytes);
+[[nodiscard]] NpyArray read_npy(const std::string& path, std::size_t most_bytes = SIZE_MAX);
+[[nodiscard]] NpyArray read_npy(Input& input, std::size_t most_bytes);
+// By its first byte or its name.
+[[nodiscard]] bool is_npy(Input& input);
 
 // An array that may be too large to read at once. Its *items* are the arrays that its last `rank` axes span.
 class NpyReader {
  public:
-  explicit NpyReader(const Path& path);
+  explicit NpyReader(const std::string& path);
 
   [[nodiscard]] NpyType type() const { return type_; }
   [[nodiscard]] const std::vector<std::size_t>& shape() const { return header_.shape; }
@@ -101,16 +102,15 @@ class NpyReader {
 
   [[nodiscard]] NpyArray all();
 
-  // Items are numbered as they lie in the file, and place_of() gives their numbers in C order. A pipe must be read
-  // from start to end, and be in C order.
+  // Items are numbered as they lie in the file, and place_of() gives their numbers in C order. A pipe or a gzip file
+  // must be read from start to end, and be in C order.
   [[nodiscard]] NpyArray items(std::size_t rank, std::size_t first, std::size_t count);
   [[nodiscard]] std::size_t place_of(std::size_t rank, std::size_t item) const;
 
  private:
   void read_at(std::size_t offset, std::size_t count, std::vector<std::byte>& bytes);
 
-  std::filesystem::path path_;
-  std::ifstream file_;
+  Input file_;
   NpyHeader header_;
   NpyType type_;
   std::size_t offset_ = 0;  // from the start of the data

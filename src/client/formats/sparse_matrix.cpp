@@ -1,9 +1,8 @@
-
 #include "formats/market.hpp"
 #include "formats/rows.hpp"
+#include "formats/signatures.hpp"
 #include "formats/sparse_files.hpp"
 #include "formats/words.hpp"
-#include "system/path.hpp"
 
 namespace clfft::client {
 namespace {
@@ -65,10 +64,10 @@ SparseFile read_sparse_matrix(const std::string& path, std::optional<std::size_t
     if (choice.value_or(0) != 0) throw Error("{}: it holds one matrix, so there is none of number {}", path, *choice);
     return file;
   };
-  if (lower_case(Path(path).extension().string()) == ".npy") {
-    return only(without_zeros(read_matrix(path, Purpose::any, most_elements * sizeof(double)), path));
-  }
-  const std::string text = read_text(path);
+  Input input(path);
+  if (is_npy(input)) return only(without_zeros(read_matrix(input, Purpose::any, most_elements * sizeof(double)), path));
+  const std::string text = decode_text(input.rest(), path);
+  refuse_other_notations(text, path);
   const Lines lines(text, path);
   if (is_market(lines)) return only({read_sparse_market(lines)});
   if (starts_with_counts(lines, 2)) return {read_classic(Words(lines), choice)};

@@ -1,60 +1,46 @@
 #include "formats/text.hpp"
 
 #include <algorithm>
-#include <array>
-#include <boost/algorithm/string/replace.hpp>
-#include <boost/locale/encoding_utf.hpp>
 #include <cctype>
 #include <cerrno>
 #include <charconv>
 #include <cmath>
 #include <cstdlib>
 
-#include "system/files.hpp"
+#include "formats/input.hpp"
 
 namespace clfft::client {
 namespace {
-
-std::string from_utf16(std::string_view bytes) {
-  const std::size_t high = bytes[0] == '\xff' ? 1 : 0;
-  const auto byte = [&](std::size_t index) { return static_cast<unsigned char>(bytes[index]); };
-  std::u16string units(bytes.size() / 2, 0);
-  for (std::size_t i = 0; i < units.size(); ++i) {
-    units[i] = static_cast<char16_t>(byte(2 * i + high) * 256 + byte(2 * i + 1 - high));
-  }
-  return boost::locale::conv::utf_to_utf<char>(units);
-}
-
-// A spreadsheet writes a failed formula with a #, and to take that for a comment would lose numbers.
-std::size_t comment_start(std::string_view line) {
-  const std::string_view content = trim(line);
-  if (content.starts_with('%') || content.starts_with("//")) return 0;
-  const std::size_t hash = line.find('#');
-  if (hash == std::string_view::npos) return hash;
-  constexpr std::array failures{"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"};
-  const bool failed = std::ranges::any_of(failures, [&](auto text) { return line.substr(hash).starts_with(text); });
-  // Old Windows programs print 1.#INF and 1.#QNAN.
-  return failed || line.substr(0, hash).ends_with('.') ? std::string_view::npos : hash;
-}
 
 template <class Number>
 std::from_chars_result read_number(const char* first, const char* last, Number& value) {
   return std::from_chars(first, last, value);
 }
 
-#ifdef _LIBCPP_VERSION
-// Apple's standard library has from_chars for integers only. strtod takes more: a space, a plus sign and hexadecimal.
+// strtod makes zero of what is too small, where from_chars refuses it; and Apple's standard library has from_chars for
+// integers only. But strtod is slower, and takes more: a space, a plus sign and hexadecimal.
 std::from_chars_result read_number(const char* first, const char* last, double& value) {
+#ifndef _LIBCPP_VERSION
+  if (const auto result = std::from_chars(first, last, value); result.ec != std::errc::result_out_of_range)
+    return result;
+#endif
   const std::string text(first, last);
   if (text.empty() || text[0] == '+' || text.find_first_of("xX \t\n\v\f\r") != std::string::npos)
     return {first, std::errc::invalid_argument};
   char* end = nullptr;
   errno = 0;
   value = std::strtod(text.c_str(), &end);
-  const bool lost = errno == ERANGE && (value == 0 || std::isinf(value));
-  return {first + (end - text.c_str()), lost ? std::errc::result_out_of_range : std::errc{}};
+  const bool overflowed = errno == ERANGE && std::isinf(value);
+  return {first + (end - text.c_str()), overflowed ? std::errc::result_out_of_range : std::errc{}};
 }
-#endif
+
+// Fortran leaves out the E before an exponent of three digits, as in 0.25-101. Its mantissa is below 10.
+bool lacks_exponent_letter(std::string_view word) {
+  const std::string_view digits = word.substr(word.find_first_of("+-") == 0 ? 1 : 0);
+  const std::size_t sign = digits.find_first_not_of("0123456789.");
+  return digits.find('.') <= 1 && sign != std::string_view::npos && sign + 4 == digits.size() &&
+         (digits[sign] == '+' || digits[sign] == '-') && digits[sign + 1] != '0';
+}
 
 template <class Number>
 std::optional<Number> parse_whole(std::string_view word) {
@@ -66,27 +52,6 @@ std::optional<Number> parse_whole(std::string_view word) {
 }
 
 }  // namespace
-
-std::string decode_text(std::string bytes, const std::string& path) {
-  if (bytes.starts_with("PK\3\4")) {
-    throw Error("{}: this is a zip archive, such as .xlsx or .npz; unpack it, or save its content as text or .npy",
-                path);
-  }
-  if (bytes.starts_with("\x1f\x8b")) throw Error("{}: it is compressed with gzip; unpack it first", path);
-  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) bytes = from_utf16(bytes);
-  if (const std::size_t zero = bytes.find('\0'); zero != std::string::npos) {
-    throw Error("{}: this is neither UTF-8 text nor a binary format that is known here: byte {} is zero", path, zero);
-  }
-  if (std::ranges::any_of(bytes, [](unsigned char byte) { return byte >= 0x80; })) {
-    boost::replace_all(bytes, "\ufeff", "");
-    boost::replace_all(bytes, "\u00a0", " ");
-    boost::replace_all(bytes, "\u2212", "-");
-  }
-  if (bytes.ends_with('\x1a')) bytes.pop_back();  // DOS marks the end of a file so.
-  return bytes;
-}
-
-std::string read_text(const std::string& path) { return decode_text(read_file(path), path); }
 
 std::string_view trim(std::string_view text, std::string_view padding) {
   text.remove_prefix(std::min(text.size(), text.find_first_not_of(padding)));
@@ -118,14 +83,21 @@ std::optional<double> to_number(std::string_view word) {
   if (const auto value = parse_whole<double>(word)) return value;
   std::string respelled = lower_case(word);
   std::ranges::replace(respelled, 'd', 'e');
+  if (lacks_exponent_letter(respelled)) respelled.insert(respelled.size() - 4, 1, 'e');
   return parse_whole<double>(respelled);
 }
 
 std::optional<std::size_t> to_count(std::string_view word) { return parse_whole<std::size_t>(word); }
 
+bool is_empty_row(std::string_view line) { return line.find_first_not_of(" \t,;\"") == std::string_view::npos; }
+
+Lines::Lines(std::string_view text, std::string_view path) : rest_(text), path_(input_name(path)) {}
+
 bool Lines::next() {
   if (rest_.empty()) return false;
-  line_ = rest_.substr(0, rest_.find_first_of("\r\n"));
+  line_before_ = whole_line_;
+  const auto ends_line = [](char letter) { return letter == '\n' || letter == '\r'; };
+  whole_line_ = line_ = {rest_.begin(), std::ranges::find_if(rest_, ends_line)};
   rest_.remove_prefix(line_.size());
   rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, rest_.size()));
   ++number_;
@@ -134,15 +106,19 @@ bool Lines::next() {
 
 bool Lines::next_content() {
   while (next()) {
-    line_ = line_.substr(0, comment_start(line_));
-    // A spreadsheet saves an empty row as its separators.
-    if (line_.find_first_not_of(" \t,;\"") != std::string_view::npos) return true;
+    line_ = line_.substr(0, comment_start());
+    if (is_empty_row(line_)) continue;
+    row_before_ = line_;
+    return true;
   }
   return false;
 }
 
 double Lines::parse_number(std::string_view word) const {
   const auto value = to_number(word);
+  if (!value && word.starts_with('#'))
+    fail("{} is not a number but a spreadsheet's error cell; if it is a comment, put a space after the #",
+         excerpt(word));
   if (!value) fail("{} is not a number, or is outside the range of double precision", excerpt(word));
   return *value;
 }

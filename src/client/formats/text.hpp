@@ -24,8 +24,10 @@ inline constexpr std::size_t most_sparse_side = limit_unit << 12U;
 
 inline constexpr std::string_view blanks = " \t";
 
-// UTF-8 with plain spaces and minus signs, from UTF-8 or from UTF-16 with a byte-order mark. Binary data is refused.
+// UTF-8 with plain spaces and minus signs and no invisible marks, from UTF-8 or from UTF-16 or UTF-32 with a
+// byte-order mark. Binary data is refused, by the name of its format if that is known.
 [[nodiscard]] std::string decode_text(std::string bytes, const std::string& path);
+// Of an Input, so also of gzip and of standard input.
 [[nodiscard]] std::string read_text(const std::string& path);
 
 [[nodiscard]] std::string_view trim(std::string_view text, std::string_view padding = blanks);
@@ -34,20 +36,25 @@ inline constexpr std::string_view blanks = " \t";
 // A user's word, escaped and cut short for a message.
 [[nodiscard]] std::string excerpt(std::string_view word);
 
-// Also takes a plus sign, Fortran's D for the exponent, inf and nan.
+// Also takes a plus sign, Fortran's exponents, inf and nan. What is too small for a double is zero.
 [[nodiscard]] std::optional<double> to_number(std::string_view word);
 [[nodiscard]] std::optional<std::size_t> to_count(std::string_view word);
+
+// A spreadsheet saves an empty row as its separators.
+[[nodiscard]] bool is_empty_row(std::string_view line);
 
 // A place in a text, which it does not own. Lines end in LF, CRLF or CR.
 class Lines {
  public:
-  Lines(std::string_view text, std::string_view path) : rest_(text), path_(path) {}
+  Lines(std::string_view text, std::string_view path);
 
   // Each says whether there was such a line.
   bool next();
   // Drops comments, and passes over lines with nothing else. A comment is a line that starts with % or //, or runs from
-  // a # to the end of its line.
+  // a # to the end of its line. A spreadsheet's error cell, in a line shaped like the rows around it, is none.
   bool next_content();
+  // The shape of a row is judged by each of these. A space stands for any run of blanks.
+  void set_separators(std::string_view separators) { separators_ = separators; }
 
   [[nodiscard]] std::string_view text() const { return line_; }
   [[nodiscard]] std::size_t number() const { return number_; }
@@ -66,9 +73,17 @@ class Lines {
   void require_dense_size(std::size_t rows, std::size_t columns) const;
 
  private:
+  [[nodiscard]] std::size_t comment_start() const;
+  [[nodiscard]] bool hash_is_in_a_cell(std::size_t hash) const;
+  [[nodiscard]] bool frames_remark() const;
+  [[nodiscard]] std::string_view next_row() const;
+
   std::string_view rest_;
   std::string_view path_;
   std::string_view line_;
+  std::string_view whole_line_, line_before_;  // with their comments
+  std::string_view row_before_;                // the last line with content
+  std::string_view separators_ = ";\t, ";
   std::size_t number_ = 0;
 };
 

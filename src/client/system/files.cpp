@@ -1,18 +1,23 @@
 #include "system/files.hpp"
 
 #ifdef _WIN32
+#include <fcntl.h>
 #include <io.h>
 #include <process.h>
 #else
 #include <unistd.h>
 #endif
 
+#include <algorithm>
+#include <boost/algorithm/string/case_conv.hpp>
 #include <cerrno>
 #include <cstdio>
+#include <iostream>
 #include <system_error>
 #include <utility>
 
 #include "system/error.hpp"
+#include "system/signals.hpp"
 #include "system/sizes.hpp"
 
 namespace clfft::client {
@@ -53,6 +58,15 @@ std::ifstream open_file(const Path& path) {
   return file;
 }
 
+int take_standard_input() {
+  static bool taken = false;
+  if (std::exchange(taken, true)) throw Error("standard input, -, can stand for only one file");
+#ifdef _WIN32
+  _setmode(0, _O_BINARY);
+#endif
+  return dup(0);
+}
+
 std::string read_file(const Path& path, const FileLimit& limit) {
   std::ifstream file = open_file(path);
   return read_rest(file, path, limit);
@@ -80,6 +94,26 @@ void require_writable(const Path& path) {
   if (!may_write(place)) throw Error("cannot write {}: {}", path.string(), last_error().message());
 }
 
+std::string extension_of(const Path& path) { return boost::to_lower_copy(path.extension().string()); }
+
+void require_writable_as(const Path& path, std::initializer_list<std::string_view> own) {
+  constexpr std::string_view known =
+      ".npy.npz.mtx.csv.tsv.txt.dat.json.xml.html.vtk.vtu.su2.mat.h5.hdf5.nc.fits.parquet.pkl.xls.xlsx.ods.pdf.svg"
+      ".pgm.ppm.pbm.pnm.png.tif.tiff.jpg.jpeg.gif.bmp.webp.wav.flac.mp3.fa.fasta.sam.bam.gz.bz2.xz.zst.zip.tar.";
+  const std::string extension = extension_of(path);
+  if (!extension.empty() && known.find(extension + '.') != std::string_view::npos &&
+      std::ranges::count(own, extension) == 0) {
+    throw Error("cannot write {}: this result cannot be saved as {}; use {}", path.string(), extension,
+                fmt::join(own, " or "));
+  }
+  require_writable(path);
+}
+
+void flush_standard_output() {
+  if (std::cout.flush() && std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return;
+  throw Error("standard output cannot be written");
+}
+
 // Renaming replaces a name, so a link is followed first and the old file's permissions are carried over.
 Draft::Draft(Path path, const std::string& name) : path_(std::move(path)) {
   std::error_code failure;
@@ -87,6 +121,7 @@ Draft::Draft(Path path, const std::string& name) : path_(std::move(path)) {
     target_ = fs::weakly_canonical(path_, failure);
     require(failure);
     draft_ = target_.parent_path() / Path(name.empty() ? fmt::format(".clfft-{}.tmp", getpid()) : name);
+    remove_on_signal(draft_);
   }
   file_.reset(create(draft_.empty() ? path_ : draft_));
   require(file_ != nullptr);
@@ -99,6 +134,7 @@ Draft::~Draft() {
   file_.reset();
   std::error_code ignored;
   if (!draft_.empty()) fs::remove(draft_, ignored);
+  remove_nothing_on_signal();
 }
 
 void Draft::require(bool succeeded) const {

@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <filesystem>
 #include <fstream>
+#include <initializer_list>
 #include <memory>
 #include <span>
 #include <string>
@@ -25,6 +26,9 @@ struct FileLimit {
 // A failure names the file and the system's reason.
 [[nodiscard]] std::ifstream open_file(const Path& path);
 
+// A descriptor for the bytes of standard input, which can be taken once.
+[[nodiscard]] int take_standard_input();
+
 // A regular file past the limit is refused unread.
 [[nodiscard]] std::string read_file(const Path& path, const FileLimit& limit = {});
 [[nodiscard]] std::string read_rest(std::istream& file, const Path& path, const FileLimit& limit);
@@ -36,9 +40,18 @@ struct FileLimit {
 // Fails now where writing would fail after the work is done.
 void require_writable(const Path& path);
 
+// In lower case and with its dot.
+[[nodiscard]] std::string extension_of(const Path& path);
+
+// Also refuses an extension that is known to name another format than those with the `own` extensions.
+void require_writable_as(const Path& path, std::initializer_list<std::string_view> own);
+
+// Throws if anything that was written to it has been lost.
+void flush_standard_output();
+
 // A file that holds whatever it held before until it is committed, and then all that was written, even if the power
 // fails. The draft lies beside it, and is named for the process unless `name` is given. A device or a pipe is written
-// to directly.
+// to directly. A signal that ends the program removes the draft.
 class Draft {
  public:
   explicit Draft(Path path, const std::string& name = "");

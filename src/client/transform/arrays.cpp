@@ -8,6 +8,7 @@
 #include "system/error.hpp"
 #include "system/files.hpp"
 #include "system/sizes.hpp"
+#include "system/terminal.hpp"
 
 namespace clfft::client::transform {
 namespace {
@@ -39,14 +40,16 @@ UserArray::UserArray(const Flags& flags, std::size_t most_item_bytes)
       reader_(input_),
       problem_(array_problem(flags, reader_)) {
   reader_.limit_items(problem_.lengths.size(), most_item_bytes);
-  if (given(flags, "output")) require_writable(output_);
+  if (given(flags, "output")) require_writable_as(output_, {".npy"});
 }
 
 template <class Real>
 std::vector<Real> UserArray::input_of(const NpyArray& part) {
   if (!problem_.is_double) {
-    for (const double value : part.scalars<double>())
+    for (const double value : part.scalars<double>()) {
       if (std::isfinite(value)) largest_ = std::max(largest_, std::abs(value));
+      if (value != 0 && static_cast<float>(value) == 0) ++flushed_;
+    }
   }
   std::vector<Real> scalars = part.scalars<Real>();
   if (part.type.is_complex() || problem_.kind == Kind::r2c) return scalars;
@@ -60,10 +63,17 @@ void UserArray::require_range() const {
     throw Error("{}: its largest value, {}, is outside the range of single precision; use --double", input_, largest_);
 }
 
+void UserArray::warn_of_underflow() const {
+  if (flushed_ == 0) return;
+  fmt::print(stderr, "Warning: {}: single precision makes zero of {} of its values; --double keeps them\n",
+             terminal_text(input_name(input_)), flushed_);
+}
+
 template <class Real>
 std::vector<Real> UserArray::read() {
   std::vector<Real> values = input_of<Real>(reader_.all());
   require_range();
+  warn_of_underflow();
   return values;
 }
 
@@ -103,6 +113,7 @@ void UserArray::stream(Streamer& streamer) {
     }
   }
   require_range();
+  warn_of_underflow();
   if (draft) draft->commit();
 }
 

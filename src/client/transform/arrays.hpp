@@ -36,12 +36,14 @@ class UserArray {
   template <class Real>
   [[nodiscard]] std::vector<Real> input_of(const NpyArray& part);
   void require_range() const;
+  void warn_of_underflow() const;
   [[nodiscard]] std::string output_preamble() const;
 
   std::string input_, output_;
   NpyReader reader_;
   Problem problem_;
   double largest_ = 0;  // of the finite magnitudes read so far
+  std::size_t flushed_ = 0;
 };
 
 }  // namespace clfft::client::transform
