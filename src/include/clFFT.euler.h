@@ -18,6 +18,9 @@ extern "C" {
 /** The most cells of a mesh. */
 #define CLFFT_EULER_MAX_CELLS (1 << 28)
 
+/** The most faces of a cell. */
+#define CLFFT_EULER_MAX_FACES 6
+
 /** Why a solver has stopped early, if it has. */
 typedef CLFFT_INT_ENUM(clfftEulerOutcome_) {
   CLFFT_EULER_RUNNING = 0, /**< It has not. */
@@ -25,8 +28,10 @@ typedef CLFFT_INT_ENUM(clfftEulerOutcome_) {
   CLFFT_EULER_DIVERGED     /**< A density or a pressure is no longer positive and finite. */
 } clfftEulerOutcome;
 
-/** Relaxes the compressible Euler equations towards a steady state, on cells of four faces. The creating call checks
- * and copies the mesh. Buffers, packed and in the plan's precision:
+/** Relaxes the compressible Euler equations towards a steady state, on cells of three to six faces. A cell with fewer
+ * faces than the others makes up the number with walls whose normals are zero. In two dimensions a face is an edge, its
+ * area is its length, and every z is zero. The creating call checks and copies the mesh. Buffers, packed and in the
+ * plan's precision:
  *  - state: for each cell, in the order given, the density, three momenta and the energy;
  *  - status: two `cl_int`, the iterations done and a clfftEulerOutcome;
  *  - optionally, the history: each iteration's residual, the root mean square of its changes of density.
@@ -40,13 +45,17 @@ typedef struct clfftEuler_ {
   clfftPrecision precision; /**< CLFFT_SINGLE by default. */
   cl_bool givenState;       /**< Step 0 starts from the state buffer, and not from the free stream. */
   cl_ulong cells;           /**< From 1 to CLFFT_EULER_MAX_CELLS. */
-  const cl_double* volumes; /**< One for each cell. */
-  const cl_int* neighbours; /**< Four for each cell: the cell across a face, CLFFT_WALL or CLFFT_FAR_FIELD. */
+  const cl_double* volumes; /**< One for each cell. Only the classic step reads them. */
+  const cl_int* neighbours; /**< One for each face: the cell across it, CLFFT_WALL or CLFFT_FAR_FIELD. */
   const cl_double* normals; /**< Three for each face: the vector out of the cell whose length is the face's area. */
   cl_double mach;           /**< Of the free stream, whose density is 1.4 and whose pressure is 1. */
   cl_double angle;          /**< Of the free stream, in degrees from the x axis towards y. */
   cl_ulong iterations;      /**< 1 by default. */
   cl_double tolerance;      /**< Stops once the residual is below it; by default, never. */
+  cl_ulong faces;           /**< Of each cell, from 3 to CLFFT_EULER_MAX_FACES; 4 by default. */
+  /** The Courant number of each cell's step, which then does not depend on the unit of length. By default it is 1 if
+   * `faces` is set; if neither is, the step is the classic benchmark's. */
+  cl_double cfl;
 } clfftEuler;
 
 /** Creates the plan, unbaked. */

@@ -115,10 +115,13 @@ void write_vtk(const std::string& path, const Mesh& mesh, const std::vector<Real
   const auto out = std::back_inserter(text);
   fmt::format_to(out, "POINTS {} double\n", mesh.points.size());
   for (const Point& point : mesh.points) fmt::format_to(out, "{}\n", fmt::join(point, " "));
-  fmt::format_to(out, "CELLS {} {}\n", cells, 5 * cells);
-  for (const Tetrahedron& corners : mesh.corners) fmt::format_to(out, "4 {}\n", fmt::join(corners, " "));
+  std::size_t numbers = 0;
+  for (const Element& element : mesh.elements) numbers += 1 + element.shape->corners;
+  fmt::format_to(out, "CELLS {} {}\n", cells, numbers);
+  for (const Element& element : mesh.elements)
+    fmt::format_to(out, "{} {}\n", element.shape->corners, fmt::join(element.corners(), " "));
   fmt::format_to(out, "CELL_TYPES {}\n", cells);
-  for (std::size_t cell = 0; cell < cells; ++cell) text += "10\n";
+  for (const Element& element : mesh.elements) fmt::format_to(out, "{}\n", element.shape->type);
 
   fmt::format_to(out, "CELL_DATA {}\nFIELD flow 5\n", cells);
   const auto add = [&](const char* name, const std::vector<Real>& values, std::size_t first, std::size_t count) {

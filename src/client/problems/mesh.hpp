@@ -7,19 +7,21 @@
 #include <functional>
 #include <vector>
 
+#include "problems/elements.hpp"
+
 namespace clfft::client {
 
 using Point = std::array<double, 3>;
-using Triangle = std::array<cl_int, 3>;  // Of points, in rising order.
-using Tetrahedron = std::array<cl_int, 4>;
 
-// Cells of four faces, in the arrays that clfftEuler takes, and their corners where those are known.
+// Cells in the arrays that clfftEuler takes, and their corners where those are known.
 struct Mesh {
   std::vector<double> volumes;
   std::vector<cl_int> neighbours;
   std::vector<double> normals;
   std::vector<Point> points;
-  std::vector<Tetrahedron> corners;
+  std::vector<Element> elements;
+  std::size_t faces = 4;    // The most of any cell.
+  bool tetrahedral = true;  // Only then is the classic step the default.
 
   [[nodiscard]] std::size_t cells() const { return volumes.size(); }
   // With all else at its default. It points into this mesh.
@@ -27,10 +29,10 @@ struct Mesh {
 };
 
 // Says whether a face of one cell alone is CLFFT_WALL or CLFFT_FAR_FIELD.
-using Boundary = std::function<cl_int(const Triangle& face)>;
+using Boundary = std::function<cl_int(const FaceKey& face)>;
 
-// The corners must be in range, and may be in any order.
-[[nodiscard]] Mesh mesh_of(std::vector<Point> points, std::vector<Tetrahedron> corners, const Boundary& boundary);
+// The elements must all have two dimensions or all three, and corners that are in range. Each may be mirrored.
+[[nodiscard]] Mesh mesh_of(std::vector<Point> points, std::vector<Element> elements, const Boundary& boundary);
 
 // A unit cube with a bump on its floor, cut into side^3 boxes of six tetrahedra. The cells come in no useful order.
 [[nodiscard]] Mesh bump_mesh(std::size_t side, cl_int floor = CLFFT_WALL);

@@ -16,7 +16,12 @@ class FiniteVolumes {
  public:
   using State = std::array<Real, euler_variables>;
 
-  explicit FiniteVolumes(const clfftEuler& euler) : euler_(&euler) {
+  explicit FiniteVolumes(const clfftEuler& euler)
+      : euler_(&euler), faces_(euler.faces == 0 ? 4 : euler.faces), step_scales_(euler.cells) {
+    const double cfl = euler.cfl == 0 && euler.faces != 0 ? 1 : euler.cfl;
+    for (std::size_t cell = 0; cell < euler.cells; ++cell)
+      step_scales_[cell] =
+          static_cast<Real>(cfl > 0 ? 4 * cfl / surface_of(cell) : 0.5 / std::sqrt(euler.volumes[cell]));
     const double angle = euler.angle / 180 * std::numbers::pi, momentum = 1.4 * euler.mach;
     const std::array far{1.4, momentum * std::cos(angle), momentum * std::sin(angle), 0.0,
                          2.5 + momentum * euler.mach / 2};
@@ -26,10 +31,10 @@ class FiniteVolumes {
   [[nodiscard]] const State& far() const { return far_; }
 
   [[nodiscard]] State stage(std::size_t cell, const State& start, const std::vector<State>& field, int divisor) const {
-    const Real step = 1 / (2 * std::sqrt(static_cast<Real>(euler_->volumes[cell])) * Gas(start).wave * divisor);
+    const Real step = step_scales_[cell] / (Gas(start).wave * divisor);
     const Gas own(field[cell]);
     State next = start;
-    for (std::size_t face = 4 * cell; face < 4 * cell + 4; ++face) {
+    for (std::size_t face = faces_ * cell; face < faces_ * (cell + 1); ++face) {
       const State out = outflow(own, face, field);
       for (std::size_t v = 0; v < euler_variables; ++v) next[v] -= step * out[v];
     }
@@ -60,6 +65,13 @@ class FiniteVolumes {
     Real pressure, wave;
   };
 
+  [[nodiscard]] double surface_of(std::size_t cell) const {
+    double surface = 0;
+    for (const double* s = euler_->normals + 3 * faces_ * cell; s < euler_->normals + 3 * faces_ * (cell + 1); s += 3)
+      surface += std::sqrt(s[0] * s[0] + s[1] * s[1] + s[2] * s[2]);
+    return surface;
+  }
+
   [[nodiscard]] State outflow(const Gas& own, std::size_t face, const std::vector<State>& field) const {
     const double* const normal = euler_->normals + 3 * face;
     const Vector s{static_cast<Real>(normal[0]), static_cast<Real>(normal[1]), static_cast<Real>(normal[2])};
@@ -75,6 +87,8 @@ class FiniteVolumes {
   }
 
   const clfftEuler* euler_;
+  std::size_t faces_;
+  std::vector<Real> step_scales_;
   State far_{};
 };
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <clFFT.euler.h>
+
 #include <algorithm>
 #include <cstddef>
 #include <cstring>
@@ -15,6 +17,8 @@ namespace clfft::api {
 // its old sizeof; the test interface.released fails until then.
 template <class Descriptor>
 inline constexpr std::size_t first_size = sizeof(Descriptor);
+template <>
+inline constexpr std::size_t first_size<clfftEuler> = offsetof(clfftEuler, faces);
 
 // Refuses a size that no release has had, and fields of later releases that are not zero.
 void check_descriptor(const void* descriptor, std::size_t size, std::size_t least_size, std::size_t known_size,

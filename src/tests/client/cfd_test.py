@@ -1,7 +1,10 @@
 """clFFT-dwarfs cfd against NumPy. Every new number of cells costs a compile, so the tests share one mesh."""
 
 import itertools
+import shutil
+import subprocess
 import unittest
+from pathlib import Path
 
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
@@ -132,6 +135,10 @@ class Flow(ResumingTest):
         self.assert_refused("cfd unstable -o out.npy", "diverged in iteration 1:")
         self.assertFalse((self.folder / "out.npy").exists())
 
+    def test_the_step_does_not_change_the_steady_state(self):
+        flags = "box.su2 --wall ramp --double --iterations 20000 --tolerance 1e-13"
+        assert_allclose(self.solve(f"{flags} --cfl 1"), self.solve(flags), atol=1e-9)
+
     def test_kills_do_not_change_a_bit(self):
         flags = "cfd box.domn --iterations 3000 --history history.npy -o out.npy --checkpoint state"
         outputs = [self.folder / "out.npy", self.folder / "history.npy"]
@@ -140,6 +147,7 @@ class Flow(ResumingTest):
         for _ in range(3):
             self.kill_after_a_save(flags)
         self.assert_refused(f"{flags} --mach 1.1", "belongs to another input")
+        self.assert_refused(f"{flags} --cfl 1", "belongs to another input")
         self.assertGreaterEqual(self.report(flags)["resumed_after_step"], 3)
         self.assertEqual([path.read_bytes() for path in outputs], expected)
 
@@ -149,10 +157,15 @@ class Flow(ResumingTest):
             (classic_text(), "6\n", "7\n", "line 7: the file ends"),
             (classic_text(), "6\n", "5\n", "a neighbour is a whole number up to 5, not 6"),
             (classic_text(), " -1 ", " 6 ", "face 0 of cell 0 has the neighbour 5, which does not name it"),
-            (su2_text(), "NDIME= 3", "NDIME= 2", "line 1: the mesh has 2 dimensions"),
+            (su2_text(), "NDIME= 3", "NDIME= 1", "line 1: the mesh has 1 dimensions"),
+            (su2_text(), "NDIME= 3", "NDIME= 2", "line 3: the element is of type 10, and with NDIME= 2 a cell is"),
+            (su2_text(), "NMARK= 2", "NDIME= 2", "NDIME= 2 must come before"),
+            (su2_text(), "MARKER_ELEMS= 2", "MARKER_ELEMS= 2\nSEND_TO= 1", "periodic or partitioned"),
+            (su2_text(), "10 0 1 3 7", "10 0 1 3 2", "the volume of cell 0 is 0"),
             (su2_text(), "NELEM= 6", "NELEM= 7", "line 9: the section ends after 6"),
             (su2_text(), "NELEM= 6", "NELEM= 5", "line 8: "),
-            (su2_text(), "10 0 1 3 7", "12 0 1 3 7", "line 3: the element is of type 12"),
+            (su2_text(), "10 0 1 3 7", "12 0 1 3 7", "line 3: a hexahedron needs 8 points"),
+            (su2_text(), "10 0 1 3 7", "24 0 1 3 7", "line 3: the element is of type 24"),
             (su2_text(), "10 0 1 3 7", "10 0 1 3 4294967303", "line 3: there is no point 4294967303"),
             (su2_text(), "10 0 1 3 7", "10 0 1 5 7", "all have the face"),
             (su2_text(), "NMARK= 2", "NMARK= 3", "announces 3 markers"),
@@ -166,11 +179,57 @@ class Flow(ResumingTest):
             ("box.domn --wall ramp", "has its own walls"),
             ("box.domn -o out.vtk", "no coordinates"),
             ("box.domn --iterations 0", "at least 1"),
+            ("box.domn --cfl 0", "above 0"),
+            ("box.domn --cfl 50", "A --cfl below 50"),
             ("box.domn --mach nan", "the Mach number"),
             ("box.domn --history out.npy -o out.npy", "the same file"),
             ("--size 1000", "at most 355"),
         ):
             self.assert_refused(f"cfd {flags}", cause)
+
+
+def oblique_shock(mach, degrees):
+    """The angle of the weak shock on a wedge, and the ratio of the pressures across it."""
+    angles = np.linspace(np.arcsin(1 / mach), np.radians(60), 10000)
+    normal2 = (mach * np.sin(angles)) ** 2
+    turns = np.arctan(2 / np.tan(angles) * (normal2 - 1) / (mach**2 * (1.4 + np.cos(2 * angles)) + 2))
+    angle = np.interp(np.radians(degrees), turns, angles)
+    return angle, 1 + 2.8 / 2.4 * ((mach * np.sin(angle)) ** 2 - 1)
+
+
+@unittest.skipUnless(shutil.which("gmsh"), "Gmsh is not installed")
+class Wedge(ResumingTest):
+    def solve(self, form, unit=1):
+        """The cells' types, centres and pressures."""
+        geometry = Path(__file__).with_name("meshes") / "wedge.geo"
+        flags = f"-{3 if form else 2} -setnumber form {form} -setnumber unit {unit} -o wedge.su2"
+        subprocess.run(["gmsh", geometry, *flags.split()], cwd=self.folder, check=True, capture_output=True)
+        report = self.report("cfd wedge.su2 --wall wall --mach 2 --tolerance 1e-6 -o out.vtk")
+        self.assertEqual((report["converged"], report.get("warnings", [])), (True, []))
+        lines = (self.folder / "out.vtk").read_text().splitlines()
+
+        def section(name, count_at):
+            start = next(i for i, line in enumerate(lines) if line.startswith(name + " "))
+            return [np.array(line.split(), float) for line in lines[start + 1:][:int(lines[start].split()[count_at])]]
+
+        points = np.array(section("POINTS", 1)) / unit
+        centres = np.array([points[cell[1:].astype(int)].mean(axis=0) for cell in section("CELLS", 1)])
+        return set(np.ravel(section("CELL_TYPES", 1))), centres, np.ravel(section("pressure", 2))
+
+    def test_the_pressure_follows_the_oblique_shock_relations(self):
+        angle, ratio = oblique_shock(2, 10)
+        assert_allclose((np.degrees(angle), ratio), (39.31, 1.7066), rtol=2e-4)
+        for form, unit, types in ((0, 1, {5, 9}), (0, 1000, {5, 9}), (1, 1, {12, 13}), (2, 1, {10, 12, 14})):
+            with self.subTest(form=form, unit=unit):
+                found, centres, pressures = self.solve(form, unit)
+                self.assertLessEqual(types, found)
+                x, y, _ = centres.T
+                # Away from the shock, which is smeared over some cells, and from the far field's reflection.
+                past_shock = x * np.sin(angle) - y * np.cos(angle)
+                behind, ahead = pressures[(past_shock > 0.2) & (x < 0.85)], pressures[(past_shock < -0.3) & (x < 0.85)]
+                self.assertGreater(min(len(behind), len(ahead)), 50)
+                assert_allclose(behind, ratio, rtol=0.02)
+                assert_allclose(ahead, 1, rtol=0.02)
 
 
 if __name__ == "__main__":

@@ -118,15 +118,20 @@ Texts mesh_seeds() {
                            fmt::join(std::span(mesh.normals).subspan(3 * face, 3), " "));
   }
   std::string su2 = fmt::format("NZONE= 1\nNDIME= 3\nNELEM= {}\n", mesh.cells());
-  for (const Tetrahedron& corners : mesh.corners) su2 += fmt::format("10 {}\n", fmt::join(corners, " "));
+  for (const Element& element : mesh.elements) su2 += fmt::format("10 {}\n", fmt::join(element.corners(), " "));
   su2 += fmt::format("NPOIN= {}\n", mesh.points.size());
   for (const Point& point : mesh.points) su2 += fmt::format("{:.2}\n", fmt::join(point, " "));
-  return {classic, su2, su2 + "NMARK= 1\nMARKER_TAG= floor\nMARKER_ELEMS= 1\n5 0 1 3\n"};
+  return {classic, su2, su2 + "NMARK= 1\nMARKER_TAG= floor\nMARKER_ELEMS= 1\n5 0 1 3\n",
+          "NDIME= 2\nNELEM= 2\n9 0 1 2 3\n5 1 2 4\nNPOIN= 5\n0 0\n1 0\n1 1\n0 1\n2 0\nNMARK= 1\nMARKER_TAG= "
+          "floor\nMARKER_ELEMS= 1\n3 0 1\n",
+          "NELEM= 3\n12 0 1 2 3 4 5 6 7\n14 4 5 6 7 8\n13 1 9 2 5 10 6\nNPOIN= 11\n0 0 0\n1 0 0\n1 1 0\n0 1 0\n0 0 "
+          "1\n1 0 1\n1 1 1\n0 1 1\n0 0 2\n2 0 0\n2 0 1\n"};
 }
 
 void read_any_mesh(const std::string& input) {
   const Mesh mesh = read_mesh(saved(input), input.find("floor") == std::string::npos ? Texts{} : Texts{"floor"}).mesh;
-  require(mesh.cells() > 0 && mesh.neighbours.size() == 4 * mesh.cells() && mesh.normals.size() == 12 * mesh.cells());
+  require(mesh.cells() > 0 && mesh.neighbours.size() == mesh.faces * mesh.cells());
+  require(mesh.normals.size() == 3 * mesh.neighbours.size());
   require(std::ranges::all_of(mesh.neighbours, [&](cl_int cell) {
     return cell == CLFFT_WALL || cell == CLFFT_FAR_FIELD || static_cast<std::size_t>(cell) < mesh.cells();
   }));

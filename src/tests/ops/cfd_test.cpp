@@ -2,12 +2,14 @@
 
 #include <clFFT.hpp>
 #include <cmath>
+#include <numeric>
 
 #include "ops/drawn.hpp"
 #include "ops/harness.hpp"
 #include "problems/mesh.hpp"
 #include "references/euler.hpp"
 #include "support/full.hpp"
+#include "support/meshes.hpp"
 #include "support/samples.hpp"
 
 namespace clfft::test {
@@ -71,13 +73,75 @@ TEST(Euler, AgreesWithPlainLoops) {
   check_against_host<float>(bump_mesh(side), Pose::gpu);
 }
 
-TEST(Euler, KeepsTheFreeStream) {
-  const Mesh mesh = bump_mesh(side, CLFFT_FAR_FIELD);
+TEST(Euler, AgreesWithPlainLoopsOnOtherCells) {
+  check_against_host<float>(flat_mesh(side, false), Pose::real);
+  check_against_host<float>(mixed_mesh(side), Pose::real);
+  check_against_host<float>(mixed_mesh(side), Pose::gpu);
+}
+
+TEST(Euler, MeasuresEveryShape) {
+  using namespace client::shapes;
+  const std::vector<client::Point> box{{0, 0, 0}, {2, 0, 0}, {2, 3, 0}, {0, 3, 0}, {0, 0, 5},
+                                       {2, 0, 5}, {2, 3, 5}, {0, 3, 5}, {2, 3, 9}};
+  for (const auto& [element, volume] :
+       std::vector<std::pair<client::Element, double>>{{{&triangle, {0, 2, 1}}, 3},
+                                                       {{&quadrilateral, {1, 2, 3, 0}}, 6},
+                                                       {{&tetrahedron, {0, 1, 3, 4}}, 5},
+                                                       {{&pyramid, {3, 2, 1, 0, 6}}, 10},
+                                                       {{&prism, {0, 1, 2, 4, 5, 6}}, 15},
+                                                       {{&hexahedron, {4, 5, 6, 7, 0, 1, 2, 3}}, 30},
+                                                       {{&hexahedron, {4, 5, 8, 7, 0, 1, 2, 3}}, 36}}) {
+    const Mesh mesh = client::mesh_of(box, {element}, [](const client::FaceKey&) { return CLFFT_WALL; });
+    EXPECT_DOUBLE_EQ(mesh.volumes[0], volume) << element.shape->name;
+    // A normal points away from the corners that its face lacks.
+    for (std::size_t face = 0; face < mesh.faces; ++face) {
+      const std::string_view corners = element.shape->faces[face];
+      const auto height = [&](std::size_t corner) {
+        const client::Point& point = box[element.points[corner]];
+        return std::inner_product(point.begin(), point.end(), &mesh.normals[3 * face], 0.0);
+      };
+      const char other = "01234567"[std::string_view("01234567").find_first_not_of(corners)];
+      EXPECT_GT(height(corners[0] - '0'), height(other - '0')) << element.shape->name << ", face " << face;
+    }
+  }
+}
+
+// Powers of two change no rounding.
+TEST(Euler, TakesTheSameStepsInAnyUnit) {
+  for (Mesh mesh : {bump_mesh(side), mixed_mesh(side)}) {
+    clfftEuler euler = flow_on(mesh, 20);
+    euler.cfl = 0.8;
+    euler.volumes = nullptr;
+    const std::vector<float> state = Solver(euler, Pose::real).run();
+    EXPECT_LT(client::state_difference(state, client::relax_on_host<double>(euler, 1)), 1e-5);
+    for (double& component : mesh.normals) component *= 1024 * 1024;
+    EXPECT_EQ(Solver(euler, Pose::real).run(), state);
+  }
+}
+
+TEST(Euler, TakesADescriptorFromBeforeOtherCells) {
+  const Mesh mesh = bump_mesh(side);
+  clfftEuler old = flow_on(mesh, 5);
+  const std::vector<float> expected = Solver(old, Pose::real).run();
+  std::tie(old.size, old.faces, old.cfl) = std::tuple(offsetof(clfftEuler, faces), 99, 99);
+  const OwnedPlan plan(clfftCreateEulerPlan, old);
+  const cl::Buffer state = upload(std::vector<float>(expected.size())), status = upload(std::vector<cl_int>(2));
+  require(run_operator(plan, {{state(), 0}, {status(), 0}}));
+  EXPECT_EQ(download<float>(state), expected);
+}
+
+void check_free_stream(const Mesh& mesh) {
   clfftEuler euler = flow_on(mesh, 50);
   euler.angle = 0;
   std::vector<double> stream;
   for (std::size_t cell = 0; cell < mesh.cells(); ++cell) stream.insert(stream.end(), {1.4, 1.68, 0, 0, 3.508});
   EXPECT_LT(client::state_difference(Solver(euler, Pose::real).run(), stream), 2e-6);
+}
+
+TEST(Euler, KeepsTheFreeStream) {
+  check_free_stream(bump_mesh(side, CLFFT_FAR_FIELD));
+  check_free_stream(flat_mesh(side, false, CLFFT_FAR_FIELD));
+  check_free_stream(mixed_mesh(side, CLFFT_FAR_FIELD));
 }
 
 TEST(Euler, AnyDivisionGivesTheSameBits) {
@@ -129,8 +193,10 @@ TEST(Euler, ReportsTheIterationThatDiverges) {
 
 TEST(Euler, RefusesBadMeshesWithTheirPlace) {
   // Face 0 of cell 0 is face 3 of cell 1.
-  const Mesh good = client::mesh_of({{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {1, 1, 1}},
-                                    {{0, 1, 2, 3}, {1, 2, 3, 4}}, [](const client::Triangle&) { return CLFFT_WALL; });
+  const Mesh good =
+      client::mesh_of({{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {1, 1, 1}},
+                      {{&client::shapes::tetrahedron, {0, 1, 2, 3}}, {&client::shapes::tetrahedron, {1, 2, 3, 4}}},
+                      [](const client::FaceKey&) { return CLFFT_WALL; });
   const auto is_refused = [&](const auto& change, const char* cause) {
     Mesh mesh = good;
     clfftEuler euler = flow_on(mesh, 1);
@@ -147,6 +213,9 @@ TEST(Euler, RefusesBadMeshesWithTheirPlace) {
   EXPECT_TRUE(is_refused([](Mesh& m, auto&) { m.normals[17] = 1e30; }, "too large for this precision"));
   EXPECT_TRUE(is_refused([](Mesh& m, auto&) { m.volumes[1] = 0; }, "the volume of cell 1"));
   EXPECT_TRUE(is_refused([](Mesh&, auto& e) { e.cells = 0; }, "0 cells"));
+  EXPECT_TRUE(is_refused([](Mesh&, auto& e) { e.faces = 2; }, "2 faces"));
+  EXPECT_TRUE(is_refused([](Mesh&, auto& e) { e.faces = 7; }, "7 faces"));
+  EXPECT_TRUE(is_refused([](Mesh&, auto& e) { e.cfl = -1; }, "Courant"));
   EXPECT_TRUE(is_refused([](Mesh&, auto& e) { e.mach = -1; }, "Mach"));
   EXPECT_TRUE(is_refused([](Mesh&, auto& e) { e.angle = INFINITY; }, "angle"));
   EXPECT_TRUE(is_refused([](Mesh&, auto& e) { e.tolerance = NAN; }, "tolerance"));
@@ -169,6 +238,8 @@ TEST_P(EulerPoses, AgreeWithPlainLoopsInBothPrecisions) {
   mesh.normals.insert(mesh.normals.end(), other.normals.begin(), other.normals.end());
   check_against_host<float>(mesh, GetParam());
   check_against_host<double>(bump_mesh(8), GetParam());
+  check_against_host<double>(flat_mesh(20), GetParam());
+  check_against_host<double>(mixed_mesh(4), GetParam());
 }
 
 INSTANTIATE_TEST_SUITE_P(Full, EulerPoses, testing::ValuesIn(capable_poses));

@@ -27,6 +27,14 @@ Mesh input_mesh(Job& job) {
   return std::move(file.mesh);
 }
 
+// What a stage reads and writes, in real numbers: 16 for each cell, and a neighbour and a normal for each face.
+double reals_moved(const Mesh& mesh) {
+  std::size_t reals = mesh.elements.empty() ? 32 * mesh.cells() : 0;
+  for (const Element& element : mesh.elements)
+    reals += 16 + (1 + element.shape->dimensions) * element.shape->face_count();
+  return static_cast<double>(reals);
+}
+
 template <class Real>
 class Relaxation {
  public:
@@ -36,6 +44,8 @@ class Relaxation {
     euler_.mach = job.flags()["mach"].as<double>();
     euler_.angle = job.flags()["angle"].as<double>();
     euler_.tolerance = job.flags()["tolerance"].as<double>();
+    euler_.cfl = job.has("cfl") ? job.flags()["cfl"].as<double>() : static_cast<double>(!mesh.tetrahedral);
+    if (job.has("cfl") && euler_.cfl <= 0) throw Error("--cfl must be above 0");
     if (euler_.iterations > most_iterations) throw Error("--iterations is at most {}", most_iterations);
   }
 
@@ -48,8 +58,9 @@ class Relaxation {
                           pipeline_.output(history_, euler_.iterations)};
     const OperatorPlan& plan = pipeline_.add(clfftCreateEulerPlan, euler_, buffers);
     job_->explain(pipeline_);
-    const std::string task = fmt::format("cfd f{} {} {} {} {}", 8 * sizeof(Real), euler_.iterations, euler_.mach,
-                                         euler_.angle, euler_.tolerance);
+    std::string task = fmt::format("cfd f{} {} {} {} {}", 8 * sizeof(Real), euler_.iterations, euler_.mach,
+                                   euler_.angle, euler_.tolerance);
+    if (euler_.cfl > 0) task += fmt::format(" cfl {}", euler_.cfl);
     Resumable work(*job_,
                    {task, as_text(bytes_of(mesh_->volumes)), as_text(bytes_of(mesh_->neighbours)),
                     as_text(bytes_of(mesh_->normals))},
@@ -57,16 +68,13 @@ class Relaxation {
     relax(work, plan, buffers);
     if (status_[1] == CLFFT_EULER_DIVERGED) {
       work.forget();
-      throw Error(
-          "the flow diverged in iteration {}: a density or a pressure is no longer positive and finite. The step "
-          "depends "
-          "on the unit of length, so a mesh with smaller coordinates, or a lower --mach, may be stable",
-          status_[0]);
+      throw Error("the flow diverged in iteration {}: a density or a pressure is no longer positive and finite. {}",
+                  status_[0], remedy());
     }
     conclude();
     save();
     work.forget();
-    job_->profile(pipeline_, {.work = 3 * 32.0 * sizeof(Real) * static_cast<double>(euler_.cells * euler_.iterations),
+    job_->profile(pipeline_, {.work = 3 * reals_moved(*mesh_) * sizeof(Real) * static_cast<double>(euler_.iterations),
                               .unit = gigabytes_per_second,
                               .reference = "loops on the host",
                               .run_reference = [&] { (void)relax_on_host<Real>(euler_, host_threads()); }});
@@ -77,6 +85,12 @@ class Relaxation {
 
   [[nodiscard]] std::vector<std::size_t> shape() const { return {euler_.cells, euler_variables}; }
   [[nodiscard]] std::string path_of(const char* flag) const { return text_of(job_->flags(), flag); }
+
+  [[nodiscard]] std::string remedy() const {
+    if (euler_.cfl > 0) return fmt::format("A --cfl below {}, or a lower --mach, may be stable", euler_.cfl);
+    return "The step depends on the unit of length, so a mesh with smaller coordinates, or a lower --mach, may be "
+           "stable. --cfl 1 takes a step that does not";
+  }
 
   void require_outputs() const {
     job_->require_distinct("history", "output");
@@ -164,6 +178,8 @@ const Registered<Command> cfd_command({
           add("mach", number("M", 1.2), "the Mach number of the free stream");
           add("angle", number("A", 0), "its angle of attack, in degrees from x towards y");
           add("tolerance", number("T", 0), "stop once the residual is below this");
+          add("cfl", po::value<double>()->value_name("C"),
+              "the Courant number of each cell's step; by default 1, but tetrahedra alone take the classic step");
           add("wall", po::value<Words>()->value_name("MARKER"), "a marker of an SU2 mesh that is a wall; repeatable");
           add("history", text_value("FILE"), "write the residual of each iteration");
           add("classic", text_value("FOLDER"), "write density.txt, momentum.txt and density_energy.txt there");

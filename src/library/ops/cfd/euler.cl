@@ -1,26 +1,4 @@
-// A work-item updates a cell from its four neighbours, and the lanes of its vectors are the four faces. Cells are in
-// the plan's own order. The free stream is one more cell, after the last, so that every face has something to load.
-
-#define SMOOTHING ((real)1 / 5)
-#define HALF ((real)1 / 2)
-
-// The status buffer.
-#define DONE 0
-#define OUTCOME 1
-
-// Scratch is aligned to 16 bytes only, which is less than four doubles would ask for.
-typedef real4 __attribute__((aligned(16))) stored4;
-
-// Scratch holds three fields, and then each group's sum. A field keeps the fastest wave speed, which five cells need.
-#define FLOWS(field) ((__global stored4*)(AT(real, scratch) + 6 * PADDED * (field)))  // momentum and density
-#define WAVES(field) ((__global real2*)(FLOWS(field) + PADDED))                       // energy and wave speed
-#define SUMS ((__global real*)FLOWS(3))
-
-// The mesh, each part PADDED long.
-#define NORMALS(axis) (AT(real4, mesh) + PADDED * (axis))
-#define NEIGHBOURS ((__global int4*)NORMALS(3))
-#define STEP_SCALES ((__global real*)(NEIGHBOURS + PADDED))  // 1 / (2 sqrt(volume))
-#define CALLERS_CELLS ((__global int*)(STEP_SCALES + PADDED))
+// A work-item updates a cell from its neighbours: first four of them, and then two more if it has them.
 
 #define KERNEL __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void
 #define FOR_OWN_CELLS(cell, count)                                           \
@@ -37,8 +15,6 @@ static inline real2 clfft_wave(real4 flow, real energy) {
   const real speed = FMA(sqrt(momentum2), volume, sqrt(GAMMA * (GAMMA - 1) * heat * volume));
   return (real2)(energy, flow.w > 0 && heat > 0 ? speed : NAN);
 }
-
-static inline real clfft_sum(real4 faces) { return (faces.x + faces.z) + (faces.y + faces.w); }
 
 // Only the first work-item is given the sum.
 static inline real clfft_group_sum(real term, __local real* terms) {
@@ -58,36 +34,22 @@ static inline real clfft_group_sum(real term, __local real* terms) {
 static inline __attribute__((always_inline)) real clfft_advance(BUFFER(mesh), BUFFER(scratch), int cell, int from,
                                                                 int to, real share) {
   const int4 across = NEIGHBOURS[cell];
-  const real4 sx = NORMALS(0)[cell], sy = NORMALS(1)[cell], sz = NORMALS(2)[cell];
+  const real4 sx = NORMALS(0)[cell], sy = NORMALS(1)[cell], sz = AXES == 3 ? NORMALS(2)[cell] : (real4)(0);
   const real4 own = FLOWS(from)[cell], start = FLOWS(0)[cell];
   const real2 own_wave = WAVES(from)[cell], start_wave = WAVES(0)[cell];
   const real step = share * STEP_SCALES[cell] / start_wave.y;
 
-  const uint4 j = min(as_uint4(across), (uint4)(CELLS));
-  const real4 a = FLOWS(from)[j.x], b = FLOWS(from)[j.y], c = FLOWS(from)[j.z], d = FLOWS(from)[j.w];
-  const real8 waves = (real8)(WAVES(from)[j.x], WAVES(from)[j.y], WAVES(from)[j.z], WAVES(from)[j.w]);
-  const real4 mx = (real4)(a.x, b.x, c.x, d.x), my = (real4)(a.y, b.y, c.y, d.y), mz = (real4)(a.z, b.z, c.z, d.z);
-  const real4 density = (real4)(a.w, b.w, c.w, d.w), energy = waves.even;
-
-  const real own_volume = 1 / own.w;
-  const real own_pressure =
-      (GAMMA - 1) * (own_wave.x - HALF * own_volume * (own.x * own.x + own.y * own.y + own.z * own.z));
-  const real4 volume = 1 / density;
-  const real4 pressure = (GAMMA - 1) * (energy - HALF * volume * (mx * mx + my * my + mz * mz));
-
-  // Each side's half of the volume that crosses a face. Nothing crosses a wall, and only cells smooth each other.
-  const real4 kind = CONVERT_REAL4(across);
-  const real4 open = kind == WALL ? (real4)(0) : (real4)(HALF);
-  const real4 own_rate = open * own_volume * (own.x * sx + own.y * sy + own.z * sz);
-  const real4 rate = open * volume * (mx * sx + my * sy + mz * sz);
-  const real4 push = own_pressure + open * (pressure - own_pressure);
-  const real4 smoothing =
-      kind < 0 ? (real4)(0) : SMOOTHING * HALF * sqrt(sx * sx + sy * sy + sz * sz) * (own_wave.y + waves.odd);
-
-#define CARRIED(mine, theirs) ((mine) * own_rate + (theirs) * rate + smoothing * ((mine) - (theirs)))
-  const real4 outflow = (real4)(clfft_sum(CARRIED(own.x, mx) + push * sx), clfft_sum(CARRIED(own.y, my) + push * sy),
-                                clfft_sum(CARRIED(own.z, mz) + push * sz), clfft_sum(CARRIED(own.w, density)));
-  const real work = clfft_sum(CARRIED(own_wave.x, energy) + own_pressure * own_rate + pressure * rate);
+  real work;
+  real4 outflow = clfft_outflow4(FLOWS(from), WAVES(from), own, own_wave, across, sx, sy, sz, &work);
+#if MORE_FACES
+  const int2 more = MORE_NEIGHBOURS[cell];
+  if (more.x != NO_MORE_FACES) {
+    real more_work;
+    outflow += clfft_outflow2(FLOWS(from), WAVES(from), own, own_wave, more, MORE_NORMALS(0)[cell],
+                              MORE_NORMALS(1)[cell], AXES == 3 ? MORE_NORMALS(2)[cell] : (real2)(0), &more_work);
+    work += more_work;
+  }
+#endif
 
   const real4 flow = start - step * outflow;
   const real2 wave = clfft_wave(flow, start_wave.x - step * work);

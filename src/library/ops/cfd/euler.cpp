@@ -18,12 +18,17 @@ double radians_of(double degrees) {
   return degrees / 180 * std::numbers::pi;
 }
 
+// 0 stands for the classic step, which descriptors from before there were other cells than tetrahedra expect.
+double cfl_of(const clfftEuler& euler) {
+  return euler.cfl == 0 && euler.faces != 0 ? 1 : from_zero_up(euler.cfl, "the Courant number");
+}
+
 class Euler : public Operator {
  public:
   Euler(const clfftEuler& euler, const ArrayReader& reader)
       : iterations_(size_or_one(euler.iterations, "the number of iterations")),
         flow_{.precision = precision_of(euler.precision),
-              .mesh = mesh_of(euler, precision_of(euler.precision), reader),
+              .mesh = Mesh(euler, cfl_of(euler), precision_of(euler.precision), reader),
               .mach = from_zero_up(euler.mach, "the Mach number"),
               .radians = radians_of(euler.angle),
               .tolerance = from_zero_up(euler.tolerance, "the tolerance"),
@@ -35,7 +40,7 @@ class Euler : public Operator {
 
   [[nodiscard]] std::vector<Need> needs() const override {
     const Count bytes = scalar_bytes(flow_.precision);
-    return {{"the buffer of the state", 5 * std::ssize(flow_.mesh), bytes, Need::Use::plain, true},
+    return {{"the buffer of the state", 5 * flow_.mesh.cells(), bytes, Need::Use::plain, true},
             {"the buffer of the status", 2, sizeof(std::int32_t), Need::Use::plain, true},
             {"the buffer of the history", iterations_, bytes, Need::Use::optional}};
   }

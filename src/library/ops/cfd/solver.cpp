@@ -5,6 +5,8 @@
 #include <cstring>
 
 #include "ops/cfd/euler.cl.hpp"
+#include "ops/cfd/faces.cl.hpp"
+#include "ops/cfd/layout.cl.hpp"
 #include "ops/kernels.hpp"
 #include "ops/sizes.hpp"
 
@@ -13,35 +15,66 @@ namespace {
 
 constexpr double heat_ratio = 1.4;
 
-// The mesh as euler.cl takes it: renumbered, with each part an array of its own.
+// A kernel takes a cell's first four faces together, and then the other two unless this stands for the fifth neighbour.
+constexpr int first_faces = 4;
+constexpr std::int32_t no_more_faces = -3;
+
+bool has_more_faces(const Mesh& mesh) { return mesh.faces > first_faces; }
+int axes_of(const Mesh& mesh) { return mesh.flat ? 2 : 3; }
+
+struct Face {
+  std::int32_t neighbour = CLFFT_WALL;
+  Vector normal{};
+
+  [[nodiscard]] bool is_filler() const { return neighbour == CLFFT_WALL && normal == Vector{}; }
+};
+using Faces = std::array<Face, CLFFT_EULER_MAX_FACES>;
+
+// Sorted by neighbour, so that consecutive cells load from the same cache lines with the same lane.
+Faces faces_of(const Mesh& mesh, Count cell, const std::vector<std::int32_t>& places) {
+  Faces faces;
+  auto end = faces.begin();
+  for (Count i = 0; i < mesh.faces; ++i) {
+    const std::int32_t across = mesh.neighbours_of(cell)[i];
+    const Face face{across < 0 ? across : places[across], mesh.normals_of(cell)[i]};
+    if (has_more_faces(mesh) && face.is_filler()) continue;
+    const auto place = std::ranges::upper_bound(faces.begin(), end, face.neighbour, {}, &Face::neighbour);
+    std::shift_right(place, ++end, 1);
+    *place = face;
+  }
+  if (end - faces.begin() <= first_faces) faces[first_faces].neighbour = no_more_faces;
+  return faces;
+}
+
+// The mesh as layout.cl describes it: renumbered, with each part an array of its own.
 template <class Real>
 std::vector<std::byte> packed(const Mesh& mesh, Count padded) {
   const std::vector<std::int32_t> order = local_order(mesh);
   std::vector<std::int32_t> places(order.size());
   for (std::int32_t place = 0; place < std::ssize(order); ++place) places[order[place]] = place;
 
-  constexpr Count normal_bytes = faces * sizeof(Real), neighbour_bytes = faces * sizeof(std::int32_t);
-  std::vector<std::byte> bytes(padded * (3 * normal_bytes + neighbour_bytes + sizeof(Real) + sizeof(std::int32_t)));
+  const Count stored_faces = has_more_faces(mesh) ? CLFFT_EULER_MAX_FACES : first_faces;
+  const Count face_bytes = axes_of(mesh) * sizeof(Real) + sizeof(std::int32_t);
+  std::vector<std::byte> bytes(padded * (stored_faces * face_bytes + sizeof(Real) + sizeof(std::int32_t)));
   for (Count place = 0; place < std::ssize(order); ++place) {
-    const Cell& cell = mesh[order[place]];
     std::byte* part = bytes.data();
-    const auto put = [&](const auto& value) {
-      std::memcpy(part + place * sizeof value, &value, sizeof value);
-      part += padded * sizeof value;
+    const auto put = [&](Count count, const auto& value_at) {
+      for (Count i = 0; i < count; ++i) {
+        const auto value = value_at(i);
+        std::memcpy(part + (place * count + i) * sizeof value, &value, sizeof value);
+      }
+      part += padded * count * sizeof value_at(0);
     };
-    // Faces are sorted by neighbour, so that consecutive cells load from the same cache lines with the same lane.
-    std::array<std::pair<std::int32_t, int>, faces> sorted;
-    for (int face = 0; face < faces; ++face)
-      sorted[face] = {cell.neighbours[face] < 0 ? cell.neighbours[face] : places[cell.neighbours[face]], face};
-    std::ranges::sort(sorted);
-    for (int axis = 0; axis < 3; ++axis) {
-      std::array<Real, faces> normals{};
-      for (int i = 0; i < faces; ++i) normals[i] = static_cast<Real>(cell.normals[sorted[i].second][axis]);
-      put(normals);
-    }
-    put(std::array{sorted[0].first, sorted[1].first, sorted[2].first, sorted[3].first});
-    put(static_cast<Real>(0.5 / std::sqrt(cell.volume)));
-    put(order[place]);
+    const auto put_faces = [&](const Face* first, Count count) {
+      for (int axis = 0; axis < axes_of(mesh); ++axis)
+        put(count, [&](Count i) { return static_cast<Real>(first[i].normal[axis]); });
+      put(count, [&](Count i) { return first[i].neighbour; });
+    };
+    const Faces faces = faces_of(mesh, order[place], places);
+    put_faces(faces.data(), first_faces);
+    put(1, [&](Count) { return static_cast<Real>(mesh.step_scales[order[place]]); });
+    put(1, [&](Count) { return order[place]; });
+    put_faces(&faces[first_faces], stored_faces - first_faces);
   }
   return bytes;
 }
@@ -50,7 +83,7 @@ class Solver : public Baked {
  public:
   Solver(const Flow& flow, const Target& target)
       : flow_(&flow),
-        cells_(std::ssize(flow.mesh)),
+        cells_(flow.mesh.cells()),
         padded_(round_up(cells_ + 1, 64)),
         threads_(threads_on(target.device)),
         group_cells_(target.device.is_cpu ? 1024 : threads_),
@@ -60,9 +93,12 @@ class Solver : public Baked {
     source.define("CELLS", cells_).define("PADDED", fmt::format("{}L", padded_)).define("GROUPS", groups_);
     source.define("THREADS", threads_).define("GROUP_CELLS", group_cells_);
     source.define("GAMMA", fmt::format("{}{}", heat_ratio, doubles ? "" : "f"));
-    source.define("CONVERT_REAL4", doubles ? "convert_double4" : "convert_float4").define("WALL", CLFFT_WALL);
+    source.define("CONVERT_REAL", doubles ? "convert_double" : "convert_float").define("WALL", CLFFT_WALL);
     source.define("RUNNING", int{CLFFT_EULER_RUNNING}).define("CONVERGED", int{CLFFT_EULER_CONVERGED});
     source.define("DIVERGED", int{CLFFT_EULER_DIVERGED});
+    source.define("AXES", axes_of(flow.mesh)).define("MORE_FACES", has_more_faces(flow.mesh));
+    source.define("NO_MORE_FACES", no_more_faces).add(cl_layout).define("LANES", first_faces).add(cl_faces);
+    if (has_more_faces(flow.mesh)) source.define("LANES", CLFFT_EULER_MAX_FACES - first_faces).add(cl_faces);
     source.add(cl_euler).add_to(program);
     for (int pass = 0; pass < passes; ++pass) kernels_[pass] = Kernel(program, kernel_names[pass], threads_, pass);
     mesh_ = program.add_table((doubles ? packed<double> : packed<float>)(flow.mesh, padded_));
