@@ -179,7 +179,8 @@ class RandomCaller {
     add_operator(clfftCreateSwatPlan, [](Wildcard& x) { return clfftSwat{0, x, x.few(), x.offsets(), x, x, x}; });
     add_operator(clfftCreateEulerPlan, [](Wildcard& x) {
       return clfftEuler{0, x, x, x.few(), x, x.rarely() ? x : x.kept(std::vector(ample, CLFFT_WALL)),
-                        x, x, x, x.few(), x};
+                        x, x, x, x.few(), x, x.rarely() ? x.few() : 0U,
+                        x};
     });
   }
 
