@@ -44,12 +44,41 @@ add_worker(fftw)
 add_operator_worker(loops)
 add_worker(other)
 
+find_package(CUDAToolkit 11.5 QUIET)
+
+# add_vkfft_worker(NAME BACKEND) builds VkFFT for the back end of that number.
+function(add_vkfft_worker name backend)
+  add_worker(${name} workers/vkfft_launch.cpp workers/vkfft_plan.cpp)
+  target_compile_definitions(clFFT-bench-${name} PRIVATE VKFFT_BACKEND=${backend})
+  target_include_directories(clFFT-bench-${name} SYSTEM PRIVATE "${CLFFT_VKFFT_INCLUDE_DIR}")
+endfunction()
+
 find_path(CLFFT_VKFFT_INCLUDE_DIR vkFFT.h)
 if(CLFFT_VKFFT_INCLUDE_DIR)
-  add_worker(vkfft workers/vkfft_plan.cpp)
-  target_include_directories(clFFT-bench-vkfft SYSTEM PRIVATE "${CLFFT_VKFFT_INCLUDE_DIR}")
-  # VkFFT's host code mostly prints kernel source. Optimising it takes minutes, and changes no kernel.
+  # VkFFT's planner mostly prints kernel source. Optimising it takes minutes, and changes no kernel.
   set_source_files_properties(workers/vkfft_plan.cpp PROPERTIES COMPILE_OPTIONS "-O0;-w")
+  set_source_files_properties(workers/vkfft_launch.cpp PROPERTIES COMPILE_OPTIONS "-O2;-w")
+  add_vkfft_worker(vkfft 3)
+  if(TARGET CUDA::cuda_driver AND TARGET CUDA::nvrtc AND TARGET CUDA::cudart_static)
+    add_vkfft_worker(vkfft-cuda 1)
+    target_link_libraries(clFFT-bench-vkfft-cuda PRIVATE CUDA::cuda_driver CUDA::nvrtc CUDA::cudart_static)
+    set_target_properties(clFFT-bench-vkfft-cuda PROPERTIES INSTALL_RPATH "${CUDAToolkit_LIBRARY_DIR}")
+  endif()
+endif()
+
+# PyPI's packages of MKL have no unversioned library.
+find_path(CLFFT_MKL_INCLUDE_DIR mkl_dfti.h HINTS ENV MKLROOT PATH_SUFFIXES include mkl)
+find_library(CLFFT_MKL_LIBRARY NAMES mkl_rt libmkl_rt.so.3 libmkl_rt.so.2 HINTS ENV MKLROOT PATH_SUFFIXES lib)
+if(CLFFT_MKL_INCLUDE_DIR AND CLFFT_MKL_LIBRARY)
+  file(STRINGS "${CLFFT_MKL_INCLUDE_DIR}/mkl_dfti.h" mkl_is_recent REGEX DFTI_FWD_STRIDES)
+  if(mkl_is_recent)
+    add_worker(mkl)
+    target_include_directories(clFFT-bench-mkl SYSTEM PRIVATE "${CLFFT_MKL_INCLUDE_DIR}")
+    target_link_libraries(clFFT-bench-mkl PRIVATE "${CLFFT_MKL_LIBRARY}")
+    set_target_properties(clFFT-bench-mkl PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+  else()
+    message(STATUS "MKL is no peer of clFFT-bench: it is too old to have DFTI_FWD_STRIDES")
+  endif()
 endif()
 
 if(TARGET clFFT_client_lapack)
@@ -79,7 +108,6 @@ if(TARGET Eigen3::Eigen AND TARGET OpenMP::OpenMP_CXX)
   target_link_libraries(clFFT-bench-eigen PRIVATE Eigen3::Eigen OpenMP::OpenMP_CXX)
 endif()
 
-find_package(CUDAToolkit 11.5 QUIET)
 set(cuda_peers cublas cusolver)
 if(CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.4) # for cusparseSpMV_preprocess
   list(APPEND cuda_peers cusparse)

@@ -72,8 +72,10 @@ std::vector<Comparison> feature_comparisons(std::size_t bytes, const std::vector
         shape_name(problem), feature, {{feature, ours, {problem, variant}}, {"plain transform", ours, {problem}}}};
   };
   Comparison convolution = against_plain("convolution", Variant::convolution, 4096);
-  if (std::ranges::count(peers, "cuFFT") != 0) {
-    convolution.entries.push_back({"cuFFT, multiply, cuFFT", "cuFFT", convolution.entries[0].task});
+  for (const std::string& peer : peers) {
+    const Task task = convolution.entries[0].task;
+    if (peer == "cuFFT") convolution.entries.push_back({"cuFFT, multiply, cuFFT", peer, task});
+    if (peer.starts_with("VkFFT")) convolution.entries.push_back({peer + ", fused", peer, task});
   }
   return {against_plain("callbacks", Variant::callbacks, 1024), against_plain("callbacks", Variant::callbacks, 4096),
           against_plain("half storage", Variant::half, 1024), convolution};

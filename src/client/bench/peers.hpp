@@ -29,10 +29,20 @@ struct Peer {
 };
 
 inline constexpr std::array known_peers{
-    Peer{"FFTW", Usual::on_cpu, true},  Peer{"cuFFT", Usual::on_others, true}, Peer{"VkFFT", Usual::on_others, true},
-    Peer{"OpenBLAS", Usual::on_cpu},    Peer{"cuBLAS", Usual::on_others},      Peer{"cuSOLVER", Usual::on_others},
-    Peer{"cuSPARSE", Usual::on_others}, Peer{"parasail", Usual::on_cpu},       Peer{"Eigen", Usual::on_cpu},
-    Peer{"loops", Usual::on_cpu},       Peer{"Boost", Usual::on_both},         Peer{"CLBlast", Usual::on_others},
+    Peer{"FFTW", Usual::on_cpu, true},
+    Peer{"MKL", Usual::on_cpu, true},
+    Peer{"cuFFT", Usual::on_others, true},
+    Peer{"VkFFT", Usual::on_others, true},
+    Peer{"VkFFT-CUDA", Usual::on_others, true},
+    Peer{"OpenBLAS", Usual::on_cpu},
+    Peer{"cuBLAS", Usual::on_others},
+    Peer{"cuSOLVER", Usual::on_others},
+    Peer{"cuSPARSE", Usual::on_others},
+    Peer{"parasail", Usual::on_cpu},
+    Peer{"Eigen", Usual::on_cpu},
+    Peer{"loops", Usual::on_cpu},
+    Peer{"Boost", Usual::on_both},
+    Peer{"CLBlast", Usual::on_others},
 };
 
 // Every library but ours and the copy.

@@ -3,6 +3,8 @@
 import json
 import math
 import os
+import re
+import signal
 import subprocess
 import sys
 import unittest
@@ -10,6 +12,8 @@ import unittest
 from harness import ClientTest
 
 QUICK = "--mebibytes 1 --rounds 1"
+ARRANGED = ["c2c:f32:8x4@3,inplace", "c2c:f32:8@5,columns", "r2c:f64:6x4@3,inplace", "c2r:f32:5x3@2,inplace",
+            "r2c:f32:6@7,columns", "c2c:f64:4x3@3,inplace,columns", "c2r:f32:6x5x4@1"]
 
 
 class Bench(ClientTest):
@@ -22,6 +26,19 @@ class Bench(ClientTest):
     def chart(self, *flags):
         return subprocess.run([sys.executable, os.environ["CLFFT_CHART"], "out.json", "chart.svg", *flags],
                               cwd=self.folder, capture_output=True, text=True, check=False)
+
+    def require_worker(self, name):
+        if not os.path.exists(os.path.join(os.environ["CLFFT_PROGRAMS"], f"clFFT-bench-{name}")):
+            self.skipTest(f"{name} was not found at build time")
+
+    def assert_all_right(self, report, library):
+        """Hundreds of launches on their own output would overflow, if the input were not restored among them."""
+        for shape in report["shapes"]:
+            result = shape["results"][library]
+            self.assertEqual(result["status"], "ok", (shape["shape"], library, result))
+            self.assertLess(result["error"], 1e-15 if "f64" in shape["shape"] else 1e-6)
+            if "inplace" in shape["shape"] or (shape["shape"].startswith("c2r") and library != "copy"):
+                self.assertTrue(result["stayed_finite"], (shape["shape"], library))
 
     def test_peers_forms_and_summary(self):
         report, output = self.bench("c2c:f32:5 r2c:f64:6 --forms --explain --peers fftw --wisdom wisdom.json",
@@ -44,6 +61,8 @@ class Bench(ClientTest):
         self.assertAlmostEqual(overall["speed_of_forms"]["backward"]["geometric_mean"],
                                results[0]["clFFT"]["seconds"] / results[0]["backward"]["seconds"])
         self.assertIn("Geometric means", output)
+        long_jobs = [result for result in results if min(result[peer]["seconds"] for peer in ratios) > 50e-6]
+        self.assertEqual((overall["speed_against_best_over_50_us"] or {"shapes": 0})["shapes"], len(long_jobs))
         self.assertIn("fftwf_codelet", (self.folder / "wisdom.json").read_text())
 
         self.assertEqual(self.chart().returncode, 0)
@@ -59,11 +78,76 @@ class Bench(ClientTest):
             self.assertIn(status, output)
         self.assertIsNone(report["summary"]["groups"][-1]["speed_against"]["other"])
 
+    def test_batches_in_place_and_columns(self):
+        report, output = self.bench(f"{' '.join(ARRANGED)} --peers fftw --explain",
+                                    "--clfft", os.environ["CLFFT_LIBRARY"])
+        self.assertEqual([shape["shape"] for shape in report["shapes"]], ARRANGED)
+        self.assertEqual([shape["batch"] for shape in report["shapes"]], [3, 5, 3, 2, 7, 3, 1])
+        for name in ("clFFT", "copy", "FFTW", "other"):
+            self.assert_all_right(report, name)
+        self.assertRegex(output, r"FFTW: fftw-3[\w.-]+, FFTW_MEASURE, \d+ threads; in single precision fftw-3")
+        self.assertRegex(output, r"bake, ms: clFFT [\d.]+, FFTW [\d.]+, other [\d.]+")
+        self.assertEqual(len({line.index("|") for line in output.splitlines() if re.match(r"\d/7 ", line)}), 1)
+        for name, worst in report["summary"]["groups"][-1]["speed_against"].items():
+            self.assertIn(f"{name}: {worst['worst']:.2f} ({worst['worst_shape']})", output)
+
+    def test_shapes_are_read_as_people_type_them(self):
+        report, _ = self.bench("--peers none", " C2C:F32:4 @ 2, Columns, inplace\r", "c2c:f32:4,columns")
+        self.assertEqual([(shape["shape"], shape["batch"]) for shape in report["shapes"]],
+                         [("c2c:f32:4@2,inplace,columns", 2), ("c2c:f32:4,columns", 2**20 // 32)])
+
+    def test_forms_keep_the_arrangement(self):
+        report, _ = self.bench("c2c:f32:4@3,inplace r2c:f32:4@3,columns --forms --peers none")
+        self.assertEqual([set(shape["results"]) - {"clFFT", "copy"} for shape in report["shapes"]],
+                         [{"backward", "planar"}, {"real-backward", "planar"}])
+
+    def test_applications(self):
+        """The first rows are enough: the whole group takes minutes of baking and planning."""
+        command = [os.path.join(os.environ["CLFFT_PROGRAMS"], self.program), *QUICK.split(),
+                   "--group", "applications", "--peers", "none"]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, start_new_session=True) as process:
+            row = next(line for line in process.stdout if line.startswith("1/"))
+            os.killpg(process.pid, signal.SIGKILL)
+        self.assertRegex(row, r"^1/31 r2c:f32:48x48x48@1 +[\d.]+ +[\d.]+ \|")
+
     def test_vkfft(self):
-        if not os.path.exists(os.path.join(os.environ["CLFFT_PROGRAMS"], "clFFT-bench-vkfft")):
-            self.skipTest("VkFFT was not found at build time")
-        report, _ = self.bench("r2c:f64:6 --peers VkFFT")
-        self.assertEqual(report["shapes"][0]["results"]["VkFFT"]["status"], "ok")
+        self.require_worker("vkfft")
+        report, output = self.bench("r2c:f64:6 c2c:f32:8x4@3,inplace c2c:f32:8@5,columns r2c:f32:6x4@3,inplace "
+                                    "c2r:f32:6@2,inplace --peers VkFFT")
+        self.assert_all_right(report, "VkFFT")
+        self.assertRegex(output, r"VkFFT: \d+\.\d+\.\d+ on OpenCL")
+
+    def test_vkfft_convolves(self):
+        self.require_worker("vkfft")
+        report, output = self.bench("--features --peers vkfft")
+        result = report["features"][-1]["results"]["VkFFT, fused"]
+        if "VkFFT: 1.3.4" in output and result["status"] in ("refused", "crashed"):
+            self.skipTest("VkFFT 1.3.4 as released writes a kernel for this that does not compile")
+        self.assertEqual(result["status"], "ok")
+        self.assertTrue(0 < result["error"] < 2e-6, result)
+        self.assertRegex(output, r"VkFFT, fused: [\d.]+ us, speed")
+
+    def test_mkl(self):
+        self.require_worker("mkl")
+        report, output = self.bench(f"{' '.join(ARRANGED)} --peers fftw,mkl")
+        self.assert_all_right(report, "MKL")
+        threads = re.search(r"FFTW_MEASURE, (\d+) threads", output)[1]
+        self.assertRegex(output, rf"MKL: 20\d\d\.\d+\.\d+, {threads} threads, the code for \w+")
+        for shape in report["shapes"]:
+            self.assertIn(shape["results"]["MKL"]["threads"], (1, int(threads)))
+
+    def test_peers_on_cuda(self):
+        self.require_worker("cufft")
+        self.require_worker("vkfft-cuda")
+        if "NVIDIA" not in self.bench("c2c:f32:2@1 --peers none")[0]["device"]:
+            self.assert_refused("--peers vkfft-cuda", "VkFFT-CUDA does not start")
+            self.skipTest("the device is not NVIDIA's")
+        report, output = self.bench(f"{' '.join(ARRANGED)} --cuda --peers cufft,vkfft-cuda")
+        for name in ("clFFT", "copy", "cuFFT"):
+            self.assert_all_right(report, name)
+        self.assertEqual([shape["results"]["VkFFT-CUDA"]["status"] for shape in report["shapes"]],
+                         ["refused" if name == "r2c:f32:6@7,columns" else "ok" for name in ARRANGED])
+        self.assertRegex(output, r"VkFFT-CUDA: [\d.]+ on CUDA [\d.]+")
 
     def test_sweep_is_seeded(self):
         report, _ = self.bench("--sweep 2 --peers none")
@@ -117,7 +201,13 @@ class Bench(ClientTest):
         for flags, cause in [
             ("1024", "kind:precision:lengths"),
             ("--group odd", "pow2"),
-            ("--peers mkl", "mkl"),
+            ("c2c:f32:8@0", "a batch is from 1"),
+            ("c2c:f32:8@", "a batch is from 1"),
+            ("c2c:f32:8@2@3", "more than one batch"),
+            ("c2c:f32:8@2,rows", "'rows' is neither inplace nor columns"),
+            ("c2c:f32:8,inplace@2", "'inplace@2' is neither"),
+            ("r2c:f32:8@2,inplace,columns", "real columns cannot be in place"),
+            ("--peers kissfft", "kissfft"),
             ("--operators fft", "the operators are"),
             ("--operators gemm:4096", "operator:precision:size"),
             ("--operators lud:f32:4x5", "no size of lud"),

@@ -1,18 +1,15 @@
 // FFTW on the host, threaded, with FFTW_MEASURE.
 #include <fftw3.h>
 
-#include <algorithm>
 #include <cstdlib>
 #include <filesystem>
-#include <functional>
 #include <type_traits>
 
 #include "bench/workers/host_backend.hpp"
+#include "bench/workers/host_transform.hpp"
 #include "references/fftw_names.hpp"
 #include "system/error.hpp"
 #include "system/files.hpp"
-#include "system/sizes.hpp"
-#include "system/timing.hpp"
 
 namespace clfft::client::bench {
 namespace {
@@ -35,8 +32,6 @@ void save_wisdom(const std::string& path) {
                     {"f64", Text(fftw_export_wisdom_to_string(), std::free).get()}};
   write_atomically(path, {wisdom.dump()});
 }
-
-using Execute = std::function<void()>;
 
 template <class Real>
 Execute measured_plan(const Task& task, Real* input, Real* output, unsigned threads) {
@@ -65,45 +60,6 @@ Execute measured_plan(const Task& task, Real* input, Real* output, unsigned thre
   };
 }
 
-// FFTW_MEASURE does not try fewer threads than it is given, though waking them can take longer than a small job. The
-// trial runs on what planning leaves in the arrays, zeros or NaNs, which take the time of any numbers.
-template <class Real>
-Execute best_plan(const Task& task, const Arrays& input, const Arrays& output, unsigned& threads) {
-  constexpr std::size_t small_job_bytes = 4 * mebibyte;
-  const auto plan_on = [&](unsigned count) {
-    return measured_plan(task, pointer_to<Real>(input.planes[0]), pointer_to<Real>(output.planes[0]), count);
-  };
-  Execute threaded = plan_on(threads);
-  if (threads == 1 || input.bytes > small_job_bytes) return threaded;
-  Execute serial = plan_on(1);
-  const auto seconds = [](const Execute& execute) {
-    std::vector<double> trials(15);
-    std::ranges::generate(trials, [&] { return seconds_of(execute); });
-    return median(trials);
-  };
-  if (seconds(threaded) < seconds(serial)) return threaded;
-  threads = 1;
-  return serial;
-}
-
-class FftwTransform : public Transform {
- public:
-  FftwTransform(const Task& task, const Arrays& input, const Arrays& output, unsigned threads)
-      : threads_(threads),
-        execute_(with_precision(task.problem,
-                                [&]<class Real>(Real) { return best_plan<Real>(task, input, output, threads_); })),
-        destroys_input_(task.problem.kind == Kind::c2r) {}
-
-  void launch() override { execute_(); }
-  [[nodiscard]] bool destroys_input() const override { return destroys_input_; }
-  Json facts() override { return {{"threads", threads_}}; }
-
- private:
-  unsigned threads_;
-  Execute execute_;
-  bool destroys_input_;
-};
-
 class FftwBackend : public HostBackend {
  public:
   explicit FftwBackend(Settings settings) : settings_(std::move(settings)) {
@@ -122,7 +78,11 @@ class FftwBackend : public HostBackend {
   }
 
   std::unique_ptr<Transform> plan(const Task& task, const Arrays& input, const Arrays& output) override {
-    auto transform = std::make_unique<FftwTransform>(task, input, output, settings_.threads);
+    auto transform = std::make_unique<HostTransform>(task, input, settings_.threads, [&](unsigned threads) {
+      return with_precision(task.problem, [&]<class Real>(Real) {
+        return measured_plan(task, pointer_to<Real>(input.planes[0]), pointer_to<Real>(output.planes[0]), threads);
+      });
+    });
     if (!settings_.wisdom.empty()) save_wisdom(settings_.wisdom);
     return transform;
   }

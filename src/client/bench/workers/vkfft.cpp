@@ -1,7 +1,4 @@
 // VkFFT, through OpenCL.
-#include <fmt/format.h>
-
-#include "bench/workers/call.hpp"
 #include "bench/workers/opencl_backend.hpp"
 #include "bench/workers/vkfft_plan.hpp"
 
@@ -12,16 +9,10 @@ class VkfftBackend : public OpenclBackend {
  public:
   using OpenclBackend::OpenclBackend;
 
-  [[nodiscard]] std::string version() const override {
-    const int number = vkfft_version();
-    return fmt::format("{}.{}.{} on OpenCL", number / 10000, number / 100 % 100, number % 100);
-  }
+  [[nodiscard]] std::string version() const override { return vkfft_version() + " on OpenCL"; }
 
   std::unique_ptr<Transform> plan(const Task& task, const Arrays& input, const Arrays& output) override {
-    const VkfftOperands operands{
-        session().device.handle(),    session().context(), session().queue(), buffer_of(*input.planes[0]),
-        buffer_of(*output.planes[0]), input.bytes,         output.bytes};
-    return std::make_unique<Call>(plan_vkfft(task, operands), task.problem.kind == Kind::c2r);
+    return plan_vkfft(*this, {session().device.handle(), session().context(), session().queue()}, task, input, output);
   }
 };
 

@@ -1,11 +1,12 @@
 #include "bench/workers/vkfft_plan.hpp"
 
-#define VKFFT_BACKEND 3  // OpenCL
-#include <vkFFT.h>
-
 #include <algorithm>
-#include <memory>
+#include <cstdint>
+#include <type_traits>
+#include <vector>
 
+#include "bench/workers/call.hpp"
+#include "bench/workers/vkfft_launch.hpp"
 #include "system/error.hpp"
 
 namespace clfft::client::bench {
@@ -14,6 +15,17 @@ namespace {
 void check(VkFFTResult result) {
   if (result != VKFFT_SUCCESS) throw Error("VkFFT gave status {}", static_cast<int>(result));
 }
+
+struct Operand {
+  using Handle = std::remove_pointer_t<decltype(VkFFTConfiguration::buffer)>;
+
+  explicit Operand(const Arrays& arrays)
+      : array(arrays.planes[0]), handle(static_cast<Handle>(array->handle())), bytes(arrays.bytes) {}
+
+  Array array;
+  Handle handle;
+  std::uint64_t bytes;
+};
 
 // VkFFT has no strides within a row: columns are an array with one more axis, the fastest, which it leaves out.
 void set_sizes(VkFFTConfiguration& configuration, const Task& task) {
@@ -31,33 +43,42 @@ void set_sizes(VkFFTConfiguration& configuration, const Task& task) {
 // VkFFT keeps pointers to the handles and sizes, so they live here with it.
 class Application {
  public:
-  // VkFFT works in its "buffer", which for real data is the spectrum's, and calls the other one its "input buffer".
-  Application(const Task& task, const VkfftOperands& operands)
-      : operands_(operands), direction_(task.problem.backward() ? 1 : -1) {
-    const Problem& problem = task.problem;
-    const bool to_real = problem.kind == Kind::c2r;
-    if (to_real) {
-      std::swap(operands_.input, operands_.output);
-      std::swap(operands_.input_bytes, operands_.output_bytes);
-    }
-    input_bytes_ = operands_.input_bytes;
-    output_bytes_ = operands_.output_bytes;
+  enum class Role : std::uint8_t { transform, filter_spectrum, convolution };
 
+  // VkFFT works in its "buffer", which for real data is the spectrum's, and calls the other one its "input buffer".
+  Application(const VkfftDevice& device, const Task& task, const Arrays& input, const Arrays& output, Role role,
+              const Arrays& spectrum)
+      : device_(device),
+        direction_(task.problem.backward() ? 1 : -1),
+        input_buffer_(task.problem.kind == Kind::c2r ? output : input),
+        buffer_(task.problem.kind == Kind::c2r ? input : output),
+        spectrum_(spectrum) {
+    const Problem& problem = task.problem;
     VkFFTConfiguration configuration{};
-    configuration.device = &operands_.device;
-    configuration.context = &operands_.context;
+    configuration.device = &device_.device;
+#if !VKFFT_ON_CUDA
+    configuration.context = &device_.context;
+    parameters_.commandQueue = &device_.queue;
+#endif
     set_sizes(configuration, task);
     configuration.doublePrecision = problem.is_double ? 1 : 0;
     configuration.performR2C = problem.kind == Kind::c2c ? 0 : 1;
-    configuration.makeForwardPlanOnly = problem.backward() ? 0 : 1;
-    configuration.buffer = &operands_.output;
-    configuration.bufferSize = &output_bytes_;
-    if (!task.arrangement.in_place) {
+    configuration.makeForwardPlanOnly = problem.backward() || role == Role::convolution ? 0 : 1;
+    configuration.buffer = &buffer_.handle;
+    configuration.bufferSize = &buffer_.bytes;
+    if (input_buffer_.handle != buffer_.handle) {
       configuration.isInputFormatted = 1;
-      configuration.inverseReturnToInputBuffer = to_real ? 1 : 0;
-      configuration.inputBuffer = &operands_.input;
-      configuration.inputBufferSize = &input_bytes_;
+      configuration.inverseReturnToInputBuffer = problem.kind == Kind::c2r ? 1 : 0;
+      configuration.inputBuffer = &input_buffer_.handle;
+      configuration.inputBufferSize = &input_buffer_.bytes;
       configuration.inputBufferStride[0] = configuration.size[0];  // The other strides follow from it.
+    }
+    configuration.kernelConvolution = role == Role::filter_spectrum ? 1 : 0;
+    if (role == Role::convolution) {
+      configuration.performConvolution = 1;
+      configuration.normalize = 1;
+      configuration.kernel = &spectrum_.handle;
+      configuration.kernelSize = &spectrum_.bytes;
     }
     check(initializeVkFFT(&application_, configuration));
   }
@@ -65,26 +86,48 @@ class Application {
   Application& operator=(const Application&) = delete;
   ~Application() { deleteVkFFT(&application_); }
 
-  void launch() {
-    VkFFTLaunchParams parameters{};
-    parameters.commandQueue = &operands_.queue;
-    check(VkFFTAppend(&application_, direction_, &parameters));
-  }
+  void launch() { check(launch_vkfft(application_, direction_, parameters_)); }
 
  private:
-  VkfftOperands operands_;
+  VkfftDevice device_;
   int direction_;
-  std::uint64_t input_bytes_ = 0;
-  std::uint64_t output_bytes_ = 0;
+  Operand input_buffer_;
+  Operand buffer_;
+  Operand spectrum_;  // Of a convolution's filter.
+  VkFFTLaunchParams parameters_{};
   VkFFTApplication application_{};
 };
 
-}  // namespace
+// VkFFT has no way to give a batch one filter: each signal reads its own copy of the spectrum.
+Arrays filter_spectra(Backend& backend, const VkfftDevice& device, const Task& task, std::size_t bytes) {
+  const Array array = backend.allocate(bytes);
+  const std::vector<float> filter = task.filter<float>();
+  const std::span first = std::as_bytes(std::span(filter));
+  array->write(0, first);
+  for (std::size_t done = first.size(); done < bytes; done *= 2)
+    array->copy(done, *array, std::min(done, bytes - done));
 
-std::function<void()> plan_vkfft(const Task& task, const VkfftOperands& operands) {
-  return [application = std::make_shared<Application>(task, operands)] { application->launch(); };
+  Arrays spectra{.planes = {array}, .bytes = bytes};
+  Application transform(device, task, spectra, spectra, Application::Role::filter_spectrum, spectra);
+  transform.launch();
+  backend.finish();
+  return spectra;
 }
 
-int vkfft_version() { return VkFFTGetVersion(); }
+}  // namespace
+
+std::unique_ptr<Transform> plan_vkfft(Backend& backend, const VkfftDevice& device, const Task& task,
+                                      const Arrays& input, const Arrays& output) {
+  const bool convolves = task.variant == Variant::convolution;
+  const auto application = std::make_shared<Application>(
+      device, task, input, output, convolves ? Application::Role::convolution : Application::Role::transform,
+      convolves ? filter_spectra(backend, device, task, input.bytes) : output);
+  return std::make_unique<Call>([application] { application->launch(); }, task.problem.kind == Kind::c2r);
+}
+
+std::string vkfft_version() {
+  const int number = VkFFTGetVersion();
+  return fmt::format("{}.{}.{}", number / 10000, number / 100 % 100, number % 100);
+}
 
 }  // namespace clfft::client::bench

@@ -1,29 +1,33 @@
 #pragma once
 
-#include <CL/cl.h>
+#include <memory>
+#include <string>
 
-#include <cstddef>
-#include <functional>
+#include "bench/workers/backend.hpp"
+#include "opencl/opencl.hpp"
 
-#include "bench/task.hpp"
-
-// VkFFT is one header of 30,000 lines, which only vkfft_plan.cpp has to compile.
+// VkFFT is all headers, which only vkfft_plan.cpp and vkfft_launch.cpp have to compile. They are built once for each
+// of its back ends, by VKFFT_BACKEND.
 namespace clfft::client::bench {
 
-struct VkfftOperands {
+#define VKFFT_ON_CUDA (VKFFT_BACKEND == 1)
+
+#if VKFFT_ON_CUDA
+struct VkfftDevice {
+  int device;  // Its context is current, and the work goes to the default stream.
+};
+#else
+struct VkfftDevice {
   cl_device_id device;
   cl_context context;
   cl_command_queue queue;
-  cl_mem input;
-  cl_mem output;
-  std::size_t input_bytes;
-  std::size_t output_bytes;
 };
+#endif
 
-// Plans a transform, and returns what launches it. A c2r transform overwrites its input.
-[[nodiscard]] std::function<void()> plan_vkfft(const Task& task, const VkfftOperands& operands);
+// A transform or a convolution.
+[[nodiscard]] std::unique_ptr<Transform> plan_vkfft(Backend& backend, const VkfftDevice& device, const Task& task,
+                                                    const Arrays& input, const Arrays& output);
 
-// As 10226 for 1.2.26.
-[[nodiscard]] int vkfft_version();
+[[nodiscard]] std::string vkfft_version();
 
 }  // namespace clfft::client::bench
