@@ -1,6 +1,7 @@
 #include "bench/comparison.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 #include <future>
 
@@ -46,6 +47,8 @@ class Runner {
       : entry_(&entry), case_number_(case_number), worker_(&worker), checker_(std::move(checker)) {}
 
   [[nodiscard]] Worker* worker() const { return worker_; }
+  // Known after calibration.
+  [[nodiscard]] bool is_short() const { return launches_ > few_launches; }
 
   // A failure becomes the entry's result, and its later steps are skipped.
   void attempt(void (Runner::*step)()) {
@@ -65,7 +68,7 @@ class Runner {
   // The time of a single short launch is mostly the wait for it, so a first batch corrects the count.
   void calibrate() {
     launches_ = launches_to_fill_batch(time(1));
-    if (launches_ > few_launches) launches_ = launches_to_fill_batch(time(launches_));
+    if (is_short()) launches_ = launches_to_fill_batch(time(launches_));
   }
 
   void sample() { samples_.push_back(time(launches_)); }
@@ -124,9 +127,20 @@ void for_each_runner(std::span<Runner> runners, bool overlap, const Step& step) 
   for (std::future<void>& done : busy) done.get();
 }
 
-// Taking turns spreads a slow spell of the machine over all the entries.
-void time_in_turns(std::span<Runner> runners, std::size_t rounds) {
+// A deferred one is not running, and stays as it is.
+void await_references(std::span<const Checkers> references) {
+  for (const Checkers& checkers : references) {
+    for (const std::shared_future<Checker>& checker : checkers) {
+      if (checker.wait_for(std::chrono::seconds(0)) == std::future_status::timeout) checker.wait();
+    }
+  }
+}
+
+// Taking turns spreads a slow spell of the machine over all the entries. Short launches go only as fast as the host
+// queues them, so it must not be computing references then.
+void time_in_turns(std::span<Runner> runners, std::size_t rounds, std::span<const Checkers> references) {
   for (Runner& runner : runners) runner.attempt(&Runner::calibrate);
+  if (std::ranges::any_of(runners, &Runner::is_short)) await_references(references);
   for (std::size_t round = 0; round < rounds; ++round) {
     for (Runner& runner : runners) runner.attempt(&Runner::sample);
   }
@@ -177,21 +191,24 @@ void WorkerPool::run(std::span<Comparison> comparisons,
     for (std::size_t i = begin; i < end; ++i) {
       for (std::size_t number = 0; number < comparisons[i].entries.size(); ++number) {
         Entry& entry = comparisons[i].entries[number];
-        runners.emplace_back(entry, number, workers_.at({i - begin, entry.library}), std::move(checkers[i][number]));
+        runners.emplace_back(entry, number, workers_.at({i - begin, entry.library}), checkers[i][number]);
       }
     }
     for_each_runner(runners, overlap && !rules_.bakes_are_timed,
                     [](Runner& runner) { runner.attempt(&Runner::prepare); });
     std::span<Runner> rest = runners;
     for (std::size_t i = begin; i < end; ++i) {
-      time_in_turns(rest.first(comparisons[i].entries.size()), rules_.rounds);
+      time_in_turns(rest.first(comparisons[i].entries.size()), rules_.rounds, checkers);
       rest = rest.subspan(comparisons[i].entries.size());
     }
     for_each_runner(runners, true, [](Runner& runner) {
       runner.attempt(&Runner::check);
       runner.release();
     });
-    for (std::size_t i = begin; i < end; ++i) finished(comparisons.first(i + 1));
+    for (std::size_t i = begin; i < end; ++i) {
+      checkers[i].clear();
+      finished(comparisons.first(i + 1));
+    }
   }
 }
 

@@ -261,7 +261,7 @@ Program describe() {
       .run = run};
   auto add = program.options.add_options();
   add("shape", po::value<Words>()->value_name("SHAPE"),
-      "c2c, r2c or c2r : f32 or f64 : lengths, fastest first; then perhaps @batch, \",inplace\" and \",columns\"");
+      "c2c, r2c or c2r : f32 or f64 : lengths, fastest first; then perhaps @N,inplace,columns or some of them");
   add("group", po::value<Words>()->value_name("LIST"),
       "pow2, large, smooth, prime, real, multi, all (of those), or applications");
   add("sweep", count_value(), "time N random lengths up to 2^20");
