@@ -3,12 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <numbers>
 #include <numeric>
 #include <sstream>
+#include <utility>
 
 #include "command_line/progress.hpp"
 #include "plans/plan.hpp"
 #include "system/parallel.hpp"
+#include "system/terminal.hpp"
 
 namespace clfft::client::dwarfs {
 namespace {
@@ -21,20 +25,60 @@ void for_each_run(const std::string& cigar, const Visit& visit) {
   for (std::size_t length = 0; runs >> length >> move;) visit(move, length);
 }
 
-// Nothing in it can end a field or a line, or steer a terminal.
-std::string printable(std::string_view name) {
-  std::string text;
-  for (const char letter : name) {
-    const auto byte = static_cast<unsigned char>(letter);
-    text += byte < ' ' || byte == 0x7f ? fmt::format("\\x{:02x}", byte) : std::string(1, letter);
+// An alignment written out, a character for each of its columns.
+struct Columns {
+  Columns(const Search& search, const Hit& hit) {
+    const Scheme& scheme = search.scheme;
+    const Sequence query = search.queries[hit.query], subject = search.subjects[hit.subject];
+    std::size_t i = hit.place.queryBegin, j = hit.place.subjectBegin;
+    const auto mark = [&](cl_uchar a, cl_uchar b) {
+      if (a == b) return '|';
+      return scheme.score(a, b) > 0 ? '+' : ' ';
+    };
+    for_each_run(hit.cigar, [&](char move, std::size_t length) {
+      (move == 'M' ? pairs : gaps) += move == 'M' ? length : 1;
+      while (length-- > 0) {
+        marks += move == 'M' ? mark(query[i], subject[j]) : ' ';
+        upper += move == 'D' ? '-' : scheme.alphabet[query[i++]];
+        lower += move == 'I' ? '-' : scheme.alphabet[subject[j++]];
+      }
+    });
+    identical = static_cast<std::size_t>(std::ranges::count(marks, '|'));
   }
-  return text;
+
+  std::string upper, marks, lower;
+  std::size_t pairs = 0, gaps = 0, identical = 0;
+};
+
+// The first and the last residue, counted from 1, or zeros for none.
+using Extent = std::pair<cl_ulong, cl_ulong>;
+
+Extent extent_of(cl_ulong begin, cl_ulong end) { return begin == end ? Extent() : Extent(begin + 1, end); }
+
+// Along the query as its user gave it.
+Extent query_extent(const Search& search, const Hit& hit) {
+  const std::size_t length = search.queries[hit.query].size();
+  return search.is_minus(hit) ? extent_of(length - hit.place.queryEnd, length - hit.place.queryBegin)
+                              : extent_of(hit.place.queryBegin, hit.place.queryEnd);
 }
 
-// Nor is it taken for a formula, or for the start of a quoted field.
-std::string field(std::string_view name) {
-  return fmt::format("{}{}", name.find_first_of("=+-@\"") == 0 ? "'" : "", printable(name));
-}
+class Row {
+ public:
+  Row(const Search& search, const Hit& hit, char separator)
+      : separator_(separator), text_(table_cell(search.queries.names[hit.query], separator)) {
+    add(table_cell(search.subjects.names[hit.subject], separator));
+  }
+
+  template <class... Cells>
+  void add(const Cells&... cells) {
+    ((text_ += fmt::format("{}{}", separator_, cells)), ...);
+  }
+  [[nodiscard]] std::string line() const { return text_ + '\n'; }
+
+ private:
+  char separator_;
+  std::string text_;
+};
 
 }  // namespace
 
@@ -78,53 +122,67 @@ cl_long Search::rescore(const Hit& hit) const {
   return score;
 }
 
-std::string Search::table(std::span<const Hit> hits, bool aligned) const {
-  std::string text = "query\tsubject\tscore";
-  text += aligned ? "\tquery_start\tquery_end\tsubject_start\tsubject_end\tcigar\n" : "\n";
-  const auto span = [](cl_ulong begin, cl_ulong end) {
-    return begin == end ? "0\t0" : fmt::format("{}\t{}", begin + 1, end);
-  };
+std::string Search::table(std::span<const Hit> hits, bool aligned, char separator) const {
+  std::string text =
+      fmt::format("query subject score{}{}\n", aligned ? " query_start query_end subject_start subject_end cigar" : "",
+                  molecule == Molecule::dna ? " strand" : "");
+  std::ranges::replace(text, ' ', separator);
   for (const Hit& hit : hits) {
-    text += fmt::format("{}\t{}\t{}", field(queries.names[hit.query]), field(subjects.names[hit.subject]),
-                        points(hit.score));
-    if (aligned) {
-      text += fmt::format("\t{}\t{}\t{}", span(hit.place.queryBegin, hit.place.queryEnd),
-                          span(hit.place.subjectBegin, hit.place.subjectEnd), hit.cigar.empty() ? "*" : hit.cigar);
+    Row row(*this, hit, separator);
+    row.add(points(hit.score));
+    const Extent query = query_extent(*this, hit), subject = extent_of(hit.place.subjectBegin, hit.place.subjectEnd);
+    if (aligned) row.add(query.first, query.second, subject.first, subject.second, hit.cigar.empty() ? "*" : hit.cigar);
+    if (molecule == Molecule::dna) row.add(is_minus(hit) ? "minus" : "plus");
+    text += row.line();
+  }
+  return text;
+}
+
+std::string Search::blast_table(std::span<const Hit> hits, char separator) const {
+  std::string text;
+  for (const Hit& hit : hits) {
+    if (hit.cigar.empty()) continue;
+    const Columns columns(*this, hit);
+    const std::size_t length = columns.marks.size();
+    const Extent query = query_extent(*this, hit);
+    Extent subject = extent_of(hit.place.subjectBegin, hit.place.subjectEnd);
+    if (is_minus(hit)) std::swap(subject.first, subject.second);
+    Row row(*this, hit, separator);
+    row.add(fmt::format("{:.3f}", 100 * static_cast<double>(columns.identical) / static_cast<double>(length)), length,
+            columns.pairs - columns.identical, columns.gaps, query.first, query.second, subject.first, subject.second);
+    if (statistics) {
+      const double bits = (statistics->lambda * points(hit.score) - std::log(statistics->k)) / std::numbers::ln2;
+      const double cells =
+          static_cast<double>(queries[hit.query].size()) * static_cast<double>(subjects.residues.size());
+      row.add(fmt::format("{:.3g}", cells * std::exp2(-bits)), fmt::format("{:.1f}", bits));
+    } else {
+      row.add("nan", points(hit.score));
     }
-    text += '\n';
+    text += row.line();
   }
   return text;
 }
 
 std::string Search::picture(const Hit& hit) const {
-  std::string upper, marks, lower;
-  std::size_t i = hit.place.queryBegin, j = hit.place.subjectBegin;
-  const auto mark = [&](cl_uchar a, cl_uchar b) {
-    if (a == b) return '|';
-    return scheme.score(a, b) > 0 ? '+' : ' ';
-  };
-  for_each_run(hit.cigar, [&](char move, std::size_t length) {
-    while (length-- > 0) {
-      marks += move == 'M' ? mark(queries[hit.query][i], subjects[hit.subject][j]) : ' ';
-      upper += move == 'D' ? '-' : scheme.alphabet[queries[hit.query][i++]];
-      lower += move == 'I' ? '-' : scheme.alphabet[subjects[hit.subject][j++]];
-    }
-  });
-
-  std::string text = fmt::format("{} against {}: score {}, {} of {} identical\n", printable(queries.names[hit.query]),
-                                 printable(subjects.names[hit.subject]), points(hit.score),
-                                 std::ranges::count(marks, '|'), marks.size());
-  const auto line = [](const char* label, const std::string& part, std::size_t& position) {
+  const Columns columns(*this, hit);
+  std::string text =
+      fmt::format("{}{} against {}: score {}, {} of {} identical\n", terminal_text(queries.names[hit.query]),
+                  is_minus(hit) ? " (minus strand)" : "", terminal_text(subjects.names[hit.subject]), points(hit.score),
+                  columns.identical, columns.marks.size());
+  // On the minus strand, positions count down from `mirror`.
+  const auto line = [](const char* label, const std::string& part, std::size_t& position, std::size_t mirror) {
+    const auto shown = [&](std::size_t place) { return mirror == 0 ? place : mirror - place; };
     const std::size_t before = position;
     position += part.size() - static_cast<std::size_t>(std::ranges::count(part, '-'));
-    return fmt::format("{:<8}{:>10} {} {}\n", label, std::min(before + 1, position), part, position);
+    return fmt::format("{:<8}{:>10} {} {}\n", label, shown(std::min(before + 1, position)), part, shown(position));
   };
   constexpr std::size_t width = 60;
-  i = hit.place.queryBegin;
-  j = hit.place.subjectBegin;
-  for (std::size_t at = 0; at < marks.size(); at += width) {
-    text += fmt::format("\n{}", line("Query", upper.substr(at, width), i));
-    text += fmt::format("{:19}{}\n", "", marks.substr(at, width)) + line("Subject", lower.substr(at, width), j);
+  const std::size_t mirror = is_minus(hit) ? queries[hit.query].size() + 1 : 0;
+  std::size_t i = hit.place.queryBegin, j = hit.place.subjectBegin;
+  for (std::size_t at = 0; at < columns.marks.size(); at += width) {
+    text += fmt::format("\n{}", line("Query", columns.upper.substr(at, width), i, mirror));
+    text += fmt::format("{:19}{}\n", "", columns.marks.substr(at, width));
+    text += line("Subject", columns.lower.substr(at, width), j, 0);
   }
   return text;
 }

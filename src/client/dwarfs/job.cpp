@@ -28,8 +28,11 @@ std::size_t positive_count(const Flags& flags, const std::string& name) {
   return count_of(flags, name);
 }
 
-Job::Job(const std::string& command, const Flags& flags, const Device& device)
-    : flags_(&flags), setup_(given(flags, "dumpKernels")), session_(device), report_(given(flags, "json")) {
+Job::Job(const std::string& command, const Flags& flags, const Device& device, bool result_alone)
+    : flags_(&flags),
+      setup_(given(flags, "dumpKernels")),
+      session_(device),
+      report_(given(flags, "json"), result_alone) {
   if (has("single") && has("double")) throw Error("--single does not go with --double");
   report_.say("Device: " + device.summary(), {{"command", command}, {"device", device.name()}});
 }

@@ -32,7 +32,7 @@ struct Yardstick {
 // One run of a command: its flags, its device and its report, and the steps that every command takes alike.
 class Job {
  public:
-  Job(const std::string& command, const Flags& flags, const Device& device);
+  Job(const std::string& command, const Flags& flags, const Device& device, bool result_alone);
 
   [[nodiscard]] const Flags& flags() const { return *flags_; }
   [[nodiscard]] bool has(const std::string& flag) const { return given(*flags_, flag); }
@@ -77,6 +77,8 @@ struct Command {
   const char* output = "write the result: .npy, .mtx, .csv, .tsv, .txt, .dat or .pgm";
   const char* size = "generate a problem of N x N in place of the files";
   bool is_exact = false;  // so it has no precision
+  // Whether, with these flags, standard output is for another program to read.
+  bool (*prints_result_alone)(const Flags& flags) = nullptr;
 
   int place = 1000;  // In the list of commands.
 };

@@ -14,14 +14,15 @@ Program program_of(const Command& command) {
       .options = po::options_description("Options", help_columns),
       .positional = {},
       .run = [command](const Flags& flags, const Device& device) {
-        Job job(command.name, flags, device);
+        Job job(command.name, flags, device, command.prints_result_alone && command.prints_result_alone(flags));
         command.run(job);
         job.report().finish();
         return job.report().passed();
       }};
   auto add = program.options.add_options();
   command.add_options(add);
-  add("file", po::value<std::vector<std::string>>()->value_name("FILE"), command.file);
+  // --f stood for --file before there was a --format. Boost would take a last name of one letter for -f.
+  add("file,f,fi", po::value<std::vector<std::string>>()->value_name("FILE"), command.file);
   add("output,o", text_value("FILE"), command.output);
   add("size", count_value(), command.size);
   const auto precision = [&](const char* help) { return command.is_exact ? "not needed: the result is exact" : help; };

@@ -12,7 +12,14 @@ namespace clfft::client::dwarfs {
 void Report::say(const std::string& line, const Json& facts) {
   record_.update(facts);
   if (as_json_) return;
-  fmt::print("{}\n", terminal_text(line, "\n\t"));
+  fmt::print(result_alone_ ? stderr : stdout, "{}\n", terminal_text(line, "\n\t"));
+  flush_standard_output();
+}
+
+void Report::give(const std::string& lines, const Json& facts) {
+  record_.update(facts);
+  if (as_json_) return;
+  fmt::print("{}", lines);
   flush_standard_output();
 }
 

@@ -1,148 +1,147 @@
 #include "formats/fasta.hpp"
 
-#include <zlib.h>
-
+#include <algorithm>
 #include <array>
 #include <boost/endian/conversion.hpp>
-#include <cctype>
 #include <filesystem>
-#include <limits>
-#include <memory>
+#include <initializer_list>
+#include <utility>
 
+#include "formats/residues.hpp"
 #include "formats/text.hpp"
 #include "system/files.hpp"
-#include "system/sizes.hpp"
 
 namespace clfft::client {
 namespace {
 
 namespace fs = std::filesystem;
 
-// Turns letters into codes, and keeps count of what it had to change.
-class Collector {
- public:
-  explicit Collector(std::string_view alphabet) : unknown_(alphabet.find('X')) {
-    for (std::size_t byte = 0; byte < codes_.size(); ++byte)
-      codes_[byte] = alphabet.find(static_cast<char>(std::toupper(static_cast<int>(byte))));
-  }
+std::string_view first_word(std::string_view text) { return trim(text).substr(0, trim(text).find_first_of(blanks)); }
 
-  [[nodiscard]] bool empty() const { return sequences_.names.empty(); }
-
-  // A sequence without a name is known by its number.
-  void begin(std::string_view name) {
-    sequences_.names.push_back(name.empty() ? std::to_string(sequences_.size()) : std::string(name));
-    sequences_.offsets.push_back(sequences_.residues.size());
-  }
-
-  // Says whether it could be taken.
-  [[nodiscard]] bool add(unsigned char letter) {
-    std::size_t code = codes_[letter];
-    if (code == none) {
-      const bool gap = letter == '-' || letter == '.';
-      gaps_ += gap ? 1 : 0;
-      if (gap || std::isspace(letter) != 0 || std::isdigit(letter) != 0) return true;
-      if (!is_residue(letter) || unknown_ == none) return false;
-      code = unknown_;
-      ++unusual_;
-    }
-    sequences_.residues.push_back(static_cast<cl_uchar>(code));
-    ++sequences_.offsets.back();
-    return true;
-  }
-
-  [[nodiscard]] static std::string complaint(char letter) {
-    return fmt::format("{} is {}", excerpt({&letter, 1}),
-                       is_residue(static_cast<unsigned char>(letter))
-                           ? "not in the scoring matrix, which has no X to stand for it"
-                           : "not a residue; a FASTA record starts with a line such as >name");
-  }
-
-  [[nodiscard]] SequenceFile finish(const std::string& path) {
-    if (sequences_.residues.empty()) throw Error("{}: it holds no residues", path);
-    std::size_t empty = 0;
-    for (std::size_t i = 0; i < sequences_.size(); ++i) empty += sequences_[i].empty() ? 1 : 0;
-    SequenceFile file{std::move(sequences_), {}};
-    for (const auto& [count, what] : {std::pair{unusual_, "residues that the matrix lacks, and that are scored as X"},
-                                      {gaps_, "gap signs, which are left out"},
-                                      {empty, "sequences without residues"}}) {
-      if (count > 0) file.notes.push_back(fmt::format("{}: {}: {}", path, what, count));
-    }
-    return file;
-  }
-
- private:
-  static constexpr std::size_t none = std::string_view::npos;
-
-  [[nodiscard]] static bool is_residue(unsigned char letter) { return std::isalpha(letter) != 0 || letter == '*'; }
-
-  std::array<std::size_t, 256> codes_{};
-  std::size_t unknown_;
-  std::size_t unusual_ = 0, gaps_ = 0;
-  Sequences sequences_;
-};
-
-// Hands `take` the text piece by piece. zlib passes a file that is not compressed through as it is.
-template <class Take>
-void unpack(const std::string& path, const Take& take) {
-  const std::unique_ptr<gzFile_s, int (*)(gzFile)> file(gzopen(path.c_str(), "rb"), gzclose);
-  if (!file) throw Error("cannot read {}: {}", path, std::generic_category().message(errno));
-  constexpr unsigned chunk_bytes = mebibyte / 16;
-  std::string chunk(chunk_bytes, '\0');
-  std::size_t total = 0;
-  for (int count = 0; (count = gzread(file.get(), chunk.data(), chunk_bytes)) > 0;) {
-    FileLimit{.advice = " when unpacked"}.admit(total += static_cast<std::size_t>(count), path);
-    take(std::string_view(chunk.data(), static_cast<std::size_t>(count)));
-  }
-  int status = Z_OK;
-  const char* const cause = gzerror(file.get(), &status);  // It starts with the path.
-  if (status != Z_OK) throw Error("cannot read {}", cause);
+void add_letters(Residues& residues, std::string_view letters, const Lines& lines) {
+  for (const char letter : letters)
+    if (!residues.add(letter)) lines.fail("{}", residues.complaint(letter));
 }
 
-// Sequences pack to about a third, but gzip can reach a thousandth. So a text that far outgrows its file is measured
-// to its end before it gets more memory.
-std::string unpacked(const std::string& path) {
-  constexpr std::size_t any_size = std::numeric_limits<std::size_t>::max();
-  std::size_t plausible = any_size;
-  if (fs::is_regular_file(Path(path))) {
-    FileLimit{}.admit(fs::file_size(Path(path)), path);
-    plausible = 16 * fs::file_size(Path(path));
-  }
-  std::string text;
-  unpack(path, [&](std::string_view piece) {
-    if (text.size() > plausible) {
-      unpack(path, [](std::string_view) {});
-      plausible = any_size;
-    }
-    text += piece;
-  });
-  return text;
+bool next_filled(Lines& lines) {
+  while (lines.next())
+    if (!trim(lines.text()).empty()) return true;
+  return false;
 }
 
-SequenceFile read_fasta(const std::string& path, Collector collector) {
-  const std::string text = decode_text(unpacked(path), path);
-  bool headless = false;
-  for (Lines lines(text, path); lines.next();) {
+// Their names and keywords would be taken for residues.
+void refuse_other_sequence_formats(const Lines& first) {
+  const std::string_view line = trim(first.text());
+  const std::vector<std::string_view> words = split_words(line);
+  const auto opens = [&](std::string_view word) { return words.size() > 1 && words[0] == word; };
+  for (const auto& [found, format] : std::initializer_list<std::pair<bool, std::string_view>>{
+           {opens("LOCUS"), "GenBank's format"},
+           {opens("ID") && line.find(';') != std::string_view::npos, "the flat format of EMBL or UniProt"},
+           {opens("CLUSTAL") || line.ends_with("multiple sequence alignment"), "Clustal's format"},
+           {line.starts_with("# STOCKHOLM"), "the Stockholm format"},
+           {lower_case(words[0]) == "#nexus", "NEXUS"},
+           {lower_case(words[0]) == "#mega", "MEGA's format"},
+           {line.starts_with("!!AA_") || line.starts_with("!!NA_") || line == "PileUp", "GCG's format (MSF)"},
+           {words.size() == 2 && to_count(words[0]) && to_count(words[1]), "PHYLIP's format"},
+           {line.starts_with("@HD\tVN:") || line.starts_with("@SQ\tSN:"), "SAM"},
+           {line.starts_with("##gff"), "GFF"}}) {
+    if (found) first.fail("this is {}, which is not read; save the sequences as FASTA", format);
+  }
+}
+
+// PIR's annotations start with a letter and a semicolon.
+bool is_remark(std::string_view line) {
+  return line.empty() || line.find_first_of(";#!") == 0 || line == "//" || line.starts_with("C;") ||
+         line.starts_with("R;");
+}
+
+bool has_pir_type(std::string_view header) {
+  constexpr std::array types{">P1;", ">F1;", ">D1;", ">DL;", ">DC;", ">RL;", ">RC;", ">N1;", ">N3;", ">XX;"};
+  return std::ranges::any_of(types, [&](const char* type) { return header.starts_with(type); });
+}
+
+// Whether a star ends the record, after its header and its title.
+bool ends_as_pir(Lines lines) {
+  if (!lines.next() || trim(lines.text()).starts_with('>')) return false;
+  while (lines.next() && !trim(lines.text()).starts_with('>'))
+    if (trim(lines.text()).ends_with('*')) return true;
+  return false;
+}
+
+// Leaves `lines` at the last line of the record, after any annotations.
+void read_pir_record(Lines& lines, Residues& residues) {
+  residues.begin(first_word(trim(lines.text()).substr(4)));
+  lines.next();
+  for (bool ended = false; !ended && lines.next();) {
     const std::string_view line = trim(lines.text());
-    if (line.empty() || line.starts_with(';') || line.starts_with('#') || line == "//") continue;
-    if (line.starts_with('>')) {
-      if (headless) lines.fail("this is the first header, and the text above it belongs to no sequence");
-      const std::string_view title = trim(line.substr(1));
-      collector.begin(title.substr(0, title.find_first_of(blanks)));
-      continue;
-    }
-    if (collector.empty()) {
-      headless = true;
-      collector.begin("");
-    }
-    for (const char letter : line)
-      if (!collector.add(static_cast<unsigned char>(letter))) lines.fail("{}", Collector::complaint(letter));
+    ended = line.ends_with('*');
+    if (!is_remark(line)) add_letters(residues, line.substr(0, line.size() - (ended ? 1 : 0)), lines);
   }
-  SequenceFile file = collector.finish(path);
-  if (headless) file.notes.push_back(path + ": it has no line such as >name, so all of it is read as one sequence");
+  for (Lines ahead = lines; ahead.next() && !trim(ahead.text()).starts_with('>'); lines = ahead) {
+    const std::string_view line = trim(ahead.text());
+    if (!is_remark(line) && line.find(';') != 1) ahead.fail("this follows the * that ends a PIR record");
+  }
+}
+
+SequenceFile read_fasta(Lines lines, Residues residues) {
+  bool headless = false, half_pir = false;
+  while (lines.next()) {
+    const std::string_view line = trim(lines.text());
+    if (is_remark(line)) continue;
+    if (!line.starts_with('>')) {
+      headless = headless || residues.empty();
+      if (residues.empty()) residues.begin("");
+      add_letters(residues, line, lines);
+    } else if (headless) {
+      lines.fail("this is the first header, and the text above it belongs to no sequence");
+    } else if (has_pir_type(line) && ends_as_pir(lines)) {
+      read_pir_record(lines, residues);
+    } else {
+      half_pir = half_pir || has_pir_type(line);
+      residues.begin(first_word(line.substr(1)));
+    }
+  }
+  SequenceFile file = residues.finish(lines.path());
+  const auto note = [&](std::string_view text) { file.notes.push_back(fmt::format("{}: {}", lines.path(), text)); };
+  if (headless) note("it has no line such as >name, so all of it is read as one sequence");
+  if (half_pir)
+    note(
+        "a record starts as in PIR but lacks a title or the final *, so all that follows its header is read as "
+        "residues");
   return file;
 }
 
-SequenceFile read_classic(const std::string& stem, Collector collector) {
+// Qualities may start with @ or +, so only their number tells where they end.
+SequenceFile read_fastq(Lines lines, Residues residues) {
+  while (next_filled(lines)) {
+    if (!trim(lines.text()).starts_with('@'))
+      lines.fail("a FASTQ record starts with a line such as @name, and not {}", excerpt(trim(lines.text())));
+    residues.begin(first_word(trim(lines.text()).substr(1)));
+    std::size_t letters = 0, qualities = 0;
+    for (;;) {
+      if (!lines.next() || trim(lines.text()).starts_with('@')) lines.fail("a FASTQ record lacks its line with a +");
+      const std::string_view line = trim(lines.text());
+      if (line.starts_with('+')) break;
+      if (line.find_first_of("0123456789") != std::string_view::npos)
+        lines.fail("a FASTQ sequence has no digits; reads in colour space cannot be aligned");
+      add_letters(residues, line, lines);
+      letters += line.size();
+    }
+    while (qualities < letters && lines.next()) qualities += trim(lines.text()).size();
+    if (qualities != letters) lines.fail("a FASTQ record has {} residues, and not as many qualities", letters);
+  }
+  return residues.finish(lines.path());
+}
+
+SequenceFile read_sequence_text(const std::string& path, Residues residues) {
+  const std::string text = read_text(path);
+  const Lines lines(text, path);
+  Lines first = lines;
+  if (next_filled(first)) refuse_other_sequence_formats(first);
+  return (trim(first.text()).starts_with('@') ? read_fastq : read_fasta)(lines, std::move(residues));
+}
+
+SequenceFile read_classic(const std::string& stem, Residues residues) {
   constexpr std::string_view letters = "ABCDEFGHIKLMNPQRSTVWXYZ";
   const std::string index_path = stem + ".loc", data_path = stem + ".data";
   const std::string index = read_file(index_path), data = read_file(data_path);
@@ -157,28 +156,29 @@ SequenceFile read_classic(const std::string& stem, Collector collector) {
     throw Error("{}: its lengths add up to {}, and {} holds {} residues", index_path, total, data_path, data.size());
 
   for (std::size_t i = 1, at = 0; i <= word(0); ++i) {
-    collector.begin("");
+    residues.begin("");
     for (const std::size_t end = at + word(i); at < end; ++at) {
       const auto code = static_cast<unsigned char>(data[at]);
       if (code >= letters.size())
         throw Error("{}, byte {}: {} is no residue's code, which is 0 to {}", data_path, at, code, letters.size() - 1);
-      if (!collector.add(static_cast<unsigned char>(letters[code])))
-        throw Error("{}, byte {}: {}", data_path, at, Collector::complaint(letters[code]));
+      if (!residues.add(letters[code]))
+        throw Error("{}, byte {}: {}", data_path, at, residues.complaint(letters[code]));
     }
   }
-  return collector.finish(data_path);
+  return residues.finish(data_path);
 }
 
 }  // namespace
 
-SequenceFile read_sequences(const std::string& path, std::string_view alphabet) {
+SequenceFile read_sequences(const std::string& path, std::string_view alphabet, Molecule molecule) {
+  const Residues residues(alphabet, molecule);
   const fs::path extension = Path(path).extension();
   const std::string stem = Path(path).replace_extension().string();
   if (extension == ".loc" || (extension == ".data" && fs::exists(Path(stem + ".loc"))))
-    return read_classic(stem, Collector(alphabet));
+    return read_classic(stem, residues);
   if (!fs::exists(Path(path)) && (fs::exists(Path(path + ".loc")) || fs::exists(Path(path + ".data"))))
-    return read_classic(path, Collector(alphabet));
-  return read_fasta(path, Collector(alphabet));
+    return read_classic(path, residues);
+  return read_sequence_text(path, residues);
 }
 
 }  // namespace clfft::client

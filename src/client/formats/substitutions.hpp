@@ -11,6 +11,8 @@ namespace clfft::client {
 struct Substitutions {
   std::string alphabet;
   std::vector<double> scores;
+  std::string name{};            // Empty for a file's.
+  double open = 11, extend = 1;  // The penalties that go with it.
 };
 
 // NCBI's layout: a line of letters, and then a row for each, in any order, that starts with its letter.

@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <iterator>
 #include <limits>
 #include <numbers>
 #include <utility>
 
 #include "problems/noise.hpp"
+#include "system/error.hpp"
 #include "system/parallel.hpp"
 
 namespace clfft::client {
@@ -64,6 +66,31 @@ std::vector<cl_uchar> Sequences::as_rows(std::size_t first, std::size_t count, s
   for (std::size_t i = 0; i < count && first + i < size(); ++i)
     std::ranges::copy((*this)[first + i], &rows[i * length]);
   return rows;
+}
+
+Sequences on_strands(const Sequences& sequences, std::span<const Strand> strands, std::string_view alphabet) {
+  const auto complement = [&](cl_uchar code) {
+    constexpr std::string_view partners = "TACGSWYRMKVBDHN";
+    const std::size_t known = nucleotide_letters.find(alphabet[code]);
+    const char partner = known == std::string_view::npos ? alphabet[code] : partners[known];
+    const std::size_t place = alphabet.find(partner);
+    if (place == std::string_view::npos)
+      throw Error("the scoring matrix has {} but not its complement {}", alphabet[code], partner);
+    return static_cast<cl_uchar>(place);
+  };
+  Sequences all;
+  for (std::size_t i = 0; i < sequences.size(); ++i) {
+    const Sequence given = sequences[i];
+    for (const Strand strand : strands) {
+      if (strand == Strand::plus)
+        all.residues.insert(all.residues.end(), given.begin(), given.end());
+      else
+        std::transform(given.rbegin(), given.rend(), std::back_inserter(all.residues), complement);
+      all.names.push_back(sequences.names[i]);
+      all.offsets.push_back(all.residues.size());
+    }
+  }
+  return all;
 }
 
 clfftScoring Scheme::scoring() const {

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace clfft::client {
@@ -26,6 +27,16 @@ struct Sequences {
   std::vector<cl_ulong> offsets{0};
   std::vector<cl_uchar> residues;
 };
+
+enum class Molecule : std::uint8_t { any, dna };
+enum class Strand : std::uint8_t { plus, minus };
+
+// The four bases, and IUPAC's codes for several.
+inline constexpr std::string_view nucleotide_letters = "ATGCSWRYKMBVHDN";
+
+// Each sequence once for each of the strands. Its minus strand is its reverse complement.
+[[nodiscard]] Sequences on_strands(const Sequences& sequences, std::span<const Strand> strands,
+                                   std::string_view alphabet);
 
 // How alignments are scored, in whole numbers.
 struct Scheme {

@@ -142,7 +142,12 @@ Texts sequence_seeds() {
   gzFile packed = gzopen("seed", "wb");
   gzputs(packed, fasta.c_str());
   gzclose(packed);
-  return {fasta, "ACGT\n", read_file("seed"), "\2\0\0\0\1\0\0\0\2\0\0\0|\0\2\6"s};
+  return {fasta,
+          "ACGT\n",
+          "@a b\nAC\nGT\n+\n@I\nII\n",
+          ">P1;a\ntitle\nAC\nGT*\nC;note\n",
+          read_file("seed"),
+          "\2\0\0\0\1\0\0\0\2\0\0\0|\0\2\6"s};
 }
 
 void read_any_sequences(const std::string& input) {
