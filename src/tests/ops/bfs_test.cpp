@@ -5,6 +5,7 @@
 #include <clFFT.hpp>
 #include <utility>
 
+#include "ops/bfs/reversal.hpp"
 #include "ops/drawn.hpp"
 #include "ops/patterns.hpp"
 #include "support/full.hpp"
@@ -118,6 +119,30 @@ void check_every_kind(Pose pose) {
   check(dumbbell(dice), pose, {0, 10020, 20076});
   check(hubs(), pose, {0, 1, 25000});
   check(skewed(dice, 14), pose, {0});
+}
+
+// The largest is shared among threads, and its last bucket is not full.
+TEST(Bfs, ListsIncomingArcsFromTheLargestSourcesFirst) {
+  Dice dice(1);
+  for (const auto& [vertices, most_arcs] : {std::pair<Count, Count>{1, 0}, {5, 3}, {700, 2}, {70001, 62}}) {
+    ops::Pattern graph{{0}, {}};
+    std::vector<std::uint32_t> order;
+    for (std::uint32_t vertex = 0; vertex < vertices; ++vertex) {
+      for (Count arcs = dice.between(0, most_arcs); arcs > 0; --arcs)
+        graph.indices.push_back(static_cast<std::uint32_t>(dice.between(0, vertices - 1)));
+      graph.offsets.push_back(graph.indices.size());
+      order.push_back(vertex);
+    }
+    std::ranges::sort(order, std::greater(), [&](std::uint32_t v) { return std::pair(graph.length(v), v); });
+    std::vector<std::vector<std::uint32_t>> sources(vertices);
+    for (const std::uint32_t source : order)
+      for (const std::uint32_t target : graph.row(source)) sources[target].push_back(source);
+
+    const ops::Pattern found = ops::reversed(graph);
+    ASSERT_EQ(found.rows(), vertices);
+    for (Count vertex = 0; vertex < vertices; ++vertex)
+      ASSERT_TRUE(std::ranges::equal(found.row(vertex), sources[vertex])) << vertex << " of " << vertices;
+  }
 }
 
 TEST(Bfs, AgreesWithBoost) { check_every_kind(Pose::real); }
