@@ -50,7 +50,7 @@ void refuse_other_sequence_formats(const Lines& first) {
 }
 
 // PIR's annotations start with a letter and a semicolon.
-bool is_remark(std::string_view line) {
+bool holds_no_residues(std::string_view line) {
   return line.empty() || line.find_first_of(";#!") == 0 || line == "//" || line.starts_with("C;") ||
          line.starts_with("R;");
 }
@@ -75,11 +75,11 @@ void read_pir_record(Lines& lines, Residues& residues) {
   for (bool ended = false; !ended && lines.next();) {
     const std::string_view line = trim(lines.text());
     ended = line.ends_with('*');
-    if (!is_remark(line)) add_letters(residues, line.substr(0, line.size() - (ended ? 1 : 0)), lines);
+    if (!holds_no_residues(line)) add_letters(residues, line.substr(0, line.size() - (ended ? 1 : 0)), lines);
   }
   for (Lines ahead = lines; ahead.next() && !trim(ahead.text()).starts_with('>'); lines = ahead) {
     const std::string_view line = trim(ahead.text());
-    if (!is_remark(line) && line.find(';') != 1) ahead.fail("this follows the * that ends a PIR record");
+    if (!holds_no_residues(line) && line.find(';') != 1) ahead.fail("this follows the * that ends a PIR record");
   }
 }
 
@@ -87,7 +87,7 @@ SequenceFile read_fasta(Lines lines, Residues residues) {
   bool headless = false, half_pir = false;
   while (lines.next()) {
     const std::string_view line = trim(lines.text());
-    if (is_remark(line)) continue;
+    if (holds_no_residues(line)) continue;
     if (!line.starts_with('>')) {
       headless = headless || residues.empty();
       if (residues.empty()) residues.begin("");

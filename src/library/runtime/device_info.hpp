@@ -49,6 +49,8 @@ struct DeviceInfo {
   // A probe saw the inline PTX of runtime/hints.hpp work, also after runtime/opencl/assembler.hpp where programs are
   // stored.
   bool has_ptx = false;
+  // That PTX can add and compare both 16-bit halves of a word in one instruction, as from Hopper on.
+  bool has_packed_max = false;
   ComputeUnit unit{};  // of a GPU
 
   [[nodiscard]] const char* double_pragma() const {

@@ -163,7 +163,7 @@ class Swat(ClientTest):
             ("A C\nA 1\n", "q.fa db.fa --matrix bad", "bad, line 2: a row is a letter and 2 scores"),
             ("", "q.fa db.fa --open 1 --extend 2", "--open at least --extend"),
             ("", "q.fa db.fa --extend 0.0001", "three decimals"),
-            ("", "q.fa db.fa -o db.fa", "is an input"),
+            (DATABASE, "q.fa bad -o bad", "is an input"),
             ("@a\nACGT\n+\nIII\n", "q.fa bad", "has 4 residues, and not as many qualities"),
             ("@a\nACGT\n@b\n", "q.fa bad", "line 3: a FASTQ record lacks"),
             ("@a\nT0123\n+\nIIIII\n", "q.fa bad", "colour space"),

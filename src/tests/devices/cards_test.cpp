@@ -10,6 +10,7 @@
 #include "api/testing.hpp"
 #include "bench/shapes.hpp"
 #include "impostor.hpp"
+#include "problems/sequences.hpp"
 #include "support/plan.hpp"
 #include "support/sample_plans.hpp"
 
@@ -35,6 +36,7 @@ class Posing : public testing::TestWithParam<Card> {
     info = info_of(Pose::real);
     // What the probe finds on the real cards. Only code for a data-centre chip may declare more than 48 KiB.
     info.has_ptx = GetParam().name == "rtx3060" || GetParam().name == "h100";
+    info.has_packed_max = GetParam().name == "h100";
     if (GetParam().name == "h100") info.local_bytes = 224 * kib;
     static_cast<void>(take_sources());
   }
@@ -112,8 +114,17 @@ std::vector<SamplePlan> large_sample_plans(clfftPrecision precision) {
       stencil("box", CLFFT_BOX_MEAN, 30)};
 }
 
+// Enough pairs for a Hopper to pack them.
+SamplePlan large_alignment() {
+  static const client::Scheme scheme = client::blosum62();
+  static const client::Sequences subjects = client::random_proteins(64, 1);
+  return sample_of("swat_large", clfftCreateSwatPlan,
+                   [](clfftSwat& d) { d = client::search_of(scheme, subjects, 100, 100); });
+}
+
 TEST_P(Posing, BakesTheOperators) {
   std::vector groups{sample_plans(), rarer_sample_plans(), large_sample_plans(CLFFT_SINGLE)};
+  groups.push_back({large_alignment()});
   if (info.has_double) groups.push_back(large_sample_plans(CLFFT_DOUBLE));
   for (const std::vector<SamplePlan>& group : groups)
     for (const SamplePlan& sample : group) {

@@ -1,3 +1,4 @@
+#include <gmock/gmock.h>
 #include <parasail.h>
 
 #include <algorithm>
@@ -6,6 +7,7 @@
 #include <memory>
 #include <sstream>
 
+#include "api/testing.hpp"
 #include "ops/drawn.hpp"
 #include "ops/harness.hpp"
 #include "ops/swat/traceback.hpp"
@@ -42,6 +44,13 @@ struct Case {
       }
       add_noise(subject, dice.size(4));
     }
+    index();
+  }
+
+  // After a change of the subjects.
+  void index() {
+    residues.assign(3, 0);  // the offsets need not start at 0
+    offsets = {residues.size()};
     for (const Sequence& subject : subjects) {
       residues.insert(residues.end(), subject.begin(), subject.end());
       offsets.push_back(residues.size());
@@ -95,14 +104,13 @@ struct Case {
   cl_int extend, open;
   std::vector<cl_int> matrix;
   std::vector<Sequence> queries, subjects;
-  Sequence residues{0, 0, 0};  // the offsets need not start at 0
-  std::vector<cl_ulong> offsets{3};
+  Sequence residues;
+  std::vector<cl_ulong> offsets;
 };
 
 // Twice on one plan, with other queries, and within exactly the scratch that it asks for.
-void check_search(Case test, Pose pose) {
-  SCOPED_TRACE(testing::Message() << name_of(pose) << (test.global ? ", global" : ", local") << ", open " << test.open);
-  const OwnedPlan plan(clfftCreateSwatPlan, test.descriptor(), pose);
+void check_plan(Case test, const OwnedPlan& plan) {
+  SCOPED_TRACE(testing::Message() << (test.global ? "global" : "local") << ", open " << test.open);
   const auto scratch_size = static_cast<Count>(scratch_bytes(plan));
   GuardedBuffer scratch(16 + scratch_size, GuardedBuffer::Role::scratch);
   scratch.send();
@@ -122,6 +130,56 @@ void check_search(Case test, Pose pose) {
   scratch.fetch();
   scratch.excuse(16, scratch_size);
   scratch.check_untouched("the scratch");
+}
+
+void check_search(const Case& test, Pose pose) {
+  SCOPED_TRACE(name_of(pose));
+  check_plan(test, OwnedPlan(clfftCreateSwatPlan, test.descriptor(), pose));
+}
+
+// With two subjects in a word: in PTX if the device can, and else in OpenCL C. Gives the plan's description.
+std::string check_packed(const Case& test) {
+  runtime::DeviceInfo info = info_of(info_of(Pose::real).has_packed_max ? Pose::real : Pose::gpu);
+  info.has_packed_max = true;
+  info.compute_units = 1;
+  const OwnedPlan plan(clfftCreateSwatPlan, test.descriptor());
+  api::assume_device(plan, info);
+  check_plan(test, plan);
+  return description(plan);
+}
+
+TEST(Swat, PacksTwoSubjectsInAWord) {
+  Dice dice(7);
+  for (const bool global : {false, true}) {
+    Case test(dice, global, 30, {300, 0, 1, 32, 33, 70, 128}, 37);
+    test.subjects[2].insert(test.subjects[2].begin() + 50, 900, 5);  // more than a tile
+    test.index();
+    std::tie(test.open, test.extend) = std::pair(30, 3);
+    EXPECT_THAT(check_packed(test), testing::HasSubstr("in 16 bits"));
+  }
+}
+
+// A run of one letter against itself reaches the bound on the score, and against another letter the bound below. The
+// lengths lie on both sides of each limit, so the plan has two parts.
+TEST(Swat, PacksNoSubjectThatCouldOverflow) {
+  Dice dice(8);
+  for (const bool global : {false, true}) {
+    Case test(dice, global, 9, {1}, 2);
+    std::tie(test.open, test.extend) = std::pair(27, 27);
+    std::ranges::fill(test.matrix, -60);
+    test.matrix[0] = 67;
+    const std::size_t longest = global ? 480 : 970;
+    test.queries = {Sequence(longest + 31, 0), Sequence(longest + 31, 2)};
+    for (std::size_t more = 0; more < 32; ++more) {
+      test.subjects.emplace_back(longest + more, 0);
+      test.subjects.emplace_back(680 + more, 1);
+    }
+    test.index();
+    EXPECT_THAT(check_packed(test), testing::ContainsRegex("in 16 bits\nalign: .* for each\n"));
+    test.queries = {Sequence(9, 0)};
+    test.matrix[0] = 68;  // with open and the lift, no longer 7 bits
+    EXPECT_THAT(check_packed(test), testing::Not(testing::HasSubstr("in 16 bits")));
+  }
 }
 
 // The largest scores overflow 16 bits at once, and the middle ones only in the longer pairs.
@@ -181,6 +239,7 @@ TEST_P(RandomSwat, ScoresAsParasailDoes) {
   Dice dice(GetParam());
   const Case test(dice, GetParam() % 2 == 1, dice.size(14), {dice.size(10), dice.size(9), dice.size(5)}, dice.size(7));
   check_search(test, dice.pose());
+  check_packed(Case(dice, test.global, dice.size(6), {dice.size(11), dice.size(9), dice.size(5)}, 32 + dice.size(6)));
 }
 
 INSTANTIATE_TEST_SUITE_P(Full, RandomSwat, testing::Range(Seeded::quick, Seeded::all));

@@ -1,7 +1,6 @@
 #include "ops/swat/database.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "ops/matrix.hpp"
 
@@ -28,21 +27,19 @@ Database::Database(const clfftSwat& given, const Scoring& scoring, const ArrayRe
   residues.assign(all.begin(), all.end());
 }
 
-Bundles::Bundles(const Database& database, Count width, std::uint8_t padding) {
-  std::vector<std::int32_t> order(database.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, [&](std::int32_t subject) { return std::pair(-database.length(subject), subject); });
-  for (Count first = 0; first < database.size(); first += width)
+Bundles::Bundles(const Database& database, std::vector<std::int32_t> subjects, Count width, std::uint8_t padding) {
+  std::ranges::sort(subjects, {}, [&](std::int32_t subject) { return std::pair(-database.length(subject), subject); });
+  for (Count first = 0; first < std::ssize(subjects); first += width)
     first_steps.push_back(first_steps.back() +
-                          std::max<Count>(1, ceil_div(database.length(order[first]), step_residues)));
+                          std::max<Count>(1, ceil_div(database.length(subjects[first]), step_residues)));
 
   residues.assign(first_steps.back() * width * step_residues, padding);
   members.assign(size() * width, {{-1, 0}});
-  for (Count place = 0; place < database.size(); ++place) {
+  for (Count place = 0; place < std::ssize(subjects); ++place) {
     const Count bundle = place / width, columns = steps(bundle) * step_residues;
-    const Count lead = columns - database.length(order[place]);
-    members[place] = {{order[place], static_cast<std::int32_t>(lead)}};
-    const std::uint8_t* from = database.residues.data() + database.starts[order[place]];
+    const Count lead = columns - database.length(subjects[place]);
+    members[place] = {{subjects[place], static_cast<std::int32_t>(lead)}};
+    const std::uint8_t* from = database.residues.data() + database.starts[subjects[place]];
     std::uint8_t* const to = &residues[(first_steps[bundle] * width + place % width) * step_residues];
     for (Count column = lead; column < columns; ++column)
       to[column / step_residues * width * step_residues + column % step_residues] = *from++;

@@ -19,13 +19,13 @@ struct Database {
   Count longest = 0;
 };
 
-// The database as kernels read it: longest subjects first, in bundles of `width` that are aligned side by side. A
+// Subjects as kernels read them: the longest first, in bundles of `width` that are aligned side by side. A
 // bundle is a run of steps, and a step holds four residues of each of its subjects. Padding comes first, so all end
 // together.
 struct Bundles {
   static constexpr Count step_residues = 4;
 
-  Bundles(const Database& database, Count width, std::uint8_t padding);
+  Bundles(const Database& database, std::vector<std::int32_t> subjects, Count width, std::uint8_t padding);
 
   [[nodiscard]] Count size() const { return std::ssize(first_steps) - 1; }
   [[nodiscard]] Count steps(Count bundle) const { return first_steps[bundle + 1] - first_steps[bundle]; }

@@ -1,12 +1,17 @@
 #include "ops/swat/search.hpp"
 
 #include <algorithm>
+#include <numeric>
+#include <optional>
+#include <utility>
 
 #include "ops/kernels.hpp"
+#include "ops/swat/packing.hpp"
 #include "ops/swat/swat_cells.cl.hpp"
 #include "ops/swat/swat_cpu.cl.hpp"
 #include "ops/swat/swat_gpu.cl.hpp"
 #include "ops/swat/swat_sweep.cl.hpp"
+#include "ops/swat/swat_words.cl.hpp"
 
 namespace clfft::ops::swat {
 namespace {
@@ -17,25 +22,34 @@ constexpr Count measured_side = Count{1} << 14;  // the queries, and the bytes o
 
 // How a worker is laid out.
 struct Mapping {
-  Mapping(const Search& search, const DeviceInfo& device) : serial(device.is_cpu) {
+  Mapping(const Search& search, const DeviceInfo& device, Count subjects, Count cells_in_word)
+      : serial(device.is_cpu), halves(cells_in_word) {
     if (serial) return;
     lanes = std::min(lanes, device.max_group_size);
-    width = std::min({width, device.max_group_size / lanes, search.database.size()});
+    width = std::min({width, device.max_group_size / lanes, ceil_div(subjects, halves)});
     // The profile, the rows that lanes pass on, and each one's best score.
-    const auto local_bytes = [&] { return 4 * (search.scoring.letters + 1) * lanes * rows + 68 * threads() + 16; };
-    while (local_bytes() > device.local_bytes && rows > 4) rows /= 2;
+    const Count entry_bytes = halves == 1 ? 4 : 1, least_rows = 16 / entry_bytes;
+    const auto local_bytes = [&] {
+      return entry_bytes * (search.scoring.letters + 1) * lanes * rows + 68 * threads() + 16;
+    };
+    while (local_bytes() > device.local_bytes && rows > least_rows) rows /= 2;
     while (local_bytes() > device.local_bytes && threads() > 1) (lanes > 1 ? lanes : width) /= 2;
   }
 
   [[nodiscard]] Count threads() const { return serial ? 1 : width * lanes; }
-  // No more than run at once, or the long jobs that the rest start with would be left to the end.
-  [[nodiscard]] Count workers_per_unit() const { return serial ? 1 : 4; }
+  // No more than run at once, or the long jobs that the rest start with would be left to the end. Packed ones
+  // take up to 168 registers.
+  [[nodiscard]] Count workers_per_unit() const {
+    if (serial) return 1;
+    return halves == 1 ? 4 : 3;
+  }
   // Of work in one launch, as swat_cells.cl counts it: some 30 ms on a core or on an H100.
   [[nodiscard]] Count share() const { return Count{1} << (serial ? 21 : 18); }
   [[nodiscard]] Count kept_bytes() const { return serial ? 0 : round_up(8 * (rows + 1) * threads(), line_bytes); }
 
   bool serial;
-  Count width = 16;  // subjects of a bundle
+  Count halves;      // the subjects whose cells share a word
+  Count width = 16;  // words side by side, which make a bundle
   Count lanes = 8;   // of a GPU's team, whose reads of 16 bytes each cover all the banks once
   Count rows = 16;   // of each lane
 };
@@ -87,13 +101,15 @@ Count turns_of(const Search& search, const Mapping& mapping, const Bundles& bund
                                 shares(0) / 2);
 }
 
-Source source_of(const Scoring& scoring, const Mapping& mapping, const Target& target) {
+Source source_of(const Scoring& scoring, const Mapping& mapping, bool lifted, const Target& target) {
   Source source(target, Precision::f32);
   source.define("LETTERS", scoring.letters).define("GLOBAL", scoring.global).define("WIDTH", mapping.width);
   source.define("SHARE", mapping.share()).add(cl_swat_cells);
   if (!mapping.serial) {
     source.define("LANES", mapping.lanes).define("ROWS", mapping.rows).define("TILE_STEPS", gpu_tile_steps);
-    return source.define("HEADER_BYTES", line_bytes).define("KEPT_BYTES", mapping.kept_bytes()).add(cl_swat_gpu);
+    source.define("HALVES", mapping.halves).define("LIFTED", lifted).define("HAS_PTX", target.device.has_ptx);
+    source.define("HEADER_BYTES", line_bytes).define("KEPT_BYTES", mapping.kept_bytes());
+    return source.add(cl_swat_words).add(cl_swat_gpu);
   }
   for (const std::string type : {"short", "int"}) {
     source.define("SCORE", type).define("VECTOR", type + "16").define("CONVERT", "convert_" + type + "16");
@@ -102,32 +118,38 @@ Source source_of(const Scoring& scoring, const Mapping& mapping, const Target& t
   return source.define("OVERHEAD", overhead_of(scoring)).add(cl_swat_cpu);
 }
 
-class BakedSearch : public Baked {
+// The kernels and tables for some of the subjects. Parts run one after another, and share the scratch.
+class Part {
  public:
-  BakedSearch(const Search& search, const Target& target) : search_(search), mapping_(search, target.device) {
-    source_of(search.scoring, mapping_, target).add_to(program);
+  Part(const Search& search, std::vector<std::int32_t> subjects, const std::optional<Packing>& packing,
+       const Target& target, Program& program)
+      : search_(search),
+        mapping_(search, target.device, std::ssize(subjects), packing ? 2 : 1),
+        bias_(packing ? packing->bias : 0),
+        lift_(packing ? packing->lift : 0) {
+    source_of(search.scoring, mapping_, lift_ > 0, target).add_to(program);
     measure_ = Kernel(program, "measure_queries", mapping_.threads(), 0);
     align_ = Kernel(program, "search", mapping_.threads(), 1);
 
-    Bundles bundles(search.database, mapping_.width, static_cast<std::uint8_t>(search.scoring.letters));
+    const Count bundle = mapping_.width * mapping_.halves;
+    Bundles bundles(search.database, std::move(subjects), bundle, static_cast<std::uint8_t>(search.scoring.letters));
     std::vector<Count> areas = areas_of(search, mapping_, bundles, target.device);
     jobs_ = bundles.size() * search.query_count;
     workers_ = std::ssize(areas) - 1;
     turns_ = turns_of(search, mapping_, bundles, workers_);
-    program.scratch_bytes = areas.back();
+    program.scratch_bytes = std::max(program.scratch_bytes, areas.back());
     areas_ = program.add_table(std::move(areas));
     matrix_ = program.add_table(padded_matrix(search.scoring));
     residues_ = program.add_table(std::move(bundles.residues));
     first_steps_ = program.add_table(std::move(bundles.first_steps));
     members_ = program.add_table(std::move(bundles.members));
-    program.pass_names = {"measure queries", "align"};
-    program.description =
-        fmt::format("align: {} jobs of {} subjects for {} workers, {}\n", jobs_, mapping_.width, workers_,
-                    mapping_.serial ? "a subject in each lane of a vector"
-                                    : fmt::format("{} lanes of {} rows for each", mapping_.lanes, mapping_.rows));
+    program.description += fmt::format("align: {} jobs of {} subjects for {} workers, {}\n", jobs_, bundle, workers_,
+                                       mapping_.serial ? "a subject in each lane of a vector"
+                                                       : fmt::format("{} lanes of {} rows for each{}", mapping_.lanes,
+                                                                     mapping_.rows, packing ? " two, in 16 bits" : ""));
   }
 
-  void enqueue(Executor& executor, const Operands& /*operands*/) override {
+  void enqueue(Executor& executor) {
     const Scoring& scoring = search_.scoring;
     const Count count = search_.query_count, length = search_.query_length;
     for (Count first = 0; first < count; first += measured_side)
@@ -137,15 +159,43 @@ class BakedSearch : public Baked {
     for (Count turn = 0; turn < turns_; ++turn)
       align_.launch(executor, workers_, operand(0), count, length, operand(1), search_.database.size(), matrix_,
                     Count{scoring.open}, Count{scoring.extend}, scoring.amplitude, residues_, first_steps_, members_,
-                    jobs_, scratch, areas_, turn);
+                    jobs_, scratch, areas_, bias_, lift_, turn);
   }
 
  private:
   const Search& search_;  // the operator's, which outlives its kernels
   Mapping mapping_;
+  Count bias_, lift_;
   Count jobs_ = 0, workers_ = 0, turns_ = 0;
   Slot areas_, matrix_, residues_, first_steps_, members_;
   Kernel measure_, align_;
+};
+
+class BakedSearch : public Baked {
+ public:
+  BakedSearch(const Search& search, const Target& target) {
+    program.pass_names = {"measure queries", "align"};
+    std::vector<std::int32_t> subjects(search.database.size());
+    std::iota(subjects.begin(), subjects.end(), 0);
+    if (target.device.has_packed_max) {
+      const Packing packing(search);
+      const auto packed = std::ranges::partition(subjects, [&](Count subject) { return !packing.holds(subject); });
+      // A packed job takes a little longer than a plain one, so it pays only where jobs queue for a compute unit.
+      const Count bundle = Mapping(search, target.device, std::ssize(subjects), 1).width;
+      if (std::ssize(packed) * search.query_count > bundle * target.device.compute_units) {
+        parts_.emplace_back(search, std::vector(packed.begin(), packed.end()), packing, target, program);
+        subjects.erase(packed.begin(), packed.end());
+      }
+    }
+    if (!subjects.empty()) parts_.emplace_back(search, std::move(subjects), std::nullopt, target, program);
+  }
+
+  void enqueue(Executor& executor, const Operands& /*operands*/) override {
+    for (Part& part : parts_) part.enqueue(executor);
+  }
+
+ private:
+  std::vector<Part> parts_;
 };
 
 }  // namespace

@@ -12,7 +12,7 @@
 #define SEARCH_PARAMETERS                                                                                       \
   BUFFER(queries), long query_count, long query_length, BUFFER(scores), long subject_count, BUFFER(matrix),     \
       long long_open, long long_extend, long amplitude, BUFFER(residues), BUFFER(first_steps), BUFFER(members), \
-      long jobs, BUFFER(ledger), BUFFER(areas), long turn
+      long jobs, BUFFER(ledger), BUFFER(areas), long long_bias, long long_lift, long turn
 
 // The ledger, at the start of the scratch.
 #define NEXT_JOB AT(uint, ledger)

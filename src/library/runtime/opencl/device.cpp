@@ -73,7 +73,9 @@ DeviceInfo examined(Device device) {
     return device.info;
   const auto major = static_cast<int>(device.handle.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV>());
   const auto minor = static_cast<int>(device.handle.getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV>());
-  return probed(device, local_bytes_to_probe(major, minor), major >= 8);
+  DeviceInfo info = probed(device, local_bytes_to_probe(major, minor), major >= 8);
+  info.has_packed_max = info.has_ptx && (major == 9 || major == 10);
+  return info;
 }
 
 struct KnownDevices {
