@@ -40,7 +40,8 @@ set_up_tests() {
     python3-parameterized libparasail-dev dpkg-dev file clang
   install_packages clfft-client python3-gpyfft ufo-filters libufo-bin libvkfft-dev libclblast-dev libeigen3-dev oclgrind ||
     echo "The peers could not be installed; the tests that need them will be skipped." >&2
-  install_packages gmsh || echo "Gmsh could not be installed; the tests on its meshes will be skipped." >&2
+  install_packages gmsh ncbi-blast+ ||
+    echo "Gmsh and BLAST could not be installed; the tests that need them will be skipped." >&2
   install_packages libopenmpi-dev openmpi-bin libfftw3-mpi-dev ||
     echo "Open MPI and FFTW-MPI could not be installed; the tests of libclFFT-mpi will be skipped." >&2
 }
