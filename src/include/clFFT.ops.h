@@ -13,8 +13,11 @@
 #ifndef CLFFT_OPS_H
 #define CLFFT_OPS_H
 
+#include "clFFT.episodes.h"
 #include "clFFT.euler.h"
 #include "clFFT.ext.h"
+#include "clFFT.hmm.h"
+#include "clFFT.potential.h"
 #include "clFFT.swat.h"
 
 #ifdef __cplusplus

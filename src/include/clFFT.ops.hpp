@@ -291,6 +291,57 @@ class Euler : public OperatorOf<Euler, clfftEuler, clfftCreateEulerPlan> {
   }
 };
 
+/** See clfftPotential. */
+class Potential : public OperatorOf<Potential, clfftPotential, clfftCreatePotentialPlan> {
+ public:
+  using OperatorOf::OperatorOf;
+
+  /** A count of 0 takes all the vertices that remain. */
+  void run(cl_command_queue queue, Buffer atoms, Buffer vertices, Buffer potentials, cl_ulong first_vertex = 0,
+           cl_ulong count = 0) const {
+    enqueue(queue, {{atoms, vertices, potentials}, 1, 0, {}, first_vertex, count});
+  }
+};
+
+/** See clfftMeasureMolecule(). */
+[[nodiscard]] inline double molecule_size(std::size_t atom_count, const double* spheres) {
+  double size = 0;
+  check(clfftMeasureMolecule(atom_count, spheres, &size));
+  return size;
+}
+
+/** See clfftHmm. Call the member that the descriptor's task names. */
+class Hmm : public OperatorOf<Hmm, clfftHmm, clfftCreateHmmPlan> {
+ public:
+  using OperatorOf::OperatorOf;
+
+  /** A count of 0 takes all the iterations that remain. */
+  void train(cl_command_queue queue, Buffer model, Buffer history = {}, cl_ulong first_step = 0,
+             cl_ulong count = 0) const {
+    enqueue(queue, {{model, history}, 1, 0, {}, first_step, count});
+  }
+
+  /** Writes each sequence's log-likelihood. */
+  void score(cl_command_queue queue, Buffer model, Buffer scores) const { enqueue(queue, {{model, scores}}); }
+
+  /** Writes each sequence's best path, and the logarithm of its probability. */
+  void decode(cl_command_queue queue, Buffer model, Buffer scores, Buffer paths) const {
+    enqueue(queue, {{model, scores, paths}});
+  }
+};
+
+/** See clfftEpisodes. */
+class Episodes : public OperatorOf<Episodes, clfftEpisodes, clfftCreateEpisodesPlan> {
+ public:
+  using OperatorOf::OperatorOf;
+
+  /** A count of 0 takes all the episodes that remain. */
+  void run(cl_command_queue queue, Buffer episodes, Buffer counts, cl_ulong first_episode = 0,
+           cl_ulong count = 0) const {
+    enqueue(queue, {{episodes, counts}, 1, 0, {}, first_episode, count});
+  }
+};
+
 }  // namespace clfft
 
 #endif

@@ -1,5 +1,6 @@
 // The calls that create operators. Each operator specialises operator_of() for its descriptor, in its folder of ops.
 #include "api/operator_plan.hpp"
+#include "ops/gem/molecule.hpp"
 #include "ops/names.hpp"
 #include "ops/swat/traceback.hpp"
 
@@ -18,10 +19,13 @@ using namespace clfft;
   }
 
 OPERATOR(Bfs)
+OPERATOR(Episodes)
 OPERATOR(Euler)
 OPERATOR(Gemm)
+OPERATOR(Hmm)
 OPERATOR(Inverse)
 OPERATOR(Lu)
+OPERATOR(Potential)
 OPERATOR(Queens)
 OPERATOR(Solve)
 OPERATOR(Spmv)
@@ -38,4 +42,9 @@ clfftStatus clfftAlignPair(const clfftSequencePair* pair, clfftAlignment* alignm
     api::copy_text(trace.cigar, capacity, cigar, needed);
     result = trace.alignment;
   });
+}
+
+clfftStatus clfftMeasureMolecule(cl_ulong atomCount, const cl_double* spheres, cl_double* moleculeSize) {
+  return api::status_of(
+      [&] { api::pointee(moleculeSize, "the molecule's size") = ops::gem::molecule_size(atomCount, spheres); });
 }

@@ -177,6 +177,11 @@ class RandomCaller {
     add_operator(clfftCreateSpmvPlan, [](Wildcard& x) { return clfftSpmv{0, x, x.few(), x, x.offsets(), x}; });
     add_operator(clfftCreateBfsPlan, [](Wildcard& x) { return clfftBfs{0, x.few(), x.offsets(), x}; });
     add_operator(clfftCreateSwatPlan, [](Wildcard& x) { return clfftSwat{0, x, x.few(), x.offsets(), x, x, x}; });
+    add_operator(clfftCreatePotentialPlan, [](Wildcard& x) { return clfftPotential{0, x, x, x, x, x, x, x, x}; });
+    calls_.emplace_back([this] { return clfftMeasureMolecule(any_.few(), any_, any_); });
+    add_operator(clfftCreateHmmPlan,
+                 [](Wildcard& x) { return clfftHmm{0, x, x, x, x, x.few(), x.offsets(), x, x.few()}; });
+    add_operator(clfftCreateEpisodesPlan, [](Wildcard& x) { return clfftEpisodes{0, x, x.few(), x, x, x, x, x, x}; });
     add_operator(clfftCreateEulerPlan, [](Wildcard& x) {
       return clfftEuler{0, x, x, x.few(), x, x.rarely() ? x : x.kept(std::vector(ample, CLFFT_WALL)),
                         x, x, x, x.few(), x, x.rarely() ? x.few() : 0U,

@@ -1,0 +1,100 @@
+#include "formats/molecules.hpp"
+
+#include <cctype>
+#include <cmath>
+#include <optional>
+#include <span>
+
+#include "formats/records.hpp"
+
+namespace clfft::client {
+namespace {
+
+constexpr std::string_view decimal_digits = "0123456789";
+
+// In fixed columns, a number that fills its own touches the one before: -100.125-200.250.
+std::vector<std::string_view> pqr_fields(std::string_view line) {
+  std::vector<std::string_view> fields;
+  for (std::string_view word : split_words(line)) {
+    for (std::size_t i = 1; i < word.size(); ++i) {
+      if (word[i] != '-' || decimal_digits.find(word[i - 1]) == std::string_view::npos) continue;
+      fields.push_back(word.substr(0, i));
+      word.remove_prefix(i);
+      i = 0;
+    }
+    fields.push_back(word);
+  }
+  return fields;
+}
+
+// The fields before the numbers vary, and may touch, so the numbers are found from the end.
+void add_atom(const Lines& lines, Molecule& molecule) {
+  std::vector<std::string_view> fields = pqr_fields(lines.text());
+  const bool names_element =
+      fields.back().size() <= 2 && std::isalpha(static_cast<unsigned char>(fields.back()[0])) != 0;
+  if (names_element) fields.pop_back();
+  if (fields.size() < 7 || fields[fields.size() - 6].find_first_of(decimal_digits) == std::string_view::npos)
+    lines.fail("an atom ends in its residue's number, x, y, z, its charge and its radius, with blanks between them");
+  for (const std::string_view field : std::span(fields).last(5)) {
+    molecule.atoms.push_back(lines.parse_number(field));
+    if (!std::isfinite(molecule.atoms.back())) lines.fail("{} is not finite", excerpt(field));
+  }
+  molecule.radii.push_back(molecule.atoms.back());
+  molecule.atoms.pop_back();
+  if (molecule.radii.back() < 0) lines.fail("the radius is {}, and must not be negative", molecule.radii.back());
+}
+
+void read_atoms(const std::string& path, Molecule& molecule, std::vector<std::string>& notes) {
+  const std::string text = read_text(path);
+  Lines lines(text, path);
+  while (lines.next_content()) {
+    const std::string_view line = trim(lines.text());
+    const std::string record = lower_case(line.substr(0, line.find_first_of(" \t,;0123456789")));
+    if (record == "atom" || record == "hetatm") add_atom(lines, molecule);
+    if (record == "model" && !molecule.radii.empty()) lines.fail("a second model begins; keep only one in the file");
+  }
+  if (molecule.radii.empty()) throw Error("{}: no line starts with ATOM or HETATM, so this is not a PQR file", path);
+  std::size_t ones = 0;
+  for (std::size_t i = 3; i < molecule.atoms.size(); i += Molecule::atom_numbers)
+    ones += molecule.atoms[i] == 1 ? 1 : 0;
+  if (ones > 1 && 2 * ones > molecule.atom_count())
+    notes.push_back(fmt::format("{}: most charges are 1, as a PDB file's occupancies are; a PQR file is needed", path));
+}
+
+void read_vertices(const std::string& path, Molecule& molecule, std::vector<std::string>& notes) {
+  const std::string text = read_text(path);
+  Records rows({text, path}, notes);
+  std::optional<std::size_t> announced;
+  std::size_t crooked = 0, width = 0;
+  while (rows.next()) {
+    const std::size_t cells = rows.cells().size();
+    if (cells == 4 && !announced && molecule.vertices.empty()) {
+      announced = rows.whole(0, 1, most_elements, "the number of vertices, which MSMS's header starts with,");
+      continue;
+    }
+    if (cells < Molecule::vertex_numbers)
+      rows.place().fail("a vertex starts with x, y, z and its normal, and this line has {} fields", cells);
+    if (width == 0) width = cells;
+    if (cells != width) rows.place().fail("this line has {} fields, and the first vertex has {}", cells, width);
+    for (std::size_t i = 0; i < Molecule::vertex_numbers; ++i) molecule.vertices.push_back(rows.finite(i, "a number"));
+    const auto normal = std::span(molecule.vertices).last(3);
+    crooked += std::abs(std::hypot(normal[0], normal[1], normal[2]) - 1) > 0.05 ? 1 : 0;
+  }
+  if (molecule.vertices.empty()) rows.place().fail("there are no vertices");
+  if (announced && *announced != molecule.vertex_count())
+    throw Error("{}: its header announces {} vertices, and {} follow", path, *announced, molecule.vertex_count());
+  if (crooked > 0)
+    notes.push_back(fmt::format("{}: {} normals do not have the length 1, and are used as they are", path, crooked));
+}
+
+}  // namespace
+
+Molecule read_molecule(const std::string& atoms_path, const std::string& surface_path,
+                       std::vector<std::string>& notes) {
+  Molecule molecule;
+  read_atoms(atoms_path, molecule, notes);
+  read_vertices(surface_path, molecule, notes);
+  return molecule;
+}
+
+}  // namespace clfft::client

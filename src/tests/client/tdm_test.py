@@ -1,0 +1,66 @@
+"""clFFT-dwarfs tdm."""
+
+import unittest
+
+import numpy as np
+from answers import DATA, needs_data
+from resuming import ResumingTest
+
+EVENTS = "A,0\nA,1\nB,2\nA,4\nB,4\nB,7.0\n"
+EPISODES = "A B\nB A\nA\nA A A\n"
+COUNTS = [2, 1, 3, 0]
+
+
+class Tdm(ResumingTest):
+    def files(self, events=EVENTS, episodes=EPISODES):
+        (self.folder / "events").write_text(events)
+        (self.folder / "episodes").write_text(episodes)
+        return "tdm events episodes --interval 2,3"
+
+    def test_prints_or_saves_the_counts(self):
+        self.assertIn("\nA B\t2\nB A\t1\nA\t3\nA A A\t0\n6 occurrences", self.run_client(self.files()).stdout)
+        self.run_client(self.files() + " -o counts.csv")
+        self.assertEqual(np.loadtxt(self.folder / "counts.csv").tolist(), COUNTS)
+
+    def test_takes_the_classic_three_files(self):
+        self.files()
+        (self.folder / "interval").write_text("2 3\r\n")
+        self.assertEqual(self.report("tdm events interval episodes")["counts"], COUNTS)
+
+    def test_reads_a_spreadsheets_files(self):
+        events = "neuron;time\n" + EVENTS.replace(",", ";").replace(".", ",").replace("A", '"cell A"')
+        report = self.report(self.files(events, "cell A;B;\nB;cell A;\ncell A;;\ncell A;cell A;cell A\n"))
+        self.assertEqual((report["counts"], len(report["warnings"])), (COUNTS, 1))
+
+    def test_warns_of_types_that_never_occur(self):
+        report = self.report(self.files(episodes="A B\nA b\n"))
+        self.assertEqual(report["counts"], [2, 0])
+        self.assertIn('line 2: no event has the type "b"', report["warnings"][0])
+
+    def test_checks_and_times(self):
+        report = self.report("tdm --size 5000 --interval 0,inf --verify -p 1")
+        self.assertEqual((report["shape"], report["passed"]), ([51], True))
+        self.assertGreater(report["total"], 0)
+        self.assertGreater(report["timing"]["reference_seconds"], 0)
+
+    def test_refusals(self):
+        for events, cause in ((EVENTS + "A,6\n", "line 7: the time 6 is before the 7"), ("A,1,2\n", "3 fields"),
+                              (EVENTS + "A,inf\n", "must be finite"), (EVENTS + "A,soon\n", "is not a number"),
+                              ("type,time\n", "no events")):
+            self.assert_refused(self.files(events), cause)
+        self.assert_refused(self.files(episodes="# none\n"), "no episodes")
+        self.files()
+        self.assert_refused("tdm events episodes", "give --interval")
+        for interval, cause in (("2", "two numbers"), ("0,004,0,006", "two numbers"), ("3,2", "not end before")):
+            self.assert_refused(f"tdm events episodes --interval {interval}", cause)
+
+    @needs_data
+    def test_simulated_spikes(self):
+        folder = DATA / "events"
+        expected = np.loadtxt(folder / "sim-64-size20.counts.tsv", delimiter="\t", skiprows=1, usecols=2)
+        report = self.report(f"tdm {folder}/sim-64-size20.csv {folder}/30-episodes.txt --interval 0.004,0.006 --verify")
+        self.assertEqual(report["counts"], expected.tolist())
+
+
+if __name__ == "__main__":
+    unittest.main()
