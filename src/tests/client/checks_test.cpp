@@ -68,8 +68,9 @@ void expect_sharp_probe(const Benchmarked& problem, const Values& right) {
 }
 
 TEST(Checks, TheBenchmarkNoticesOutputsThatWereNeverWritten) {
-  for (const char* name : {"gemm:f64:3", "transpose:f64:3", "stencil:f64:3:1", "box:f64:3:1", "lud:f64:3",
-                           "inverse:f64:3", "swat:1x1", "spmv:f64:grid:3", "bfs:grid:3", "nqueens:5", "cfd:f64:1"}) {
+  for (const char* name :
+       {"gemm:f64:3", "transpose:f64:3", "stencil:f64:3:1", "box:f64:3:1", "lud:f64:3", "inverse:f64:3", "swat:1x1",
+        "spmv:f64:grid:3", "bfs:grid:3", "nqueens:5", "cfd:f64:1", "gem:f32:2x3", "hmm:f32:2x5x3", "tdm:50x2"}) {
     EXPECT_FALSE(Benchmarked(name).passes()) << name;
   }
 }

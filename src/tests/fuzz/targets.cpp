@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdlib>
 #include <source_location>
 
@@ -14,9 +15,12 @@
 #include "codegen/snippets.hpp"
 #include "fft/recipe.hpp"
 #include "formats/checkpoint.hpp"
+#include "formats/event_files.hpp"
 #include "formats/fasta.hpp"
+#include "formats/markov_files.hpp"
 #include "formats/matrix.hpp"
 #include "formats/meshes.hpp"
+#include "formats/molecules.hpp"
 #include "formats/sparse_files.hpp"
 #include "formats/substitutions.hpp"
 #include "problems/problem.hpp"
@@ -164,6 +168,33 @@ void read_any_scores(const std::string& input) {
   require(!scheme.alphabet.empty() && scheme.matrix.size() == scheme.alphabet.size() * scheme.alphabet.size());
 }
 
+void read_any_molecule(const std::string& input) {
+  const auto [atoms, vertices] = halves(input);
+  Texts notes;
+  const Molecule molecule = read_molecule(saved(atoms), saved(vertices, "second"), notes);
+  require(molecule.atom_count() > 0 && molecule.atoms.size() == 4 * molecule.atom_count());
+  require(molecule.vertex_count() > 0 && molecule.vertices.size() == 6 * molecule.vertex_count());
+}
+
+void read_any_events(const std::string& input) {
+  const auto [events, episodes] = halves(input);
+  Texts notes;
+  if (episodes.empty()) return require(std::isfinite(read_interval(saved(events), notes).second));
+  const EpisodeSearch search = read_events(saved(events), saved(episodes, "second")).search;
+  require(search.types.size() == search.times.size() && std::ranges::is_sorted(search.times));
+  require(std::ranges::max(search.types) < search.type_count && !search.episodes.empty());
+  require(std::ranges::none_of(search.episodes, [](const auto& episode) { return episode.empty(); }));
+}
+
+void read_any_markov_files(const std::string& input) {
+  const auto [first, second] = halves(input);
+  Texts notes;
+  const MarkovModel<double> model = read_markov_model(saved(first), notes);
+  require(model.numbers.size() == model.row_start(model.rows()) && std::ranges::min(model.numbers) >= 0);
+  const Observations found = read_observations(saved(second), model.symbols, notes).observations;
+  require(found.offsets.back() == found.symbols.size() && std::ranges::max(found.symbols) < model.symbols);
+}
+
 Texts checkpoint_seeds() {
   Checkpoint("seed", {"task"}).save({"3", "", "the state"});
   return {read_file("seed")};
@@ -259,6 +290,10 @@ std::vector<Target> targets() {
           {"meshes", read_any_mesh, mesh_seeds},
           {"sequences", read_any_sequences, sequence_seeds},
           {"scores", read_any_scores, these({"# a remark\n A c\nC -1 1\nA 1 2.5\n"})},
+          {"molecules", read_any_molecule,
+           these({"REMARK\nATOM 1 N ALA A 1 -1.5-2.5 3 0.5 1.5 N\n|# MSMS\n1 1 3.0 1.5\n0 0 1 0 0 1 0 1 2\n"})},
+          {"events", read_any_events, these({"type,time\na1,0.5\nb,1e1\n|a1 b\nc\n", "0.004 0.006\n"})},
+          {"markov", read_any_markov_files, these({"1 2\n1\n1\n0.5 0.49\n|0,1,1.0\n1,,\n"})},
           {"checkpoints", read_any_checkpoint, checkpoint_seeds},
           {"store", read_any_entry, [] { return Texts{read_file(fresh_entry())}; }},
           {"recipes", read_any_recipe, recipe_seeds},
