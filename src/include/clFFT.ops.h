@@ -13,11 +13,14 @@
 #ifndef CLFFT_OPS_H
 #define CLFFT_OPS_H
 
+#include "clFFT.crc.h"
 #include "clFFT.episodes.h"
 #include "clFFT.euler.h"
 #include "clFFT.ext.h"
 #include "clFFT.hmm.h"
+#include "clFFT.kmeans.h"
 #include "clFFT.potential.h"
+#include "clFFT.srad.h"
 #include "clFFT.swat.h"
 
 #ifdef __cplusplus

@@ -342,6 +342,57 @@ class Episodes : public OperatorOf<Episodes, clfftEpisodes, clfftCreateEpisodesP
   }
 };
 
+/** See clfftKmeans. */
+class Kmeans : public OperatorOf<Kmeans, clfftKmeans, clfftCreateKmeansPlan> {
+ public:
+  using OperatorOf::OperatorOf;
+  /** From k-means++ with a seed of 0, until no label changes. */
+  Kmeans(cl_context context, cl_ulong points, cl_ulong features, cl_ulong clusters,
+         clfftPrecision precision = CLFFT_SINGLE)
+      : Kmeans(context, filled([&](clfftKmeans& d) {
+                 std::tie(d.points, d.features, d.clusters, d.precision) =
+                     std::tie(points, features, clusters, precision);
+               })) {}
+
+  /** A count of 0 takes all the steps that remain. */
+  void run(cl_command_queue queue, Buffer points, Buffer centres, Buffer labels, Buffer status, Buffer history = {},
+           cl_ulong first_step = 0, cl_ulong count = 0) const {
+    enqueue(queue, {{points, centres, labels, status, history}, 1, 0, {}, first_step, count});
+  }
+};
+
+/** See clfftSrad. */
+class Srad : public OperatorOf<Srad, clfftSrad, clfftCreateSradPlan> {
+ public:
+  using OperatorOf::OperatorOf;
+  /** Of one image, whose region is all of it. */
+  Srad(cl_context context, cl_ulong rows, cl_ulong columns, double lambda, cl_ulong iterations,
+       clfftPrecision precision = CLFFT_SINGLE)
+      : Srad(context, filled([&](clfftSrad& d) {
+               std::tie(d.rows, d.columns, d.lambda, d.iterations, d.precision) =
+                   std::tie(rows, columns, lambda, iterations, precision);
+             })) {}
+
+  /** A count of 0 takes all the iterations that remain. */
+  void run(cl_command_queue queue, Buffer input, Buffer output, cl_ulong first_step = 0, cl_ulong count = 0) const {
+    enqueue(queue, {{input, output}, 1, 0, {}, first_step, count});
+  }
+};
+
+/** See clfftCrc. */
+class Crc : public OperatorOf<Crc, clfftCrc, clfftCreateCrcPlan> {
+ public:
+  using OperatorOf::OperatorOf;
+  /** Of `batch` messages of so many bytes each. */
+  Crc(cl_context context, cl_ulong bytes, cl_ulong batch = 1, cl_uint polynomial = CLFFT_CRC_ZLIB)
+      : Crc(context, filled([&](clfftCrc& d) {
+              std::tie(d.bytes, d.batch, d.polynomial) = std::tie(bytes, batch, polynomial);
+            })) {}
+
+  /** Writes one checksum for each message. */
+  void run(cl_command_queue queue, Buffer data, Buffer checksums) const { enqueue(queue, {{data, checksums}}); }
+};
+
 }  // namespace clfft
 
 #endif

@@ -99,6 +99,7 @@ function(add_library_peer name)
 endfunction()
 
 add_library_peer(parasail parasail)
+add_library_peer(zlib z)
 add_library_peer(clblast libclblast.a clblast) # static where possible, so that it can be copied to another machine
 
 find_package(Eigen3 3.4 CONFIG QUIET)

@@ -43,6 +43,7 @@ inline constexpr std::array known_peers{
     Peer{"loops", Usual::on_cpu},
     Peer{"Boost", Usual::on_both},
     Peer{"CLBlast", Usual::on_others},
+    Peer{"zlib", Usual::on_cpu},
 };
 
 // Every library but ours and the copy.

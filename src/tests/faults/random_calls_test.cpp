@@ -175,6 +175,12 @@ class RandomCaller {
     add_operator(clfftCreateInversePlan, [](Wildcard& x) { return clfftInverse{0, x, x, x, x}; });
     add_operator(clfftCreateQueensPlan, [](Wildcard& x) { return clfftQueens{0, x}; });
     add_operator(clfftCreateSpmvPlan, [](Wildcard& x) { return clfftSpmv{0, x, x.few(), x, x.offsets(), x}; });
+    add_operator(clfftCreateCrcPlan, [](Wildcard& x) { return clfftCrc{0, x.rarely() ? x.few() : 0, x, x, x, x}; });
+    add_operator(clfftCreateKmeansPlan, [](Wildcard& x) { return clfftKmeans{0, x, x, x, x, x, x.few(), x, x, x}; });
+    add_operator(clfftCreateSradPlan, [](Wildcard& x) {
+      const auto seldom = [&]() -> cl_ulong { return x.rarely() ? static_cast<cl_ulong>(x) : 0; };
+      return clfftSrad{0, x, x, x, x, x.few(), seldom(), seldom(), seldom(), seldom(), x, seldom(), seldom()};
+    });
     add_operator(clfftCreateBfsPlan, [](Wildcard& x) { return clfftBfs{0, x.few(), x.offsets(), x}; });
     add_operator(clfftCreateSwatPlan, [](Wildcard& x) { return clfftSwat{0, x, x.few(), x.offsets(), x, x, x}; });
     add_operator(clfftCreatePotentialPlan, [](Wildcard& x) { return clfftPotential{0, x, x, x, x, x, x, x, x}; });

@@ -21,6 +21,8 @@
 #include "formats/matrix.hpp"
 #include "formats/meshes.hpp"
 #include "formats/molecules.hpp"
+#include "formats/pages.hpp"
+#include "formats/points.hpp"
 #include "formats/sparse_files.hpp"
 #include "formats/substitutions.hpp"
 #include "problems/problem.hpp"
@@ -195,6 +197,16 @@ void read_any_markov_files(const std::string& input) {
   require(found.offsets.back() == found.symbols.size() && std::ranges::max(found.symbols) < model.symbols);
 }
 
+void read_any_pages(const std::string& input) {
+  const Pages pages = read_pages(saved(input));
+  require(pages.page_bytes() > 0 && pages.count * pages.page_bytes() == pages.bytes.size());
+}
+
+void read_any_points(const std::string& input) {
+  const NpyArray array = read_binary_points(saved(input)).array;
+  require(array.data.size() == checked_product(array.shape) * array.type.bytes);
+}
+
 Texts checkpoint_seeds() {
   Checkpoint("seed", {"task"}).save({"3", "", "the state"});
   return {read_file("seed")};
@@ -294,6 +306,8 @@ std::vector<Target> targets() {
            these({"REMARK\nATOM 1 N ALA A 1 -1.5-2.5 3 0.5 1.5 N\n|# MSMS\n1 1 3.0 1.5\n0 0 1 0 0 1 0 1 2\n"})},
           {"events", read_any_events, these({"type,time\na1,0.5\nb,1e1\n|a1 b\nc\n", "0.004 0.006\n"})},
           {"markov", read_any_markov_files, these({"1 2\n1\n1\n0.5 0.49\n|0,1,1.0\n1,,\n"})},
+          {"pages", read_any_pages, these({"2\n8\n1 4294967295\n-2 7\n"})},
+          {"points", read_any_points, these({"\2\0\0\0\1\0\0\0abcdefgh"s})},
           {"checkpoints", read_any_checkpoint, checkpoint_seeds},
           {"store", read_any_entry, [] { return Texts{read_file(fresh_entry())}; }},
           {"recipes", read_any_recipe, recipe_seeds},
