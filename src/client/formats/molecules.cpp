@@ -28,7 +28,7 @@ std::vector<std::string_view> pqr_fields(std::string_view line) {
 }
 
 // The fields before the numbers vary, and may touch, so the numbers are found from the end.
-void add_atom(const Lines& lines, Molecule& molecule) {
+void add_atom(const Lines& lines, Solute& molecule) {
   std::vector<std::string_view> fields = pqr_fields(lines.text());
   const bool names_element =
       fields.back().size() <= 2 && std::isalpha(static_cast<unsigned char>(fields.back()[0])) != 0;
@@ -44,7 +44,7 @@ void add_atom(const Lines& lines, Molecule& molecule) {
   if (molecule.radii.back() < 0) lines.fail("the radius is {}, and must not be negative", molecule.radii.back());
 }
 
-void read_atoms(const std::string& path, Molecule& molecule, std::vector<std::string>& notes) {
+void read_atoms(const std::string& path, Solute& molecule, std::vector<std::string>& notes) {
   const std::string text = read_text(path);
   Lines lines(text, path);
   while (lines.next_content()) {
@@ -55,13 +55,12 @@ void read_atoms(const std::string& path, Molecule& molecule, std::vector<std::st
   }
   if (molecule.radii.empty()) throw Error("{}: no line starts with ATOM or HETATM, so this is not a PQR file", path);
   std::size_t ones = 0;
-  for (std::size_t i = 3; i < molecule.atoms.size(); i += Molecule::atom_numbers)
-    ones += molecule.atoms[i] == 1 ? 1 : 0;
+  for (std::size_t i = 3; i < molecule.atoms.size(); i += Solute::atom_numbers) ones += molecule.atoms[i] == 1 ? 1 : 0;
   if (ones > 1 && 2 * ones > molecule.atom_count())
     notes.push_back(fmt::format("{}: most charges are 1, as a PDB file's occupancies are; a PQR file is needed", path));
 }
 
-void read_vertices(const std::string& path, Molecule& molecule, std::vector<std::string>& notes) {
+void read_vertices(const std::string& path, Solute& molecule, std::vector<std::string>& notes) {
   const std::string text = read_text(path);
   Records rows({text, path}, notes);
   std::optional<std::size_t> announced;
@@ -72,11 +71,11 @@ void read_vertices(const std::string& path, Molecule& molecule, std::vector<std:
       announced = rows.whole(0, 1, most_elements, "the number of vertices, which MSMS's header starts with,");
       continue;
     }
-    if (cells < Molecule::vertex_numbers)
+    if (cells < Solute::vertex_numbers)
       rows.place().fail("a vertex starts with x, y, z and its normal, and this line has {} fields", cells);
     if (width == 0) width = cells;
     if (cells != width) rows.place().fail("this line has {} fields, and the first vertex has {}", cells, width);
-    for (std::size_t i = 0; i < Molecule::vertex_numbers; ++i) molecule.vertices.push_back(rows.finite(i, "a number"));
+    for (std::size_t i = 0; i < Solute::vertex_numbers; ++i) molecule.vertices.push_back(rows.finite(i, "a number"));
     const auto normal = std::span(molecule.vertices).last(3);
     crooked += std::abs(std::hypot(normal[0], normal[1], normal[2]) - 1) > 0.05 ? 1 : 0;
   }
@@ -89,9 +88,8 @@ void read_vertices(const std::string& path, Molecule& molecule, std::vector<std:
 
 }  // namespace
 
-Molecule read_molecule(const std::string& atoms_path, const std::string& surface_path,
-                       std::vector<std::string>& notes) {
-  Molecule molecule;
+Solute read_molecule(const std::string& atoms_path, const std::string& surface_path, std::vector<std::string>& notes) {
+  Solute molecule;
   read_atoms(atoms_path, molecule, notes);
   read_vertices(surface_path, molecule, notes);
   return molecule;

@@ -8,7 +8,7 @@
 namespace clfft::client {
 
 // Atoms from a PQR file, and vertices from MSMS or any table. `notes` gets what the user should know of them.
-[[nodiscard]] Molecule read_molecule(const std::string& atoms_path, const std::string& surface_path,
-                                     std::vector<std::string>& notes);
+[[nodiscard]] Solute read_molecule(const std::string& atoms_path, const std::string& surface_path,
+                                   std::vector<std::string>& notes);
 
 }  // namespace clfft::client

@@ -8,7 +8,7 @@
 
 namespace clfft::client {
 
-clfftPotential Molecule::descriptor() const {
+clfftPotential Solute::descriptor() const {
   clfftPotential potential{};
   potential.size = sizeof potential;
   potential.atomCount = atom_count();
@@ -18,13 +18,13 @@ clfftPotential Molecule::descriptor() const {
   return potential;
 }
 
-std::vector<double> Molecule::spheres() const {
+std::vector<double> Solute::spheres() const {
   std::vector<double> result = atoms;
   for (std::size_t atom = 0; atom < atom_count(); ++atom) result[atom * atom_numbers + 3] = radii[atom];
   return result;
 }
 
-void Molecule::centre() {
+void Solute::centre() {
   for (std::size_t axis = 0; axis < 3; ++axis) {
     double mean = 0;
     for (std::size_t i = axis; i < atoms.size(); i += atom_numbers)
@@ -34,7 +34,7 @@ void Molecule::centre() {
   }
 }
 
-Molecule random_globule(std::size_t atoms, std::size_t vertices) {
+Solute random_globule(std::size_t atoms, std::size_t vertices) {
   constexpr double atom_volume = 10, atom_radius = 1.5;
   std::uint64_t drawn = 0;
   const auto direction = [&] {
@@ -42,7 +42,7 @@ Molecule random_globule(std::size_t atoms, std::size_t vertices) {
     return std::array{across * std::cos(angle), across * std::sin(angle), z};
   };
   const double radius = std::cbrt(0.75 / std::numbers::pi * atom_volume * static_cast<double>(atoms));
-  Molecule molecule;
+  Solute molecule;
   molecule.radii.assign(atoms, atom_radius);
   for (std::size_t atom = 0; atom < atoms; ++atom) {
     const double distance = radius * std::cbrt(std::abs(noise_at(drawn++)));

@@ -7,8 +7,8 @@
 
 namespace clfft::client {
 
-// Atoms, and the vertices at which their potential is wanted.
-struct Molecule {
+// A molecule in water: its atoms, and the vertices at which their potential is wanted.
+struct Solute {
   static constexpr std::size_t atom_numbers = 4, vertex_numbers = 6;
 
   std::vector<double> atoms;     // x, y, z and the charge
@@ -27,6 +27,6 @@ struct Molecule {
 };
 
 // A ball of partial charges, as dense as a protein, inside a sphere of vertices.
-[[nodiscard]] Molecule random_globule(std::size_t atoms, std::size_t vertices);
+[[nodiscard]] Solute random_globule(std::size_t atoms, std::size_t vertices);
 
 }  // namespace clfft::client

@@ -173,7 +173,7 @@ void read_any_scores(const std::string& input) {
 void read_any_molecule(const std::string& input) {
   const auto [atoms, vertices] = halves(input);
   Texts notes;
-  const Molecule molecule = read_molecule(saved(atoms), saved(vertices, "second"), notes);
+  const Solute molecule = read_molecule(saved(atoms), saved(vertices, "second"), notes);
   require(molecule.atom_count() > 0 && molecule.atoms.size() == 4 * molecule.atom_count());
   require(molecule.vertex_count() > 0 && molecule.vertices.size() == 6 * molecule.vertex_count());
 }

@@ -16,7 +16,7 @@ namespace {
 
 template <class Real = float>
 struct Surface {
-  Surface(const client::Molecule& molecule, double salinity, double projection, Pose pose)
+  Surface(const client::Solute& molecule, double salinity, double projection, Pose pose)
       : settings(settings_of(molecule, salinity, projection)),
         plan(machine().context(), settings),
         atoms(molecule.atoms.begin(), molecule.atoms.end()),
@@ -25,7 +25,7 @@ struct Surface {
     assume(plan.handle(), pose);
   }
 
-  static clfftPotential settings_of(const client::Molecule& molecule, double salinity, double projection) {
+  static clfftPotential settings_of(const client::Solute& molecule, double salinity, double projection) {
     clfftPotential given = molecule.descriptor();
     given.precision = sizeof(Real) == 8 ? CLFFT_DOUBLE : CLFFT_SINGLE;
     std::tie(given.salinity, given.projection, given.inside, given.outside) = std::tuple(salinity, projection, 4, 78.5);
@@ -45,7 +45,7 @@ struct Surface {
 };
 
 template <class Real>
-void check_potential(const client::Molecule& molecule, double salinity, double projection, Pose pose) {
+void check_potential(const client::Solute& molecule, double salinity, double projection, Pose pose) {
   SCOPED_TRACE(fmt::format("{}, salinity {}, projection {}", name_of(pose), salinity, projection));
   Surface<Real> surface(molecule, salinity, projection, pose);
   const client::PotentialSum<Real> sum{surface.settings, surface.atoms, surface.vertices};
@@ -53,14 +53,14 @@ void check_potential(const client::Molecule& molecule, double salinity, double p
 }
 
 TEST(Potential, AgreesWithTheDefinitionInEachRegion) {
-  const client::Molecule molecule = client::random_globule(301, 531);
+  const client::Solute molecule = client::random_globule(301, 531);
   for (const Pose pose : {Pose::real, Pose::gpu})
     for (const double salinity : {0.0, 0.15})
       for (const double projection : {0.0, 2.0, 3.5}) check_potential<float>(molecule, salinity, projection, pose);
 }
 
 TEST(Potential, OfOneIonIsCoulombsInTheSolvent) {
-  const client::Molecule ion{{0, 0, 0, -2}, {3}, {0, 3, 0, 0, 1, 0}};
+  const client::Solute ion{{0, 0, 0, -2}, {3}, {0, 3, 0, 0, 1, 0}};
   EXPECT_NEAR(Surface(ion, 0, 1, Pose::real).run()[0], 332 * -2 / (78.5 * 4), 1e-5);
 }
 
@@ -68,7 +68,7 @@ TEST(Potential, OfOneIonIsCoulombsInTheSolvent) {
 TEST(Potential, AddsUpSeveralLaunches) { check_potential<float>(client::random_globule(150'001, 3), 0, 0, Pose::gpu); }
 
 TEST(Potential, AnyDivisionGivesTheSameBits) {
-  const client::Molecule molecule = client::random_globule(301, 531);
+  const client::Solute molecule = client::random_globule(301, 531);
   for (const Pose pose : {Pose::real, Pose::gpu}) {
     Surface whole(molecule, 0.15, 3, pose), parts(molecule, 0.15, 3, pose);
     const std::vector<float> middle = parts.run(3, 130);
@@ -106,7 +106,7 @@ TEST(Potential, RefusesBadSettings) {
 
 TEST_P(DrawnDevice, SumsAPotential) {
   const auto check = drawn_precision() == CLFFT_SINGLE ? check_potential<float> : check_potential<double>;
-  const client::Molecule molecule = client::random_globule(dice.size(11), dice.size(11));
+  const client::Solute molecule = client::random_globule(dice.size(11), dice.size(11));
   const double salinity = 0.1 * static_cast<double>(dice.between(0, 2));
   expect_right_or_refused([&] { check(molecule, salinity, static_cast<double>(dice.between(0, 4)), pose); });
 }
@@ -114,7 +114,7 @@ TEST_P(DrawnDevice, SumsAPotential) {
 class PotentialPoses : public FullTest<Pose> {};
 
 TEST_P(PotentialPoses, AgreeWithTheDefinitionInBothPrecisions) {
-  const client::Molecule molecule = client::random_globule(700, 1100);
+  const client::Solute molecule = client::random_globule(700, 1100);
   check_potential<float>(molecule, 0.5, 1, GetParam());
   check_potential<double>(molecule, 0.15, 3, GetParam());
 }

@@ -25,7 +25,7 @@ class Gem : public Operation {
 
   void set_up(Operands& operands) override {
     potentials_ = operands.output(result_bytes);
-    const Molecule molecule = random_globule(atom_count_, vertex_count_);
+    const Solute molecule = random_globule(atom_count_, vertex_count_);
     settings_ = molecule.descriptor();
     settings_.precision = precision();
     if (salty_) std::tie(settings_.salinity, settings_.projection) = std::pair(0.15, 3.0);
@@ -43,16 +43,16 @@ class Gem : public Operation {
   void run_loops(unsigned threads) const override {
     with_precision([&]<class Real>(Real) {
       const PotentialSum<Real> sum{settings_,
-                                   {pointer_to<Real>(atoms_), atom_count_ * Molecule::atom_numbers},
-                                   {pointer_to<Real>(vertices_), vertex_count_ * Molecule::vertex_numbers}};
+                                   {pointer_to<Real>(atoms_), atom_count_ * Solute::atom_numbers},
+                                   {pointer_to<Real>(vertices_), vertex_count_ * Solute::vertex_numbers}};
       sum.compute({pointer_to<Real>(potentials_), vertex_count_}, threads);
     });
   }
 
   [[nodiscard]] double error() const override {
     return with_precision([&]<class Real>(Real) {
-      const auto atoms = download<Real>(atoms_, atom_count_ * Molecule::atom_numbers);
-      const auto vertices = download<Real>(vertices_, vertex_count_ * Molecule::vertex_numbers);
+      const auto atoms = download<Real>(atoms_, atom_count_ * Solute::atom_numbers);
+      const auto vertices = download<Real>(vertices_, vertex_count_ * Solute::vertex_numbers);
       return PotentialSum<Real>{settings_, atoms, vertices}.error_of(download<Real>(potentials_, vertex_count_), 1001);
     });
   }

@@ -11,21 +11,21 @@
 namespace clfft::client::dwarfs {
 namespace {
 
-Molecule input_molecule(Job& job) {
+Solute input_molecule(Job& job) {
   const std::vector<std::string> paths = job.files({"ATOMS", "SURFACE"});
   if (paths.empty()) {
     const std::size_t atoms = positive_count(job.flags(), "size"), vertices = checked_product(atoms, 10);
-    job.session().require_room(checked_product(vertices, Molecule::vertex_numbers * sizeof(double)));
+    job.session().require_room(checked_product(vertices, Solute::vertex_numbers * sizeof(double)));
     return random_globule(atoms, vertices);
   }
   std::vector<std::string> notes;
-  Molecule molecule = with_progress("Reading", [&] { return read_molecule(paths[0], paths[1], notes); });
+  Solute molecule = with_progress("Reading", [&] { return read_molecule(paths[0], paths[1], notes); });
   for (const std::string& note : notes) job.report().warn(note);
   molecule.centre();
   return molecule;
 }
 
-clfftPotential potential_settings(const Job& job, const Molecule& molecule) {
+clfftPotential potential_settings(const Job& job, const Solute& molecule) {
   const auto number = [&](const char* flag, bool may_be_zero) {
     const double value = job.flags()[flag].as<double>();
     if (!std::isfinite(value) || value < 0 || (value == 0 && !may_be_zero))
@@ -45,15 +45,15 @@ clfftPotential potential_settings(const Job& job, const Molecule& molecule) {
 }
 
 template <class Real>
-void sum_potential(Job& job, const Molecule& molecule, clfftPotential potential) {
+void sum_potential(Job& job, const Solute& molecule, clfftPotential potential) {
   const std::size_t count = molecule.vertex_count();
   potential.precision = precision_of<Real>;
   job.announce(fmt::format("Potential of {} atoms at {} vertices", molecule.atom_count(), count), real_type<Real>,
                {count});
   const std::vector<Real> atoms =
-      values_of<Real>({NpyArray::of({molecule.atom_count(), Molecule::atom_numbers}, molecule.atoms), "the atoms"});
+      values_of<Real>({NpyArray::of({molecule.atom_count(), Solute::atom_numbers}, molecule.atoms), "the atoms"});
   const std::vector<Real> vertices =
-      values_of<Real>({NpyArray::of({count, Molecule::vertex_numbers}, molecule.vertices), "the vertices"});
+      values_of<Real>({NpyArray::of({count, Solute::vertex_numbers}, molecule.vertices), "the vertices"});
   std::vector<Real> result;
   Pipeline pipeline(job.session());
   pipeline.add(clfftCreatePotentialPlan, potential,
@@ -81,7 +81,7 @@ void sum_potential(Job& job, const Molecule& molecule, clfftPotential potential)
 }
 
 void run_gem(Job& job) {
-  const Molecule molecule = input_molecule(job);
+  const Solute molecule = input_molecule(job);
   const clfftPotential potential = potential_settings(job, molecule);
   in_precision(job, {}, [&]<class Real>(Real) { sum_potential<Real>(job, molecule, potential); });
 }

@@ -5,7 +5,7 @@ namespace clfft::test {
 namespace {
 
 SamplePlan potential_sample(std::size_t atoms, std::size_t vertices, double salinity) {
-  const client::Molecule molecule = client::random_globule(atoms, vertices);
+  const client::Solute molecule = client::random_globule(atoms, vertices);
   const auto fill = [=](clfftPotential& d) {
     d = molecule.descriptor();
     std::tie(d.salinity, d.projection, d.moleculeSize) = std::tuple(salinity, 20 * salinity, 9);
