@@ -223,6 +223,16 @@ TEST(Stencil, APixelAffectsOnlyTheBoxesThatItIsIn) {
   }
 }
 
+// The weights are a cross without its centre, and NaN and infinity reach only the four neighbours.
+TEST(Stencil, AZeroWeightLeavesItsPixelOut) {
+  constexpr double nan = std::numeric_limits<double>::quiet_NaN(), inf = std::numeric_limits<double>::infinity();
+  for (const Pose pose : {Pose::gpu, Pose::narrow_cpu}) {
+    const Pixels result = computed<float>({pose, CLFFT_WEIGHTS, CLFFT_EDGE_ZERO, 3, 4, 1, 1},
+                                          {1, 1, 1, 1, 1, nan, 1, 1, 1, 1, 1, inf}, {0, 1, 0, 1, 0, 1, 0, 1, 0});
+    EXPECT_EQ(fmt::format("{}", fmt::join(result, " ")), "2 nan 3 2 nan 4 nan inf 2 nan inf 2") << name_of(pose);
+  }
+}
+
 // Far enough out, a clamped image is its four corners, and a wrapped one is all its pixels alike.
 TEST(Stencil, AVastBoxAveragesTheCornersOrEverything) {
   constexpr Count radius = (Count{1} << 30) - 1;

@@ -49,6 +49,7 @@ std::vector<Real> weighted_step(const clfftStencil& stencil, const std::vector<R
         pad(&images[(line - y + row) * columns], columns, radius_x, stencil.edge, padded);
         for (Index dx = 0; dx <= 2 * radius_x; ++dx) {
           const Real weight = weights[(dy + radius_y) * (2 * radius_x + 1) + dx];
+          if (weight == 0) continue;
           for (Index x = 0; x < columns; ++x) out[x] += weight * padded[x + dx];
         }
       }

@@ -20,6 +20,7 @@ OUTLINE void clfft_add_piece(__local const real* ring, int top, __global const r
       __local const real* const pixels = ring + (uint)(top + dy) % PIECE_Y * PITCH + x;
       for (int dx = 0; dx < width; ++dx) {
         const real weight = WEIGHTED ? weights[(long)dy * TAPS_X + dx] : 1;
+        if (weight == 0) continue;  // Zero times a NaN would spread it.
         UNROLL for (int i = 0; i < RUN; ++i) sums[i] += weight * READ_LANES(pixels + dx + i * LANES);
       }
     }

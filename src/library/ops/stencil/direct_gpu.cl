@@ -51,6 +51,7 @@ __kernel GROUP_OF(THREADS) void clfft_direct(IMAGES(in), IMAGES(out), BUFFER(wei
         UNROLL for (int dy = 0; dy < PIECE_Y; ++dy) {
           if (TAPS_Y % PIECE_Y != 0 && tap_y + dy >= TAPS_Y) continue;
           const real weight = WEIGHTED ? AT(real, weights)[(long)(tap_y + dy) * TAPS_X + tap_x + dx] : 1;
+          if (weight == 0) continue;  // Zero times a NaN would spread it.
           UNROLL for (int i = 0; i < RUN; ++i) sums[i] += weight * pixels[i + dy];
         }
       }
