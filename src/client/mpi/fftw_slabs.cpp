@@ -7,6 +7,7 @@
 #include <span>
 #include <utility>
 
+#include "mpi/parts.hpp"
 #include "references/fftw_names.hpp"
 #include "system/error.hpp"
 #include "system/timing.hpp"
@@ -27,13 +28,14 @@ struct Slab {
   std::ptrdiff_t count = 0, first = 0;
 };
 
-// `order` lists the axes from the fastest in memory to the slowest, which is the one that is cut.
-clfftMpiPart part_of(const std::vector<std::size_t>& extents, const std::vector<std::size_t>& order, Slab slab) {
+// `order` lists the axes from the fastest in memory to the slowest.
+clfftMpiPart part_of(const std::vector<std::size_t>& extents, const std::vector<std::size_t>& order, std::size_t cut,
+                     Slab slab) {
   clfftMpiPart part{};
   std::ranges::fill(part.count, 1);
   std::ranges::copy(extents, part.count);
-  part.first[order.back()] = static_cast<cl_ulong>(slab.first);
-  part.count[order.back()] = static_cast<cl_ulong>(slab.count);
+  part.first[cut] = static_cast<cl_ulong>(slab.first);
+  part.count[cut] = static_cast<cl_ulong>(slab.count);
   cl_ulong stride = 1;
   for (const std::size_t axis : order) part.strides[axis] = std::exchange(stride, stride * part.count[axis]);
   return part;
@@ -62,38 +64,52 @@ FftwSlabs<Real>::FftwSlabs(const Problem& problem, clfftMpiOrder order, bool in_
 
   std::vector<std::size_t> extents = problem.lengths;
   if (problem.kind != Kind::c2c) extents[0] = extents[0] / 2 + 1;
-  const std::vector<std::ptrdiff_t> bins(extents.rbegin(), extents.rend());
-  const auto rank = static_cast<int>(bins.size());
-  Slab natural, transposed;
-  const std::ptrdiff_t room = FFTW(mpi_local_size_transposed)(rank, bins.data(), MPI_COMM_WORLD, &natural.count,
-                                                              &natural.first, &transposed.count, &transposed.first);
+  // FFTW-MPI drops a complex array's axes of length 1 when it plans, but not when it says what each rank holds. So it
+  // is never told of them. An array with one axis left has no slabs, and rank 0 transforms it alone.
+  std::vector<std::size_t> kept;  // Slowest first.
+  std::vector<std::ptrdiff_t> n, bins;
+  for (std::size_t axis = extents.size(); axis-- > 0;) {
+    if (problem.kind == Kind::c2c && extents[axis] == 1 && (axis > 0 || !kept.empty())) continue;
+    kept.push_back(axis);
+    n.push_back(static_cast<std::ptrdiff_t>(problem.lengths[axis]));
+    bins.push_back(static_cast<std::ptrdiff_t>(extents[axis]));
+  }
+  const auto rank = static_cast<int>(kept.size());
+  Slab natural{.count = world_rank() == 0 ? n[0] : 0}, transposed;
+  const std::ptrdiff_t room =
+      rank == 1 ? std::max<std::ptrdiff_t>(natural.count, 1)
+                : FFTW(mpi_local_size_transposed)(rank, bins.data(), MPI_COMM_WORLD, &natural.count, &natural.first,
+                                                  &transposed.count, &transposed.first);
   input_ = allocate_bins<Real>(room);
   output_ = in_place ? input_ : allocate_bins<Real>(room);
 
   std::vector<std::size_t> axes{0, 1, 2};
   axes.resize(extents.size());
-  in_part_ = out_part_ = part_of(extents, axes, natural);
+  in_part_ = out_part_ = part_of(extents, axes, kept[0], natural);
   if (problem.kind != Kind::c2c) {
     clfftMpiPart& real = problem.kind == Kind::r2c ? in_part_ : out_part_;
     real.count[0] = problem.lengths[0];
     for (cl_ulong& stride : std::span(real.strides).subspan(1)) stride *= 2;
   }
   unsigned flags = options.measure ? FFTW_MEASURE : FFTW_ESTIMATE;
-  if (order != CLFFT_MPI_NATURAL) {
-    std::iter_swap(axes.end() - 2, axes.end() - 1);
-    (order == CLFFT_MPI_TRANSPOSED_IN ? in_part_ : out_part_) = part_of(extents, axes, transposed);
+  if (order != CLFFT_MPI_NATURAL && rank > 1) {
+    std::swap(axes[kept[0]], axes[kept[1]]);
+    (order == CLFFT_MPI_TRANSPOSED_IN ? in_part_ : out_part_) = part_of(extents, axes, kept[1], transposed);
     flags |= order == CLFFT_MPI_TRANSPOSED_IN ? FFTW_MPI_TRANSPOSED_IN : FFTW_MPI_TRANSPOSED_OUT;
   }
 
-  const std::vector<std::ptrdiff_t> n(problem.lengths.rbegin(), problem.lengths.rend());
+  const int sign = problem.inverse ? FFTW_BACKWARD : FFTW_FORWARD;
   const auto complex = [](Real* scalars) { return reinterpret_cast<decltype(FFTW(alloc_complex)(0))>(scalars); };
   if (problem.kind == Kind::r2c) {
     plan_ = owned<Real>(FFTW(mpi_plan_dft_r2c)(rank, n.data(), input(), complex(output()), MPI_COMM_WORLD, flags));
   } else if (problem.kind == Kind::c2r) {
     plan_ = owned<Real>(FFTW(mpi_plan_dft_c2r)(rank, n.data(), complex(input()), output(), MPI_COMM_WORLD, flags));
+  } else if (rank == 1) {
+    if (natural.count == 0) std::fill_n(input(), 2, 0);
+    plan_ = owned<Real>(FFTW(plan_dft_1d)(static_cast<int>(room), complex(input()), complex(output()), sign, flags));
   } else {
-    plan_ = owned<Real>(FFTW(mpi_plan_dft)(rank, n.data(), complex(input()), complex(output()), MPI_COMM_WORLD,
-                                           problem.inverse ? FFTW_BACKWARD : FFTW_FORWARD, flags));
+    plan_ = owned<Real>(
+        FFTW(mpi_plan_dft)(rank, n.data(), complex(input()), complex(output()), MPI_COMM_WORLD, sign, flags));
   }
 }
 

@@ -23,6 +23,12 @@ class MpiClient(ClientTest):
         self.assertEqual((report["ranks"], report["passed"], report["in_place"]), (2, True, False))
         self.assertTrue(0 < report["error"] < report["tolerance"])
 
+    def test_axes_of_length_1(self):
+        self.launcher = [self.launcher[0], "-np", "3"]
+        for flags in "-x 1 -y 50", "-x 64 -y 1 -z 4 --transposed -p 1", "-x 50 -y 1 -p 1", "-x 1 -y 1 -z 6 --real":
+            with self.subTest(flags):
+                self.assertIs(self.report(flags)["passed"], True)
+
     def test_an_error_is_printed_once(self):
         errors = self.run_client("-x 12 -y 12 --pencils", status=1).stderr
         self.assertEqual(errors.count("pencils need 3 axes"), 1)
