@@ -224,6 +224,7 @@ bool run(const Flags& flags, const Device& device) {
   const Operations operations = chosen_operations(flags, {device.is(CL_DEVICE_TYPE_CPU), bytes});
   if (std::ranges::any_of(operations, &Operation::is_double)) device.require_double();
   const std::size_t rounds = positive(flags, "rounds", 7);
+  if (given(flags, "json")) require_writable_as(text_of(flags, "json"), {".json", ".txt"});
   Record record{text_of(flags, "json"),
                 {{"format", json_format},
                  {"device", device.name()},
@@ -258,7 +259,8 @@ Program describe() {
           "Times clFFT against other libraries on the benchmark set, or on shapes like c2c:f32:1024 and r2c:f64:64x32",
       .options = po::options_description("Benchmark", help_columns),
       .positional = {},
-      .run = run};
+      .run = run,
+      .runs_after_version = false};
   auto add = program.options.add_options();
   add("shape", po::value<Words>()->value_name("SHAPE"),
       "c2c, r2c or c2r : f32 or f64 : lengths, fastest first; then perhaps @N,inplace,columns or some of them");

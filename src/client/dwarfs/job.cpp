@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "dwarfs/table_flags.hpp"
 #include "system/error.hpp"
 #include "system/path.hpp"
 #include "system/timing.hpp"
@@ -74,8 +75,9 @@ std::vector<Matrix> Job::inputs(const std::vector<std::string>& names, Purpose p
 }
 
 Matrix Job::read(const std::string& path, Purpose purpose) {
-  Matrix matrix =
-      with_progress("Reading", [&] { return read_matrix(path, purpose, session_.device.most_input_bytes()); });
+  Matrix matrix = with_progress("Reading", [&] {
+    return read_matrix(path, purpose, session_.device.most_input_bytes(), table_options(flags(), path));
+  });
   for (const std::string& note : matrix.notes) report_.warn(note);
   return matrix;
 }

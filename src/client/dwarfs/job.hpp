@@ -73,12 +73,14 @@ struct Command {
   void (*run)(Job& job);
 
   // What the common flags mean for it, in its help.
-  const char* file = "an input: .npy, Matrix Market, rows of numbers or PGM";
+  const char* file = "an input: .npy, Matrix Market, rows of numbers, PGM, PNG or TIFF; - is standard input";
   const char* output = "write the result: .npy, .mtx, .csv, .tsv, .txt, .dat or .pgm";
   const char* size = "generate a problem of N x N in place of the files";
   bool is_exact = false;  // so it has no precision
   // Whether, with these flags, standard output is for another program to read.
   bool (*prints_result_alone)(const Flags& flags) = nullptr;
+
+  bool reads_tables = false;  // so it has the flags that settle how
 
   int place = 1000;  // In the list of commands.
 };

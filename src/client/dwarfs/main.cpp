@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "dwarfs/job.hpp"
+#include "dwarfs/table_flags.hpp"
 #include "formats/text.hpp"
 #include "system/error.hpp"
 
@@ -23,6 +24,7 @@ Program program_of(const Command& command) {
   command.add_options(add);
   // --f stood for --file before there was a --format. Boost would take a last name of one letter for -f.
   add("file,f,fi", po::value<std::vector<std::string>>()->value_name("FILE"), command.file);
+  if (command.reads_tables) add_table_options(add);
   add("output,o", text_value("FILE"), command.output);
   add("size", count_value(), command.size);
   const auto precision = [&](const char* help) { return command.is_exact ? "not needed: the result is exact" : help; };

@@ -31,6 +31,19 @@ void require_single_range(const Matrix& matrix, const Position& position_of) {
 
 }  // namespace
 
+void warn_of_underflow(Job& job, const Matrix& matrix) {
+  if (matrix.array.type != real_type<double>) return;
+  std::size_t count = 0;
+  double example = 0;
+  for (std::size_t i = 0; i < matrix.array.data.size() / sizeof(double); ++i) {
+    const auto value = matrix.array.stored<double>(i);
+    if (value != 0 && static_cast<float>(value) == 0 && count++ == 0) example = value;
+  }
+  if (count == 0) return;
+  job.report().warn(fmt::format("{}: single precision makes zero of {} of its values, such as {}; --double keeps them",
+                                matrix.name, count, example));
+}
+
 bool needs_double(const Job& job, std::span<const Matrix> matrices) {
   if (job.has("single") || job.has("double")) return job.has("double");
   return std::ranges::any_of(matrices, &Matrix::wants_double);

@@ -19,10 +19,14 @@ inline constexpr NpyType real_type{'f', sizeof(Real)};
 // Without a flag, only a binary file whose type does not fit a float asks for it.
 [[nodiscard]] bool needs_double(const Job& job, std::span<const Matrix> matrices);
 
+// For work in single precision: tells of values that it makes zero.
+void warn_of_underflow(Job& job, const Matrix& matrix);
+
 // Calls `action` with a float or a double.
 template <class Action>
-void in_precision(const Job& job, std::span<const Matrix> matrices, const Action& action) {
+void in_precision(Job& job, std::span<const Matrix> matrices, const Action& action) {
   if (needs_double(job, matrices)) return action(double{});
+  for (const Matrix& matrix : matrices) warn_of_underflow(job, matrix);
   return action(float{});
 }
 

@@ -16,8 +16,8 @@ namespace clfft::client::dwarfs {
 }
 
 template <class Read>
-[[nodiscard]] SparseFile read_with_notes(Job& job, const Read& read) {
-  SparseFile file = with_progress("Reading", read);
+[[nodiscard]] auto read_with_notes(Job& job, const Read& read) {
+  auto file = with_progress("Reading", read);
   for (const std::string& note : file.notes) job.report().warn(note);
   return file;
 }

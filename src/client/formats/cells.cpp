@@ -1,6 +1,7 @@
 #include "formats/cells.hpp"
 
 #include <algorithm>
+#include <boost/algorithm/string/erase.hpp>
 #include <boost/token_functions.hpp>
 #include <cctype>
 #include <set>
@@ -15,17 +16,6 @@ constexpr std::string_view cell_padding = " \t\"";
 bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 
 char other_mark(char mark) { return mark == '.' ? ',' : '.'; }
-
-// Whether `mark` may be separating thousands, as in 12,345,678.9.
-bool is_grouped(std::string_view cell, char mark) {
-  if (cell.find(mark) != cell.substr(0, cell.find(other_mark(mark))).find(mark)) return false;
-  const std::string_view whole = trim(cell.substr(0, cell.find(other_mark(mark))), "+-");
-  if (whole.size() < 5 || whole.size() % 4 == 0 || whole[0] == '0') return false;
-  for (std::size_t i = 0; i < whole.size(); ++i) {
-    if ((whole.size() - i) % 4 == 0 ? whole[i] != mark : !is_digit(whole[i])) return false;
-  }
-  return true;
-}
 
 // The decimal point that a cell proves, if it proves any: 1,234 does not.
 std::optional<char> point_shown_by(std::string_view cell) {
@@ -56,7 +46,24 @@ bool spaces_separate(std::string_view line) {
   });
 }
 
+// Whether its only blanks set thousands apart between quotes, as in "1 234",5.
+bool has_quoted_groups(std::string_view line) {
+  return line.find('\t') == nowhere && std::ranges::none_of(split_cells(line, ','), [](std::string_view cell) {
+           return trim(cell).starts_with('"') ? spaces_separate(cell) : trim(cell).find(' ') != nowhere;
+         });
+}
+
 }  // namespace
+
+bool is_grouped(std::string_view cell, char mark) {
+  if (cell.find(mark) != cell.substr(0, cell.find(other_mark(mark))).find(mark)) return false;
+  const std::string_view whole = trim(cell.substr(0, cell.find(other_mark(mark))), "+-");
+  if (whole.size() < 5 || whole.size() % 4 == 0 || whole[0] == '0') return false;
+  for (std::size_t i = 0; i < whole.size(); ++i) {
+    if ((whole.size() - i) % 4 == 0 ? whole[i] != mark : !is_digit(whole[i])) return false;
+  }
+  return true;
+}
 
 std::vector<std::string_view> split_cells(std::string_view line, char separator) {
   // Boost would copy each cell, and only its place is wanted.
@@ -74,42 +81,54 @@ std::vector<std::string_view> split_cells(std::string_view line, char separator)
   return cells;
 }
 
-Dialect::Dialect(const Lines& rows) {
-  infer_separator(rows);
-  infer_point(rows);
+Dialect::Dialect(const TableFrame& frame) : point_(frame.options.point) {
+  if (frame.options.separator || (frame.labels > 0 && frame.separator != '\t')) {
+    separator_ = frame.separator;
+  } else {
+    infer_separator(frame);
+    spaces_may_group_ = separator_ != '\t';
+  }
+  infer_point(frame);
 }
 
 // Two tabs in a row are an empty cell to a spreadsheet, and mere alignment to a person. A spreadsheet gives itself away
 // by writing as many in every row.
-void Dialect::infer_separator(Lines rows) {
+void Dialect::infer_separator(const TableFrame& frame) {
   bool commas = false;
   bool gaps = false;
   bool spaces = false;
   std::set<std::ptrdiff_t> tab_counts;
-  while (rows.next_content()) {
-    const std::string_view line = rows.text();
+  for (Lines rows = frame.rows; rows.next_content();) {
+    const std::string_view line = frame.values_in(rows.text());
     if (trim(line, " \t;").find(';') != nowhere) {
       separator_ = ';';
       return;
     }
     commas = commas || line.find(',') != nowhere;
-    gaps = gaps || blanks_separate(line);
+    gaps = gaps || (blanks_separate(line) && !has_quoted_groups(line));
     spaces = spaces || spaces_separate(line);
     tab_counts.insert(std::ranges::count(line, '\t'));
   }
-  if (commas && !gaps) {
+  if (commas && !gaps && frame.labels == 0) {
     separator_ = ',';
-  } else if (!spaces && tab_counts.size() == 1 && !tab_counts.contains(0)) {
+  } else if (!spaces && tab_counts.size() == 1 && (frame.labels > 0 || !tab_counts.contains(0))) {
     separator_ = '\t';
   }
 }
 
-void Dialect::infer_point(Lines rows) {
-  while (!point_ && rows.next_content()) {
-    for (const std::string_view cell : cells(rows.text())) {
+// Semicolons are the separators of the countries that write 1.234 for 1234.
+void Dialect::infer_point(const TableFrame& frame) {
+  for (Lines rows = frame.rows; !point_ && rows.next_content();) {
+    for (const std::string_view cell : cells(frame.values_in(rows.text()))) {
       if (!point_) point_ = point_shown_by(cell);
+      if (separator_ != ';' || doubt_of_point_ || cell.find('.') == nowhere) continue;
+      doubt_of_point_ = rows.remark(
+          "{} is ambiguous: its point is read as decimal, and may separate thousands; give --point dot or --point "
+          "comma",
+          excerpt(cell));
     }
   }
+  if (point_) doubt_of_point_.reset();
 }
 
 std::vector<std::string_view> Dialect::cells(std::string_view line) const {
@@ -122,12 +141,22 @@ std::vector<std::string_view> Dialect::cells(std::string_view line) const {
 }
 
 double Dialect::number(std::string_view cell, const Lines& place) const {
+  if (cell.starts_with('#')) return place.parse_number(cell);
+  if (cell.find(' ') != nowhere && !spaces_separate(cell)) {
+    if (!spaces_may_group_) {
+      place.fail(
+          "{} is ambiguous: its space may separate cells or thousands; give --separator space or --separator tab",
+          excerpt(cell));
+    }
+    return number(boost::erase_all_copy(std::string(cell), " "), place);
+  }
   const char point = point_.value_or('.');
   const char grouping = other_mark(point);
   if (point == '.' && cell.find(',') == nowhere) return place.parse_number(cell);
   if (!point_) {
-    place.fail("{} is ambiguous: its comma may be a decimal point or separate thousands; save it without",
-               excerpt(cell));
+    place.fail(
+        "{} is ambiguous: its comma may be a decimal point or separate thousands; give --point comma or --point dot",
+        excerpt(cell));
   }
   std::string plain(cell);
   if (is_grouped(cell, grouping)) std::erase(plain, grouping);
@@ -143,8 +172,12 @@ bool is_heading(std::string_view line) {
   const auto first = static_cast<unsigned char>(content.front());
   if (std::isalpha(first) == 0 && first < 0x80) return false;
   const bool has_cells = content.find_first_of(",;\t") != nowhere;
-  return std::ranges::none_of(split_words(content, has_cells ? ",;\t" : " "),
-                              [](std::string_view cell) { return to_number(trim(cell, cell_padding)).has_value(); });
+  // A decimal comma leaves "5 2" of the row "label 1,5 2".
+  const auto is_value = [](std::string_view word) { return word.starts_with('#') || to_number(word); };
+  return std::ranges::none_of(split_words(content, has_cells ? ",;\t" : " "), [&](std::string_view cell) {
+    const std::vector<std::string_view> words = split_words(cell, cell_padding);
+    return !words.empty() && std::ranges::all_of(words, is_value);
+  });
 }
 
 }  // namespace clfft::client

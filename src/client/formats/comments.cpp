@@ -104,9 +104,9 @@ bool Lines::hash_is_in_a_cell(std::size_t hash) const {
   const bool may_be_label = !trim(before, " \t\"").empty() && before.find_first_of(",;\t") == std::string_view::npos;
   if ((word == CellKind::text && !may_be_label) || frames_remark()) return false;
 
-  const Surroundings around{{row_before_, next_row()}, separators_};
+  const Surroundings around{{row_before_, next_row()}, separator_ ? std::string_view(&*separator_, 1) : ";\t, "};
   const bool between_rows = around.is_row(around.rows[0]) && around.is_row(around.rows[1]);
-  return std::ranges::any_of(separators_, [&](char separator) {
+  return std::ranges::any_of(around.separators, [&](char separator) {
     const CellKinds kinds = kinds_in(line_, separator);
     const std::size_t cell = std::max<std::size_t>(split_cells(line_.substr(0, hash + 1), separator).size(), 1) - 1;
     if (cell >= kinds.size()) return false;

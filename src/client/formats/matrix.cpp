@@ -4,8 +4,8 @@
 #include <array>
 #include <iterator>
 
+#include "formats/images/images.hpp"
 #include "formats/market.hpp"
-#include "formats/pgm.hpp"
 #include "formats/rows.hpp"
 #include "formats/signatures.hpp"
 #include "system/files.hpp"
@@ -13,17 +13,21 @@
 namespace clfft::client {
 namespace {
 
-Matrix read_any(Input& input, Purpose purpose, std::size_t most_npy_bytes) {
+Matrix read_any(Input& input, Purpose purpose, std::size_t most_npy_bytes, const TableOptions& options) {
   if (is_npy(input)) return {read_npy(input, most_npy_bytes)};
   const std::string& path = input.path();
   std::string bytes = input.rest({.advice = "; save it as .npy"});
-  if (bytes.starts_with("P5") && is_netpbm(bytes)) return read_pgm(bytes, path);
+  if (is_png(bytes)) return read_png(bytes, path);
+  if (is_tiff(bytes)) return read_tiff(bytes, path);
   if (!is_netpbm(bytes)) bytes = decode_text(std::move(bytes), path);
-  if (is_netpbm(bytes) || input_extension(path) == ".pgm") return read_pgm(bytes, path);
+  const std::string extension = input_extension(path);
+  if (is_netpbm(bytes) || extension == ".pgm") return read_netpbm(bytes, path);
+  if (extension == ".png" || extension == ".tif" || extension == ".tiff")
+    throw Error("{}: it does not start as a {} image does", path, extension == ".png" ? "PNG" : "TIFF");
   const Lines lines(bytes, path);
   if (is_market(lines)) return read_market(lines);
   refuse_other_notations(bytes, path);
-  return read_rows(lines, purpose);
+  return read_rows(lines, purpose, options);
 }
 
 // Each number has the fewest digits that read back as the same value of its type.
@@ -42,6 +46,7 @@ std::string table_text(const Matrix& matrix, char separator, bool by_columns) {
 
 std::string table_of(const Matrix& matrix, char separator, bool by_columns = false) {
   const NpyType type = matrix.array.type;
+  if (type == NpyType{'i', sizeof(std::int32_t)}) return table_text<std::int32_t>(matrix, separator, by_columns);
   if (type.kind == 'i') return table_text<std::int64_t>(matrix, separator, by_columns);
   if (type.kind != 'f') return table_text<std::uint64_t>(matrix, separator, by_columns);
   if (type.bytes == sizeof(double)) return table_text<double>(matrix, separator, by_columns);
@@ -63,13 +68,13 @@ std::string text_in_format(const std::string& extension, const Matrix& matrix) {
 
 std::string Matrix::dimensions() const { return fmt::format("{}", fmt::join(array.shape, " x ")); }
 
-Matrix read_matrix(const std::string& path, Purpose purpose, std::size_t most_npy_bytes) {
+Matrix read_matrix(const std::string& path, Purpose purpose, std::size_t most_npy_bytes, const TableOptions& options) {
   Input input(path);
-  return read_matrix(input, purpose, most_npy_bytes);
+  return read_matrix(input, purpose, most_npy_bytes, options);
 }
 
-Matrix read_matrix(Input& input, Purpose purpose, std::size_t most_npy_bytes) {
-  Matrix matrix = read_any(input, purpose, most_npy_bytes);
+Matrix read_matrix(Input& input, Purpose purpose, std::size_t most_npy_bytes, const TableOptions& options) {
+  Matrix matrix = read_any(input, purpose, most_npy_bytes, options);
   const std::string& name = matrix.name = input_name(input.path());
   if (matrix.array.shape.empty()) throw Error("{}: it holds a scalar, and a matrix is needed", name);
   if (matrix.array.data.empty()) throw Error("{}: an array of {} holds no elements", name, matrix.dimensions());

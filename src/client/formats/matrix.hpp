@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "formats/npy.hpp"
+#include "formats/table_options.hpp"
 
 // A user's matrices and images, in any of the formats that docs/dwarfs.md lists.
 namespace clfft::client {
@@ -16,7 +17,7 @@ struct Matrix {
   // NOLINTBEGIN(readability-redundant-member-init): GCC wants them, to let an initialiser leave these out.
   std::string name{};
   bool from_text = false;            // Its numbers are held as doubles, but the file named no precision.
-  unsigned white = 0;                // A PGM image's maxval.
+  unsigned white = 0;                // An image's largest possible pixel.
   std::vector<std::string> notes{};  // What the reader passed over, which the user should know.
   // NOLINTEND(readability-redundant-member-init)
 
@@ -40,8 +41,9 @@ enum class Purpose : std::uint8_t { any, square, right_hand_side };
 
 // The content decides the format. A failure names the file, the line if there is one, and the cause.
 [[nodiscard]] Matrix read_matrix(const std::string& path, Purpose purpose = Purpose::any,
-                                 std::size_t most_npy_bytes = SIZE_MAX);
-[[nodiscard]] Matrix read_matrix(Input& input, Purpose purpose, std::size_t most_npy_bytes);
+                                 std::size_t most_npy_bytes = SIZE_MAX, const TableOptions& options = {});
+[[nodiscard]] Matrix read_matrix(Input& input, Purpose purpose, std::size_t most_npy_bytes,
+                                 const TableOptions& options = {});
 
 // Throws unless the place can be written, and its extension names a format that holds such an array.
 void require_storable(const std::string& path, NpyType type, const std::vector<std::size_t>& shape);

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 
 #include "formats/cells.hpp"
+#include "formats/split_numbers.hpp"
 
 namespace clfft::client {
 namespace {
@@ -16,82 +18,105 @@ struct Table {
   std::string oddity;
 };
 
-std::vector<std::size_t> empty_columns(const std::vector<std::string_view>& cells) {
+std::vector<std::size_t> empty_columns(const std::vector<std::string_view>& cells, std::size_t labels) {
   std::vector<std::size_t> columns;
   for (std::size_t column = 0; column < cells.size(); ++column) {
-    if (cells[column].empty()) columns.push_back(column + 1);
+    if (cells[column].empty()) columns.push_back(labels + column + 1);
   }
   return columns;
 }
 
+// A word in the first row may be a heading, and one in the first column a label.
+void append_row(Table& table, const std::vector<std::string_view>& cells, const Dialect& dialect,
+                const TableFrame& frame, const Lines& row) {
+  for (std::size_t column = 0; column < cells.size(); ++column) {
+    try {
+      if (!cells[column].empty()) table.values.push_back(dialect.number(cells[column], row));
+    } catch (const Error& error) {
+      if (cells[column].starts_with('#')) throw;
+      throw Error("{}{}{}", error.what(),
+                  table.rows == 0 ? fmt::format("; if this is a heading, give --skip-rows {}", row.number()) : "",
+                  column == 0 ? fmt::format("; if these are labels, give --skip-columns {}", frame.labels + 1) : "");
+    }
+  }
+}
+
+[[noreturn]] void refuse_empty_cell(const Lines& row, std::size_t column, const TableFrame& frame) {
+  if (column == 1 && row.number() == frame.first->number()) {
+    row.fail(
+        "cell 1 is empty, so this may be a heading over row labels; --skip-rows {} --skip-columns 1 passes over both",
+        row.number());
+  }
+  row.fail("cell {} is empty; write 0 if it is zero", column);
+}
+
 // A column that is empty in every row is a margin. Any other empty cell is a missing number.
-Table read_table(Lines lines) {
-  const Dialect dialect(lines);
+Table read_table(const TableFrame& frame, const Dialect& dialect) {
   Table table;
   std::vector<std::size_t> margins;
-  std::size_t first_line = 0;
-  for (; lines.next_content(); ++table.rows) {
-    const std::vector<std::string_view> cells = dialect.cells(lines.text());
-    for (const std::string_view cell : cells) {
-      if (!cell.empty()) table.values.push_back(dialect.number(cell, lines));
-    }
-    const std::vector<std::size_t> empty = empty_columns(cells);
+  for (Lines lines = frame.rows; lines.next_content(); ++table.rows) {
+    const std::vector<std::string_view> cells = dialect.cells(frame.values_in(lines.text()));
+    if (cells.empty()) lines.fail("no number follows its {} labels", frame.labels);
+    append_row(table, cells, dialect, frame, lines);
+    const std::vector<std::size_t> empty = empty_columns(cells, frame.labels);
     const std::size_t width = cells.size() - empty.size();
     if (table.rows == 0) {
       margins = empty;
       table.first_width = width;
-      first_line = lines.number();
     }
     if (empty != margins) {
       std::vector<std::size_t> differing;
       std::ranges::set_symmetric_difference(empty, margins, std::back_inserter(differing));
-      const bool here = std::ranges::binary_search(empty, differing[0]);
-      throw Error("{}, line {}: cell {} is empty; write 0 if it is zero", lines.path(),
-                  here ? lines.number() : first_line, differing[0]);
+      refuse_empty_cell(std::ranges::binary_search(empty, differing[0]) ? lines : *frame.first, differing[0], frame);
     }
     if (width != table.first_width && !table.first_odd_row) {
       table.first_odd_row = lines;
-      table.oddity =
-          fmt::format("this row has {} numbers, and that on line {} has {}", width, first_line, table.first_width);
+      table.oddity = fmt::format("this row has {} numbers, and that on line {} has {}", width, frame.first->number(),
+                                 table.first_width);
     }
   }
   return table;
 }
 
-// pandas and R leave the heading of their row labels empty.
-void refuse_row_labels(const Lines& heading, const Lines& first) {
-  const auto starts_empty = [](std::string_view line) { return trim(line, " \"").find_first_of(",;\t") == 0; };
-  if (!starts_empty(heading.text()) || starts_empty(first.text()) || first.text().starts_with(' ')) return;
-  heading.fail("the first column has no heading, so it seems to hold row labels; save the table without them");
-}
-
-// One column with decimal commas looks like two of integers, and only zeros that no integer has give it away.
-void refuse_decimal_commas(Lines lines) {
-  constexpr std::string_view digits = "0123456789";
-  std::optional<Lines> telling;
-  while (lines.next_content()) {
-    const std::string_view row = trim(lines.text());
-    const std::size_t comma = row.find_first_not_of(digits, row.starts_with('-') ? 1 : 0);
-    if (comma == std::string_view::npos) continue;
-    const std::string_view rest = row.substr(comma + 1);
-    if (row[comma] != ',' || rest.find_first_not_of(digits) != std::string_view::npos) return;
-    if (!telling && (row.starts_with("-0,") || (rest.size() > 1 && rest[0] == '0'))) telling = lines;
-  }
-  if (telling) {
-    telling->fail("{} is ambiguous: two integers, or one number with a decimal comma; save it with decimal points",
-                  excerpt(telling->text()));
-  }
-}
-
 // Between rows of numbers it may be a gap that the author left, or a row whose values are all missing.
 void note_empty_row(Lines lines, std::vector<std::string>& notes) {
   while (lines.next()) {
-    const std::string_view row = trim(lines.text());
-    if (row.empty() || !trim(row, " \t,;\"").empty()) continue;
-    if (Lines later = lines; later.next_content()) {
-      notes.push_back(fmt::format("{}, line {}: rows of empty cells are skipped", lines.path(), lines.number()));
-    }
+    if (trim(lines.text()).empty() || !is_empty_row(lines.text())) continue;
+    if (Lines later = lines; later.next_content()) notes.push_back(lines.remark("rows of empty cells are skipped"));
     return;
+  }
+}
+
+// R quotes the names of its columns, though they be numbers.
+void doubt_quoted_row(const TableFrame& frame) {
+  const std::vector<std::string_view> cells = split_cells(frame.first->text(), frame.separator);
+  const auto is_name = [](std::string_view cell) { return trim(cell).starts_with('"') && to_count(unquoted(cell)); };
+  if (frame.heading || frame.options.skip_rows || !std::ranges::all_of(cells, is_name)) return;
+  Lines below = *frame.first;
+  if (!below.next_content() || below.text().find('"') != std::string_view::npos) return;
+  frame.first->fail(
+      "this row is ambiguous: it is quoted and the next is not, so it may be a heading; --skip-rows {} passes over it, "
+      "and --skip-rows 0 keeps it",
+      frame.first->number());
+}
+
+// pandas numbers both the rows and the columns from 0, and may be told to write either without the other.
+void note_numbering(const Table& table, TableFrame& frame) {
+  if (frame.separator == ' ' || frame.heading || table.rows < 2 || table.first_width < 2) return;
+  const bool has_fractions = std::ranges::any_of(table.values, [](double value) { return value != std::floor(value); });
+  const auto counts = [&](std::size_t count, std::size_t stride) {
+    for (std::size_t i = 0; i < count; ++i)
+      if (table.values[i * stride] != static_cast<double>(i)) return false;
+    return count > 2 || has_fractions;
+  };
+  const Lines& first = *frame.first;
+  if (frame.options.skip_rows != 0U && counts(table.first_width, 1)) {
+    frame.notes.push_back(first.remark(
+        "the first row counts from 0, and is read as data; if it is a heading, give --skip-rows {}", first.number()));
+  }
+  if (!frame.options.skip_columns && counts(table.rows, table.first_width)) {
+    frame.notes.push_back(
+        first.remark("the first column counts from 0, and is read as data; if it is an index, give --skip-columns 1"));
   }
 }
 
@@ -119,34 +144,30 @@ bool is_classic(const Table& table, const Lines& first, Purpose purpose) {
 
 }  // namespace
 
-Matrix read_rows(Lines lines, Purpose purpose) {
-  Matrix matrix{.array = {}, .from_text = true};
-  Lines first = lines;
-  for (;; lines = first) {
-    if (!first.next_content()) {
-      if (matrix.notes.empty()) throw Error("{}: it holds no numbers", lines.path());
-      lines.fail("the file ends without a row of numbers");
-    }
-    if (!is_heading(first.text())) break;
-    constexpr std::size_t most_headings = 16;
-    if (matrix.notes.size() == most_headings) first.fail("no row of numbers within {} headings", most_headings);
-    matrix.notes.push_back(
-        fmt::format("{}, line {}: {} is taken for a heading", first.path(), first.number(), excerpt(first.text())));
+Matrix read_rows(Lines lines, Purpose purpose, const TableOptions& options) {
+  TableFrame frame(lines, options);
+  if (!frame.first) {
+    if (!frame.heading) throw Error("{}: it holds no numbers", lines.path());
+    frame.heading->fail("the file ends without a row of numbers");
   }
+  const Dialect dialect(frame);
+  for (const auto& doubt : {doubt_separator(frame, dialect.separator()), dialect.doubt_of_point()})
+    if (doubt) frame.notes.push_back(*doubt);
+  frame.doubt_first_column();
+  doubt_quoted_row(frame);
+  note_empty_row(*frame.first, frame.notes);
 
-  if (!matrix.notes.empty()) refuse_row_labels(lines, first);
-  refuse_decimal_commas(lines);
-  note_empty_row(first, matrix.notes);
-  Table table = read_table(lines);
-  if (is_classic(table, first, purpose)) {
-    const auto order = static_cast<std::size_t>(table.values[0]);
+  Table table = read_table(frame, dialect);
+  std::vector<std::size_t> shape{table.rows, table.first_width};
+  if (frame.labels == 0 && is_classic(table, *frame.first, purpose)) {
+    shape.assign(2, static_cast<std::size_t>(table.values[0]));
     table.values.erase(table.values.begin());
-    matrix.array = NpyArray::of({order, order}, table.values);
-    return matrix;
+  } else if (table.first_odd_row) {
+    table.first_odd_row->fail("{}", table.oddity);
+  } else {
+    note_numbering(table, frame);
   }
-  if (table.first_odd_row) table.first_odd_row->fail("{}", table.oddity);
-  matrix.array = NpyArray::of({table.rows, table.first_width}, table.values);
-  return matrix;
+  return {.array = NpyArray::of(shape, table.values), .from_text = true, .notes = std::move(frame.notes)};
 }
 
 }  // namespace clfft::client

@@ -59,7 +59,7 @@ SparseFile without_zeros(const Matrix& dense, const std::string& path) {
 
 }  // namespace
 
-SparseFile read_sparse_matrix(const std::string& path, std::optional<std::size_t> choice) {
+SparseFile read_sparse_matrix(const std::string& path, std::optional<std::size_t> choice, const TableOptions& options) {
   const auto only = [&](SparseFile file) {
     if (choice.value_or(0) != 0) throw Error("{}: it holds one matrix, so there is none of number {}", path, *choice);
     return file;
@@ -70,8 +70,8 @@ SparseFile read_sparse_matrix(const std::string& path, std::optional<std::size_t
   refuse_other_notations(text, path);
   const Lines lines(text, path);
   if (is_market(lines)) return only({read_sparse_market(lines)});
-  if (starts_with_counts(lines, 2)) return {read_classic(Words(lines), choice)};
-  return only(without_zeros(read_rows(lines, Purpose::square), path));
+  if (!options.skip_rows && starts_with_counts(lines, 2)) return {read_classic(Words(lines), choice)};
+  return only(without_zeros(read_rows(lines, Purpose::square, options), path));
 }
 
 }  // namespace clfft::client

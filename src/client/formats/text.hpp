@@ -53,18 +53,26 @@ class Lines {
   // Drops comments, and passes over lines with nothing else. A comment is a line that starts with % or //, or runs from
   // a # to the end of its line. A spreadsheet's error cell, in a line shaped like the rows around it, is none.
   bool next_content();
-  // The shape of a row is judged by each of these. A space stands for any run of blanks.
-  void set_separators(std::string_view separators) { separators_ = separators; }
+  // The shape of a row is then judged by this one, and not by each of the usual ones.
+  void set_separator(char separator) { separator_ = separator; }
 
   [[nodiscard]] std::string_view text() const { return line_; }
+  // With its comment.
+  [[nodiscard]] std::string_view whole_text() const { return whole_line_; }
   [[nodiscard]] std::size_t number() const { return number_; }
   [[nodiscard]] std::string_view path() const { return path_; }
   [[nodiscard]] std::size_t bytes_left() const { return rest_.size(); }
 
+  // The words, after the file's name and the line's number.
+  template <class... Args>
+  [[nodiscard]] std::string remark(fmt::format_string<Args...> words, Args&&... args) const {
+    return fmt::format("{}, line {}: {}", path_, number_, fmt::format(words, std::forward<Args>(args)...));
+  }
+
   template <class... Args>
   [[noreturn]] void fail(fmt::format_string<Args...> cause, Args&&... args) const {
     if (number_ == 0) throw Error("{}: the file is empty", path_);
-    throw Error("{}, line {}: {}", path_, number_, fmt::format(cause, std::forward<Args>(args)...));
+    throw Error("{}", remark(cause, std::forward<Args>(args)...));
   }
 
   // Each fails with the word and the line.
@@ -83,7 +91,7 @@ class Lines {
   std::string_view line_;
   std::string_view whole_line_, line_before_;  // with their comments
   std::string_view row_before_;                // the last line with content
-  std::string_view separators_ = ";\t, ";
+  std::optional<char> separator_;
   std::size_t number_ = 0;
 };
 

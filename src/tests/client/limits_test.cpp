@@ -9,6 +9,7 @@
 
 #include "formats/checkpoint.hpp"
 #include "formats/fasta.hpp"
+#include "formats/graphs/graph.hpp"
 #include "formats/matrix.hpp"
 #include "formats/meshes.hpp"
 #include "formats/sparse_files.hpp"
@@ -81,7 +82,6 @@ TEST_F(Limits, OfWhatAHeaderAnnounces) {
            {matrix, "30000\n1 2\n", "announces a matrix of 30000 x 30000"},
            {sparse, banner + "coordinate real general\n268435457 1 0\n", "past the limit of 268435456"},
            {sparse, "1\n200000000\n1 1\n", "announces 200000000 rows"},
-           {graph, "0 268435456\n", "past the limit of 268435455"},
            {graph, "200000000\n0 0\n", "announces 200000000 vertices"},
            {mesh, "200000000\n1\n", "too short for 200000000 cells"},
            {mesh, "NPOIN= 200000000\n", "too short for 200000000 more lines"}}) {
@@ -99,7 +99,7 @@ TEST_F(Limits, OfAnUnpackedText) {
 
   const std::string member = read_file("a.gz");
   write_atomically("a.gz", std::vector<std::string_view>(513, member));
-  expect_refusal(sequences, "a.gz", "larger than the limit of 2048 MiB when unpacked");
+  expect_refusal(matrix, "a.gz", "larger than the limit of 2048 MiB when unpacked");
 }
 
 }  // namespace

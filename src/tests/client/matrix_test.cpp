@@ -65,14 +65,11 @@ TEST_F(MatrixFile, RowsReadTheSameHoweverTheyAreSaved) {
 }
 
 TEST_F(MatrixFile, DoesNotMistakeLabelsOrDecimalsForColumns) {
-  expect_refusals({{",a,b\n0,1.5,2.5\n1,3.5,4.5\n", "row labels"},
-                   {"\"\",\"V1\"\n\"1\",7\n\"2\",8\n", "row labels"},
-                   {"0,5\n-0,25\n", "line 2: \"-0,25\" is ambiguous"},
-                   {"4\n3,05\n", "decimal comma"}});
+  expect_refusals({{"0,5\n-0,25\n", "line 2: \"-0,25\" is ambiguous"}, {"4\n3,05\n", "decimal comma"}});
   expect(",a,b\n,1,2\n", {1, 2}, {1, 2});
   expect("0,5\n-1,0\n", {2, 2}, {0, 5, -1, 0});
-  EXPECT_THAT(read("1,2\n,\n3,4\n").notes, ElementsAre(HasSubstr("line 2: rows of empty cells")));
-  EXPECT_THAT(read(",\n1,2\n3,4\n,\n").notes, IsEmpty());
+  EXPECT_THAT(read("1.5,2\n,\n3,4\n").notes, ElementsAre(HasSubstr("line 2: rows of empty cells")));
+  EXPECT_THAT(read(",\n1.5,2\n3,4\n,\n").notes, IsEmpty());
 }
 
 TEST_F(MatrixFile, TellsOfHeadings) {
@@ -99,10 +96,10 @@ TEST_F(MatrixFile, BadRowsAreRefusedWithLineAndCause) {
                    {"x,2\n3,4\n", "line 1: \"x\" is not a number"},
                    {"1 1e999\n", "\"1e999\" is not a number, or is outside the range"},
                    {"1,2,3\n4,,6\n", "line 2: cell 2 is empty"},
-                   {",0,1\n0,5,6\n", "line 1: cell 1 is empty"},
+                   {",0,2\n0,5,6\n", "line 1: cell 1 is empty"},
                    {"\t1\t2\n3\t\t4\n", "line 1: cell 1 is empty"},
                    {"1,2\n#N/A,4\n5,6\n", "line 2: \"#N/A\" is not a number"},
-                   {"1 234\t5\n6\t7 890\n", "line 1: \"1 234\" is not a number"},
+                   {"1 234\t5\n6\t7 890\n", "line 1: \"1 234\" is ambiguous"},
                    {"1 1.#INF\n", "\"1.#INF\" is not a number"},
                    {"1,234;5\n6;7\n", "line 1: \"1,234\" is ambiguous"},
                    {"1,5;2\n3;4.5\n", "line 2: \"4.5\" is not a number in a file whose decimal point is ','"},
@@ -151,7 +148,7 @@ TEST_F(MatrixFile, ReadsGreyImages) {
   expect("P5\n# note\n3 1\n255\n\n#\0"s, {1, 3}, {10, 35, 0});
   expect("P5\r\n2 1\r\n255\r\n\r\n", {1, 2}, {13, 10});
   expect("P5 2 1 1000 \x03\xe8\0\1"s, {1, 2}, {1000, 1});
-  expect_refusals({{"P6 1 1 255 abc", "starts with P2 or P5"},
+  expect_refusals({{"P4 1 1 a", "PBM image"},
                    {"P5\n30000 30000\n255\nab", "a, line 3: it announces 900000000 pixels"},
                    {"P5 2 1 256 abc", "4 bytes of pixels, and 3 follow"},
                    {"P5 1 1 255 abc", "only one image"},

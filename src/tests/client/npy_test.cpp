@@ -44,6 +44,20 @@ class Npy : public testing::Test {
   test::TemporaryFolder folder_;
 };
 
+TEST_F(Npy, ReadsEverySpellingOfATypeThatNumPyLoads) {
+  for (const auto& [descr, type] : std::vector<std::pair<std::string, NpyType>>{{"float64", {'f', 8}},
+                                                                                {"<d", {'f', 8}},
+                                                                                {"f", {'f', 4}},
+                                                                                {"?", {'b', 1}},
+                                                                                {"b", {'i', 1}},
+                                                                                {"|B", {'u', 1}},
+                                                                                {"int16", {'i', 2}},
+                                                                                {"complex", {'c', 16}}}) {
+    EXPECT_EQ(read(file_of(header_of(descr, "(1,)"), std::string(16, '\0'))).type, type) << descr;
+  }
+  EXPECT_EQ(read(file_of(header_of(">h", "(1,)"), "\1\2")).scalars<int>().at(0), 258);
+}
+
 TEST_F(Npy, DecodesEveryTypeInBothByteOrders) {
   struct Case {
     std::string code;

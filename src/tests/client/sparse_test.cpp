@@ -75,38 +75,6 @@ TEST_F(SparseFiles, ABadMatrixIsRefusedWithItsLine) {
   }
 }
 
-TEST_F(SparseFiles, AGraphReadsTheSameHoweverItIsSaved) {
-  for (const std::string& content : std::vector<std::string>{
-           "1 3\n3 1\n1 2\n", "\ufeff# From To\r\n1\t3\r\n\r\n3\t1\r\n1\t2", "source,target\n1,3\n\"3\", \"1\"\n1,2,\n",
-           "1;3;0,5\n3;1;2\n1;2;1\n", "1.0e+00 3.0\n3 1\n1 2\n", market + "pattern general\n4 4 3\n2 4\n4 2\n2 3\n",
-           "4\n0 0\n1 2\n0 0\n0 1\n\n1\n\n3\n1 9\n3 9\n2 9\n"}) {
-    SCOPED_TRACE(content);
-    const SparseFile file = read_graph(saved(content));
-    EXPECT_THAT(file.content.offsets, ElementsAre(0, 0, 2, 2, 3));
-    EXPECT_THAT(file.content.indices, ElementsAre(3, 2, 1));
-    EXPECT_EQ(file.source, content.starts_with(market) ? 0U : 1U);
-  }
-}
-
-TEST_F(SparseFiles, ABadGraphIsRefusedWithItsLine) {
-  for (const auto& refusal : Refusals{{"# nothing\n", "no edges"},
-                                      {"0 1\n2\n", "line 2: an edge has two vertices"},
-                                      {"3 3 1\n1 2\n", "line 2: it has 2 columns, and the first edge has 3"},
-                                      {"0 -1\n", "line 1: a vertex must be a whole number"},
-                                      {"1,234\t5\n", "is \"1,234\""},
-                                      {"1.000 5\n", "is \"1.000\""},
-                                      {"0,,1\n", "is \"\""},
-                                      {"0 99999999999\n", "past the limit"},
-                                      {"99999\n0 1\n", "announces 99999 vertices"},
-                                      {"1\n0 1\n1\n", "line 3: the source is 1, outside 0 to 0"},
-                                      {"1\n0 1\n0\n1\n1 5\n", "line 5: an arc's target is 1"},
-                                      {"1\n1 1\n0\n1\n0 5\n", "line 2: vertex 0 has 1 arcs from number 1 on"},
-                                      {"2\n0 1\n0 1\n0\n1\n0 5\n", "line 3: vertex 1 brings the degrees past"},
-                                      {market + "pattern general\n2 3 0\n", "square"}}) {
-    EXPECT_THAT([&] { (void)read_graph(saved(refusal.first)); }, ThrowsMessage<Error>(HasSubstr(refusal.second)));
-  }
-}
-
 TEST(SparseStructures, AreWhatTheyAreCalled) {
   const Sparse cube = laplacian(3, 3);
   EXPECT_THAT(cube.row(13), ElementsAre(4, 10, 12, 13, 14, 16, 22));

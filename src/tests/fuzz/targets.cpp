@@ -1,13 +1,16 @@
 #include "targets.hpp"
 
+#include <png.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 #include <zlib.h>
 
 #include <algorithm>
 #include <array>
+#include <boost/endian.hpp>
 #include <cmath>
 #include <cstdlib>
+#include <map>
 #include <source_location>
 
 #include "bench/operation.hpp"
@@ -17,6 +20,7 @@
 #include "formats/checkpoint.hpp"
 #include "formats/event_files.hpp"
 #include "formats/fasta.hpp"
+#include "formats/graphs/graph.hpp"
 #include "formats/markov_files.hpp"
 #include "formats/matrix.hpp"
 #include "formats/meshes.hpp"
@@ -25,6 +29,7 @@
 #include "formats/points.hpp"
 #include "formats/sparse_files.hpp"
 #include "formats/substitutions.hpp"
+#include "formats/text.hpp"
 #include "problems/problem.hpp"
 #include "runtime/opencl/build_log.hpp"
 #include "runtime/settings.hpp"
@@ -79,14 +84,74 @@ Texts market_seeds() {
 }
 
 Texts table_seeds() {
-  return written_as({".csv", ".tsv", ".txt", ".dat"},
-                    {"\ufeffA title\r\nx;y\r\n\"1.234,5\";\u22122\r\n;\r\n3;nan # a remark\r\n",
-                     "\xff\xfe"
-                     "7\0\n\0"s});
+  return written_as(
+      {".csv", ".tsv", ".txt", ".dat"},
+      {"\ufeffA title\r\nx;y\r\n\"1.234,5\";\u22122\r\n;\r\n3;nan # a remark\r\n", ",0,1\n0,1.5,0.2-101\n1,3,4\n",
+       "\"a\" \"b\"\n\"1\" 1 2 #NV!\n\"2\" 3 4\n", "x,1,2\n# c", "0,1\n2,300\n# r", "1 200,5\n# n",
+       "\xff\xfe"
+       "7\0\n\0"s});
+}
+
+Texts png_seeds() {
+  const std::array<png_byte, 24> bytes{0, 1, 1, 0, 9, 8, 7, 6};
+  Texts seeds;
+  for (const png_uint_32 format :
+       {PNG_FORMAT_GRAY, PNG_FORMAT_LINEAR_Y_ALPHA, PNG_FORMAT_RGBA, PNG_FORMAT_RGB_COLORMAP}) {
+    png_image image{nullptr, PNG_IMAGE_VERSION, 2, 2, format, 0, 2, 0, {}};
+    require(png_image_write_to_file(&image, "seed", 0, bytes.data(), 0, bytes.data()) != 0);
+    seeds.push_back(read_file("seed"));
+  }
+  return seeds;
+}
+
+// A changed input gets right checksums, or none would reach the pixels.
+std::string with_png_checksums(std::string input) {
+  auto* const bytes = reinterpret_cast<unsigned char*>(input.data());
+  for (std::size_t at = 8, size = 0; at + 12 <= input.size(); at += size + 12) {
+    size = boost::endian::load_big_u32(bytes + at);
+    if (size > input.size() - at - 12) break;
+    boost::endian::store_big_u32(bytes + at + 8 + size,
+                                 static_cast<std::uint32_t>(crc32_z(0, bytes + at + 4, size + 4)));
+  }
+  return input;
+}
+
+// 4 x 4 pixels in a strip or a tile, with every field of interest. The palette and the pixels are the file's own bytes.
+[[maybe_unused]] Texts tiff_seeds() {
+  Texts seeds;
+  for (const auto [bits, colours, samples, tiled] :
+       {std::array{8, 1, 1, 0}, {16, 2, 4, 0}, {2, 3, 1, 0}, {1, 0, 2, 1}}) {
+    std::map<int, int> fields{{254, 0},       {256, 4},       {257, 4}, {258, bits}, {259, 1},
+                              {262, colours}, {277, samples}, {284, 1}, {339, 1}};
+    fields.merge(tiled != 0 ? std::map<int, int>{{322, 16}, {323, 16}, {324, 8}, {325, 64}}
+                            : std::map<int, int>{{273, 8}, {278, 4}, {279, 2 * bits * samples}});
+    if (colours == 3) fields[320] = 8;
+    if (samples % 2 == 0) fields[338] = 2;
+    std::vector<boost::endian::little_uint16_t> words{0x4949, 42, 8, 0, static_cast<std::uint16_t>(fields.size())};
+    for (const auto [tag, value] : fields)
+      for (const int word : {tag, 3, tag == 320 ? 12 : 1, 0, value, 0}) words.emplace_back(word);
+    words.resize(words.size() + 2, 0);
+    seeds.emplace_back(as_text(std::as_bytes(std::span(words))));
+  }
+  return seeds;
+}
+
+Texts packed(Texts texts) {
+  for (std::string& text : texts) {
+    gzFile file = gzopen("seed", "wb");
+    gzfwrite(text.data(), 1, text.size(), file);
+    gzclose(file);
+    text = read_file("seed");
+  }
+  return texts;
 }
 
 void read_any_matrix(const std::string& input) {
-  const Matrix matrix = read_matrix(saved(input), static_cast<Purpose>(input.size() % 3));
+  TableOptions options;
+  if (input.ends_with(" c")) options.skip_columns = 1;
+  if (input.ends_with(" r")) options.skip_rows = 1;
+  if (input.ends_with(" n")) options.separator = TableOptions::no_separator;
+  const Matrix matrix = read_matrix(saved(input), static_cast<Purpose>(input.size() % 3), most_elements, options);
   const NpyArray& array = matrix.array;
   require(array.data.size() == matrix.batch() * matrix.rows() * matrix.columns() * array.type.bytes);
   require(array.scalars<double>().size() == checked_product(array.shape) * (array.type.is_complex() ? 2 : 1));
@@ -105,7 +170,13 @@ void read_any_sparse_matrix(const std::string& input) {
 }
 
 void read_any_graph(const std::string& input) {
-  const SparseFile file = read_graph(saved(input));
+  GraphOptions options;
+  if (input.ends_with(" a")) options.format = GraphFormat::adjacency;
+  if (input.ends_with(" m")) options.format = GraphFormat::metis;
+  if (input.ends_with(" s")) options.source = "3";
+  const GraphFile file = read_graph(saved(input), options);
+  require(file.ids.empty() || file.ids.size() == file.content.rows());
+  require(!file.index_length || file.id(file.content.rows() - 1) < *file.index_length);
   require_sound(file.content);
   require(file.content.rows() == file.content.columns && file.source < file.content.rows());
 }
@@ -291,11 +362,26 @@ auto these(const Texts& texts) {
 std::vector<Target> targets() {
   const std::string fortran = "\x93NUMPY\2\0\x35\0\0\0{'descr':'>f2','fortran_order':True,'shape':(1,2L,2)}12345678"s;
   const std::string classic_matrix = "2\n3\n3 0 0 0 0\n0 2 3\n0 2 1\n1.5 -2 3\n";
-  const Texts graphs{"# edges\nfrom,to\n1,3\n3,1\n", "0\t2\t0.5\n", "3\n0 2\n2 1\n3 0\n\n0\n\n3\n1 9\n2 9\n0 9\n"};
+  const Texts graphs{"# edges\nfrom,to\n1,3\n3,1\n",
+                     "0\t2\t0.5\n",
+                     "3\n0 2\n2 1\n3 0\n\n0\n\n3\n1 9\n2 9\n0 9\n",
+                     "3 2 11\n5 2 1 3 1\n5 1 1\n5 1 1\n% m",
+                     "c x\np max 3 1\nn 2 s\na 1 2 3\n# s",
+                     "p edge 2 1\ne 1 2\n",
+                     "% bip\n1 1\n2 1\n",
+                     "# undirected\n-1 99999999999 {}\n",
+                     ",to,from,type\n0,1,2,\"a\nb\"\n",
+                     "0 1 2\n1\n# a"};
   return {{"arrays", read_any_matrix, [=] { return written_as({".npy"}, {fortran}); }},
           {"market", read_any_matrix, market_seeds},
           {"tables", read_any_matrix, table_seeds},
-          {"images", read_any_matrix, [] { return written_as({".pgm"}, {"P2\n# a remark\n2 2\n9\n1 2\n3 4\n"}); }},
+          {"images", read_any_matrix,
+           [] { return written_as({".pgm"}, {"P2\n# a remark\n2 2\n9\n1 2\n3 4\n", "P6 1 1 255 abc"}); }},
+          {"png", [](const std::string& input) { read_any_matrix(with_png_checksums(input)); }, png_seeds},
+#ifdef CLFFT_HAS_TIFF
+          {"tiff", read_any_matrix, tiff_seeds},
+#endif
+          {"gzip", read_any_matrix, [] { return packed(written_as({".npy", ".csv"}, {})); }},
           {"sparse", read_any_sparse_matrix,
            [=] { return with_market({"2\n" + classic_matrix + classic_matrix, "1,0\n0,2\n"}); }},
           {"graphs", read_any_graph, [=] { return with_market(graphs); }},

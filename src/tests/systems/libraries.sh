@@ -53,7 +53,7 @@ unpack_source() {
   mkdir -p "$downloads/$1"
   pushd "$downloads/$1" >/dev/null || return
   private_apt source source --download-only "$1"
-  tar --extract --file ./*.orig.tar.?z --strip-components 1 --wildcards "${@:2}"
+  tar --extract --file ./*.orig.tar.*[z2] --strip-components 1 --wildcards "${@:2}"
   popd >/dev/null || return
 }
 
@@ -65,11 +65,13 @@ gather_for_arm64() {
   unpack arm64 "${library_packages[@]}" ocl-icd-opencl-dev ocl-icd-libopencl1
   [[ $1 == library ]] && return
   unpack arm64 "${client_packages[@]}" libfftw3-dev zlib1g-dev libopenblas-pthread-dev libopenblas0-pthread \
-    libgfortran5 liblapacke-dev liblapacke libtmglib3
+    libgfortran5 liblapacke-dev liblapacke libtmglib3 libutf8proc-dev libpng-dev libtiff-dev libtiff6 libwebp7 libzstd1 \
+    liblzma5 liblerc4 libjbig0 libjpeg62-turbo libdeflate0 zlib1g
   # What the packages' scripts would have done.
   local lib=$sysroot/usr/lib/aarch64-linux-gnu
   ln -sf "$lib"/openblas-pthread/*.so* "$lib"
   ln -sf libz.a "$lib/libz.so"
+  cp -P "$sysroot"/lib/aarch64-linux-gnu/*.so.* "$lib"
 }
 
 # Windows has OpenCL.dll from the driver, and Wine has its own. To link, one needs only the names in it.
@@ -93,17 +95,48 @@ build_program_options() {
   x86_64-w64-mingw32-ar rcs "$library" "$folder/all.o"
 }
 
+# cmake_for_windows PACKAGE FOLDER [CMAKE FLAG...] builds an unpacked source in that folder of it, and installs it.
+cmake_for_windows() {
+  cmake -S "$downloads/$1" -B "$downloads/$1/$2" -G Ninja --log-level WARNING --no-warn-unused-cli -Wno-dev \
+    --toolchain "$root/cmake/toolchains/windows.cmake" --install-prefix "$sysroot/usr" -DCMAKE_BUILD_TYPE=None \
+    -DCMAKE_FIND_ROOT_PATH="$sysroot" -DCMAKE_INSTALL_MESSAGE=NEVER -DBUILD_SHARED_LIBS=OFF "${@:3}"
+  cmake --build "$downloads/$1/$2" --parallel "$cores" --target install -- --quiet
+}
+
 # It only judges results here, so it is not optimised.
 build_fftw() {
   unpack_source fftw3
   local precision
   for precision in DOUBLE FLOAT LONG_DOUBLE; do
-    cmake -S "$downloads/fftw3" -B "$downloads/fftw3/$precision" -G Ninja --log-level WARNING --no-warn-unused-cli \
-      -Wno-dev --toolchain "$root/cmake/toolchains/windows.cmake" --install-prefix "$sysroot/usr" \
-      -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS="-w -DWITH_OUR_MALLOC" -DCMAKE_INSTALL_MESSAGE=NEVER \
-      -DBUILD_SHARED_LIBS=OFF -DBUILD_TESTS=OFF -DDISABLE_FORTRAN=ON -DENABLE_THREADS=ON -DENABLE_$precision=ON
-    cmake --build "$downloads/fftw3/$precision" --parallel "$cores" --target install -- --quiet
+    cmake_for_windows fftw3 $precision -DCMAKE_C_FLAGS="-w -DWITH_OUR_MALLOC" -DBUILD_TESTS=OFF -DDISABLE_FORTRAN=ON \
+      -DENABLE_THREADS=ON -DENABLE_$precision=ON
   done
+}
+
+# With zlib as libtiff's only other library, so without JPEG, LZMA, WebP and Zstandard.
+build_image_libraries() {
+  unpack_source libpng1.6
+  cmake_for_windows libpng1.6 windows -DCMAKE_C_FLAGS="-w -O1" -DPNG_SHARED=OFF -DPNG_TESTS=OFF -DPNG_EXECUTABLES=OFF
+  unpack_source tiff
+  cmake_for_windows tiff windows -DCMAKE_C_FLAGS="-w -O1" -Dtiff-{tools,tests,contrib,docs}=OFF -Dtiff-install=ON -Dcxx=OFF
+}
+
+# one_file_library NAME SOURCE
+one_file_library() {
+  x86_64-w64-mingw32-gcc-posix -w -O1 -DUTF8PROC_STATIC -c "$2" -o "$2.o"
+  x86_64-w64-mingw32-ar rcs "$sysroot/usr/lib/lib$1.a" "$2.o"
+}
+
+# Debian has win-iconv only inside GLib's source, and without its header.
+build_text_libraries() {
+  unpack_source utf8proc
+  one_file_library utf8proc "$downloads/utf8proc/utf8proc.c"
+  cp "$downloads/utf8proc/utf8proc.h" "$sysroot/usr/include"
+  unpack_source glib2.0 '*/glib/win_iconv.c'
+  one_file_library iconv "$downloads/glib2.0/glib/win_iconv.c"
+  printf '%s\n' '#include <cstddef>' 'extern "C" {' 'typedef void* iconv_t;' 'int iconv_close(iconv_t);' \
+    'iconv_t iconv_open(const char*, const char*);' 'size_t iconv(iconv_t, char**, size_t*, char**, size_t*);' '}' \
+    >"$sysroot/usr/include/iconv.h"
 }
 
 # conda-forge's DLL, which holds LAPACKE too, with Debian's headers.
@@ -124,10 +157,12 @@ gather_for_windows() {
   once OpenCL make_opencl_imports
   [[ $1 == library ]] && return
   unpack "$architecture" "${client_packages[@]}" libopenblas-pthread-dev liblapacke-dev
-  install_packages libz-mingw-w64-dev xz-utils
+  install_packages libz-mingw-w64-dev xz-utils bzip2
   ln -sf /usr/x86_64-w64-mingw32/lib/libz.a "$sysroot/usr/lib"
   once program_options build_program_options
   once fftw build_fftw
+  once text build_text_libraries
+  once images build_image_libraries
   if command -v micromamba >/dev/null; then
     once openblas fetch_openblas
   else

@@ -41,5 +41,7 @@ fi
 for command in gemm transpose stencil lud inverse spmv bfs swat; do
   run clFFT-dwarfs $command --size 16 --verify
 done
+printf '1;\u22122,5\r\n' | iconv -t UTF-16 | gzip | run clFFT-dwarfs transpose - -o column.txt
+[[ $(<column.txt) == $'1\n-2.5' ]] || fail "A packed UTF-16 table was misread from standard input"
 run clFFT-dwarfs cfd --size 4 --iterations 10 --verify
 run clFFT-dwarfs nqueens 8 --verify

@@ -102,6 +102,7 @@ const Registered<Command> gemm_command({
           const std::vector<Matrix> inputs = inputs_or_noise(job, {"A", "B"});
           in_precision(job, inputs, [&]<class Real>(Real) { multiply<Real>(job, inputs[0], inputs[1]); });
         },
+    .reads_tables = true,
     .place = 10,
 });
 

@@ -139,6 +139,7 @@ const Registered<Command> inverse_command({
           Resumable::add_options(add);
         },
     .run = run_inverse,
+    .reads_tables = true,
     .place = 50,
 });
 

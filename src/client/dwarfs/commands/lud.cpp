@@ -173,6 +173,7 @@ const Registered<Command> lud_command({
           add("pivots", text_value("FILE"), "write the row that each step exchanged with");
         },
     .run = run_lud,
+    .reads_tables = true,
     .place = 40,
 });
 

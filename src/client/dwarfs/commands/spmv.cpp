@@ -1,5 +1,6 @@
 #include "dwarfs/numbers.hpp"
 #include "dwarfs/sparse_inputs.hpp"
+#include "dwarfs/table_flags.hpp"
 #include "plans/sparse_plans.hpp"
 #include "problems/noise.hpp"
 #include "references/sparse_checks.hpp"
@@ -34,7 +35,10 @@ Inputs inputs_of(Job& job) {
     inputs.vectors.push_back({NpyArray::of({length}, noise<float>(0, length)), "the generated X"});
   } else {
     const auto choice = job.has("matrix") ? std::optional(count_of(job.flags(), "matrix")) : std::nullopt;
-    inputs = {read_with_notes(job, [&] { return read_sparse_matrix(paths[0], choice); }), paths[0], {}};
+    inputs = {read_with_notes(
+                  job, [&] { return read_sparse_matrix(paths[0], choice, table_options(job.flags(), paths[0])); }),
+              paths[0],
+              {}};
     inputs.vectors.push_back(read_vector(job, paths[1], inputs.a.content.columns, "columns in " + inputs.name));
   }
   if (job.has("add")) {
@@ -102,6 +106,8 @@ void run_spmv(Job& job) {
   if (needs_double(job, inputs.vectors) || (inputs.a.wants_double && !job.has("single"))) {
     return multiply<double>(job, inputs);
   }
+  warn_of_underflow(job, {NpyArray::of({inputs.a.content.entries()}, inputs.a.content.values), inputs.name});
+  for (const Matrix& vector : inputs.vectors) warn_of_underflow(job, vector);
   return multiply<float>(job, inputs);
 }
 
@@ -120,6 +126,7 @@ const Registered<Command> spmv_command({
     .file = "an input: Matrix Market, the classic CSR format, .npy or rows of numbers",
     .output = "write the product: .npy, .mtx, .csv, .tsv or .txt",
     .size = "generate the Laplacian of an N x N grid in place of the files",
+    .reads_tables = true,
     .place = 70,
 });
 

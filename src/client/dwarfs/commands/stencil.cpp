@@ -86,7 +86,10 @@ void run_stencil(Job& job) {
     stencil.radiusX = weights.columns() / 2;
   }
   // The image alone decides the precision, as it does for SciPy.
-  in_precision(job, std::span(inputs).first(1), [&]<class Real>(Real) { filter<Real>(job, stencil, inputs); });
+  in_precision(job, std::span(inputs).first(1), [&]<class Real>(Real) {
+    if (std::is_same_v<Real, float> && inputs.size() > 1) warn_of_underflow(job, inputs[1]);
+    filter<Real>(job, stencil, inputs);
+  });
 }
 
 const Registered<Command> stencil_command({
@@ -102,6 +105,7 @@ const Registered<Command> stencil_command({
           add("steps", count_value(1), "apply the stencil this many times");
         },
     .run = run_stencil,
+    .reads_tables = true,
     .place = 30,
 });
 

@@ -21,7 +21,7 @@ void transpose_on_host(const Matrix& matrix, std::vector<std::byte>& result) {
 void run_transpose(Job& job) {
   Matrix matrix = std::move(inputs_or_noise(job, {"A"})[0]);
   if (job.has("single") || job.has("double")) {
-    in_precision(job, {},
+    in_precision(job, std::span(&matrix, 1),
                  [&]<class Real>(Real) { matrix.array = NpyArray::of(matrix.array.shape, values_of<Real>(matrix)); });
   }
   const std::vector<std::byte>& input = matrix.array.data;
@@ -60,6 +60,7 @@ const Registered<Command> transpose_command({
     .summary = "Transposes a matrix or an image, and keeps its type",
     .add_options = [](po::options_description_easy_init& /*add*/) {},
     .run = run_transpose,
+    .reads_tables = true,
     .place = 20,
 });
 

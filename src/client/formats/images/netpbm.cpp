@@ -1,9 +1,8 @@
-#include "formats/pgm.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
 
+#include "formats/images/images.hpp"
 #include "formats/text.hpp"
 #include "system/files.hpp"
 
@@ -87,11 +86,14 @@ bool is_netpbm(std::string_view bytes) {
   return kind.size() == 2 && kind[0] == 'P' && kind[1] >= '1' && kind[1] <= '6' && to_count(words.next());
 }
 
-Matrix read_pgm(std::string_view bytes, const std::string& path) {
+Matrix read_netpbm(std::string_view bytes, const std::string& path) {
   PgmWords words(bytes, path);
   const Lines& place = words.place();
   const std::string_view kind = words.next();
-  if (kind != "P2" && kind != "P5") place.fail("a grey image (PGM) starts with P2 or P5, not {}", excerpt(kind));
+  if (kind == "P1" || kind == "P4") place.fail("this is a PBM image; save it as PGM, PNG or TIFF");
+  const std::size_t channels = kind == "P3" || kind == "P6" ? 3 : 1;
+  if (kind != "P2" && kind != "P5" && channels == 1)
+    place.fail("a grey image (PGM) starts with P2 or P5, not {}", excerpt(kind));
   const std::size_t columns = words.count("the width");
   const std::size_t rows = words.count("the height");
   place.require_dense_size(rows, columns);
@@ -99,13 +101,15 @@ Matrix read_pgm(std::string_view bytes, const std::string& path) {
   if (white < 1 || white > word_white) place.fail("the maxval is {}, outside 1 to {}", white, word_white);
 
   const std::string_view rest(words.end_of_last(), bytes.data() + bytes.size());
-  const std::size_t count = rows * columns;
+  const std::size_t count = channels * rows * columns;
   if (count >= rest.size()) place.fail("it announces {} pixels, and only {} bytes follow", count, rest.size());
-  const Pixels pixels = kind == "P2" ? text_pixels(words, count, white) : binary_pixels(rest, count, white, place);
-  return {.array = white > byte_white
-                       ? NpyArray::of({rows, columns}, pixels)
-                       : NpyArray::of({rows, columns}, std::vector<std::uint8_t>(pixels.begin(), pixels.end())),
-          .white = static_cast<unsigned>(white)};
+  const Pixels pixels = kind <= "P3" ? text_pixels(words, count, white) : binary_pixels(rest, count, white, place);
+  const std::vector<std::size_t> shape{rows, columns, channels};
+  return image_of(
+      planes_of(white > byte_white ? NpyArray::of(shape, pixels)
+                                   : NpyArray::of(shape, std::vector<std::uint8_t>(pixels.begin(), pixels.end())),
+                channels),
+      static_cast<unsigned>(white), false, path);
 }
 
 std::string write_pgm(const std::string& path, const Matrix& image) {

@@ -1,0 +1,167 @@
+#include "formats/headings.hpp"
+
+#include <algorithm>
+#include <set>
+#include <span>
+
+#include "formats/cells.hpp"
+
+namespace clfft::client {
+namespace {
+
+using Cells = std::vector<std::string_view>;
+
+bool is_quoted(std::string_view cell) { return trim(cell).starts_with('"'); }
+
+// pandas and R leave the heading of their row labels empty, and call it so when they have read it back.
+bool is_unnamed(std::string_view cell) {
+  cell = unquoted(cell);
+  return cell.empty() || cell == "Unnamed: 0" || cell == "...1";
+}
+
+bool is_name(std::string_view cell) {
+  cell = unquoted(cell);
+  return cell.find_first_not_of("0123456789+-.,eE ") != std::string_view::npos && !cell.starts_with('#') &&
+         !to_number(cell);
+}
+
+// As R writes the number of a row.
+bool is_quoted_count(std::string_view cell) { return is_quoted(cell) && to_count(unquoted(cell)); }
+
+template <class Test>
+bool all_first_cells(Lines rows, char separator, Test test) {
+  while (rows.next_content()) {
+    if (!test(split_cells(rows.text(), separator).front())) return false;
+  }
+  return true;
+}
+
+// pandas' heading for a frame without names, such as ",0,1,2", above the row with the label 0 or a name.
+bool is_numbered_heading(Lines line) {
+  const std::string_view heading = line.text();
+  if (!line.next_content()) return false;
+  return std::ranges::any_of(std::string_view(";\t,"), [&](char separator) {
+    const Cells cells = split_cells(heading, separator), below = split_cells(line.text(), separator);
+    if (cells.size() < 2 || cells.size() != below.size() || !is_unnamed(cells[0])) return false;
+    for (std::size_t i = 1; i < cells.size(); ++i)
+      if (to_count(unquoted(cells[i])) != i - 1) return false;
+    return unquoted(below[0]) == "0" || is_name(below[0]);
+  });
+}
+
+}  // namespace
+
+TableFrame::TableFrame(Lines lines, const TableOptions& given) : options(given), rows(lines) {
+  if (given.separator) rows.set_separator(*given.separator);
+  pass_headings();
+  if (!first) return;
+  separator = options.separator ? *options.separator : find_separator();
+  if (options.skip_columns) {
+    labels = *options.skip_columns;
+  } else if (heading) {
+    find_labels();
+  }
+}
+
+void TableFrame::pass_headings() {
+  for (Lines line = rows; line.next_content(); heading = rows = line) {
+    if (line.number() <= options.skip_rows) continue;
+    if (!is_heading(line.text()) && (options.skip_rows == 0U || !is_numbered_heading(line))) {
+      first = line;
+      return;
+    }
+    constexpr std::size_t most_headings = 16;
+    if (notes.size() == most_headings)
+      line.fail("no row of numbers within {} headings; --skip-rows passes over more", most_headings);
+    notes.push_back(line.remark("{} is taken for a heading", excerpt(line.text())));
+  }
+}
+
+// A label may hold spaces, and a number commas.
+char TableFrame::find_separator() const {
+  constexpr std::string_view candidates = ";\t,";
+  for (const char candidate : candidates) {
+    const std::size_t width = split_cells(first->text(), candidate).size();
+    if (heading && width > 1 && split_cells(heading->text(), candidate).size() == width) return candidate;
+  }
+  const auto is_split_wrongly = [](std::string_view cell) { return split_cells(cell, ' ').size() > 1; };
+  for (const char candidate : candidates) {
+    const Cells cells = split_cells(first->text(), candidate);
+    const std::size_t passed = std::max<std::size_t>(options.skip_columns.value_or(1), 1);
+    if (cells.size() <= passed || (candidate == '\t' && cells[0].ends_with(','))) continue;
+    if (candidate != ',' || std::ranges::none_of(std::span(cells).subspan(passed), is_split_wrongly)) return candidate;
+  }
+  return ' ';
+}
+
+void TableFrame::find_labels() {
+  const Cells names = split_cells(heading->text(), separator), cells = split_cells(first->text(), separator);
+  const auto unnamed = static_cast<std::size_t>(std::ranges::find_if_not(names, is_unnamed) - names.begin());
+  const auto is_empty = [](std::string_view cell) { return unquoted(cell).empty(); };
+  const auto margin = static_cast<std::size_t>(std::ranges::find_if_not(cells, is_empty) - cells.begin());
+  if (unnamed > margin && names.size() <= cells.size()) {
+    const bool names_the_rest = std::ranges::none_of(std::span(names).subspan(unnamed), is_empty);
+    if (unnamed > margin + 1 || names.size() < cells.size() || !names_the_rest) {
+      heading->fail(
+          "the heading is ambiguous: the columns that it leaves unnamed may hold row labels; --skip-columns {} passes "
+          "over them, and --skip-columns 0 keeps them",
+          unnamed);
+    }
+    labels = unnamed;
+  } else if (names.size() + 1 == cells.size()) {  // R's write.table
+    const bool only_names_are_quoted = !std::ranges::all_of(cells, is_quoted);
+    const auto is_label = [&](std::string_view cell) {
+      return is_name(cell) || (only_names_are_quoted && is_quoted_count(cell));
+    };
+    if (all_first_cells(rows, separator, is_label)) labels = 1;
+  }
+  if (labels == 0) return;
+  notes.push_back(
+      heading->remark("column {} has no heading, so it is taken for row labels; --skip-columns 0 keeps it", labels));
+}
+
+void TableFrame::doubt_first_column() {
+  const Cells cells = split_cells(first->text(), separator);
+  const std::size_t named = heading ? split_cells(heading->text(), separator).size() : 0;
+  if (options.skip_columns || labels > 0 || cells.size() < 2 || named >= cells.size()) return;
+
+  // R numbers the rows from 1, and pandas from 0. A selection of rows keeps their numbers.
+  std::set<std::size_t> seen;
+  bool counts = true;
+  const auto is_new_count = [&](std::string_view cell) {
+    const std::optional<std::size_t> count = to_count(unquoted(cell));
+    counts = counts && count && (seen.empty() ? *count <= 1 : *count == *seen.rbegin() + 1);
+    return count && seen.insert(*count).second;
+  };
+  const bool is_short = heading && named + 1 == cells.size();
+  const bool is_distinct = is_short && all_first_cells(rows, separator, is_new_count);
+  const bool is_quoted_alone =
+      std::ranges::count_if(cells, is_quoted) == 1 && all_first_cells(rows, separator, is_quoted_count);
+  constexpr std::string_view advice = "--skip-columns 1 passes over it, and --skip-columns 0 keeps it";
+  if (is_quoted_alone || (is_distinct && counts && seen.size() > 1)) {
+    first->fail("the first column is ambiguous: it may hold row names, since {}; {}",
+                is_quoted_alone ? "it alone is quoted" : "it counts the rows and the heading is one cell short",
+                advice);
+  }
+  if (is_distinct)
+    notes.push_back(
+        heading->remark("the heading is one cell short, so the first column may hold row names; {}", advice));
+}
+
+std::string_view TableFrame::values_in(std::string_view row) const {
+  if (labels == 0) return row;
+  const Cells cells = split_cells(row, separator);
+  return row.substr(labels < cells.size() ? static_cast<std::size_t>(cells[labels].data() - row.data()) : row.size());
+}
+
+std::vector<std::string_view> TableFrame::names() const {
+  if (!heading) return {};
+  Cells cells = split_cells(heading->text(), separator);
+  const bool is_short = labels > 0 && cells.size() + 1 == split_cells(first->text(), separator).size();
+  cells.erase(cells.begin(),
+              cells.begin() + static_cast<std::ptrdiff_t>(std::min(cells.size(), labels - (is_short ? 1 : 0))));
+  std::ranges::transform(cells, cells.begin(), unquoted);
+  return cells;
+}
+
+}  // namespace clfft::client

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "formats/matrix.hpp"
+
+// Pixels keep their values and their type, with no scaling or gamma. An image has the axes pages, channels, rows and
+// columns, less either of the first two that has length 1. A palette is looked up, and alpha is left out with a note.
+namespace clfft::client {
+
+// PGM and PPM, in text or binary, of 8 or 16 bits. PBM is recognised too, and refused by name.
+[[nodiscard]] bool is_netpbm(std::string_view bytes);
+[[nodiscard]] Matrix read_netpbm(std::string_view bytes, const std::string& path);
+
+[[nodiscard]] bool is_png(std::string_view bytes);
+[[nodiscard]] Matrix read_png(std::string_view bytes, const std::string& path);
+
+[[nodiscard]] bool is_tiff(std::string_view bytes);
+[[nodiscard]] Matrix read_tiff(std::string_view bytes, const std::string& path);
+
+// Writes P5, rounded and clipped to 0..white; with no white given, to 255 if that holds it all and else to 65535.
+// Returns a warning if any pixel was clipped.
+std::string write_pgm(const std::string& path, const Matrix& image);
+
+// What the readers share.
+
+// Throws if so many samples are past a limit.
+void admit_pixels(std::size_t rows, std::size_t columns, std::size_t planes, std::size_t sample_bytes);
+// From rows x columns x samples to 1 x channels x rows x columns, with the first `channels` samples of each pixel.
+[[nodiscard]] NpyArray planes_of(const NpyArray& pixels, std::size_t channels);
+// Of an array with all four axes.
+[[nodiscard]] Matrix image_of(NpyArray planes, unsigned white, bool had_alpha, const std::string& path);
+
+}  // namespace clfft::client
