@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <iterator>
 #include <limits>
 #include <numbers>
 #include <utility>
@@ -85,7 +84,7 @@ Sequences on_strands(const Sequences& sequences, std::span<const Strand> strands
       if (strand == Strand::plus)
         all.residues.insert(all.residues.end(), given.begin(), given.end());
       else
-        std::transform(given.rbegin(), given.rend(), std::back_inserter(all.residues), complement);
+        for (std::size_t at = given.size(); at-- > 0;) all.residues.push_back(complement(given[at]));
       all.names.push_back(sequences.names[i]);
       all.offsets.push_back(all.residues.size());
     }

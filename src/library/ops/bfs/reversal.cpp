@@ -89,7 +89,8 @@ Pattern reversed(const Pattern& graph) {
 
   Pattern result{std::vector<std::uint64_t>(graph.offsets.size()), std::vector<std::uint32_t>(graph.indices.size())};
   // NOLINTNEXTLINE(modernize-avoid-c-arrays): left unwritten, so that the threads share the cost of its pages
-  const std::unique_ptr<Low[]> targets(new Low[graph.indices.size()]);
+  const std::unique_ptr<Low[]> storage(new Low[graph.indices.size()]);
+  Low* const targets = storage.get();
   share_out(threads, threads, [&](Count share) {
     for (const std::uint32_t source : shares[share]) {
       for (const std::uint32_t target : graph.row(source)) {
@@ -101,7 +102,7 @@ Pattern reversed(const Pattern& graph) {
   });
   share_out(buckets, threads, [&](Count bucket) {
     const Count first = starts[bucket], vertex = bucket * width;
-    sort_bucket(std::span(result.indices).subspan(first, starts[bucket + 1] - first), targets.get() + first, first,
+    sort_bucket(std::span(result.indices).subspan(first, starts[bucket + 1] - first), targets + first, first,
                 std::span(result.offsets).subspan(vertex, std::min(width, graph.rows() - vertex)));
   });
   result.offsets.back() = graph.offsets.back();
