@@ -9,10 +9,8 @@
 namespace clfft::client {
 namespace {
 
-constexpr std::string_view decimal_digits = "0123456789";
-
 bool is_digits(std::string_view word) {
-  return !word.empty() && word.find_first_not_of(decimal_digits) == std::string_view::npos;
+  return !word.empty() && word.find_first_not_of("0123456789") == std::string_view::npos;
 }
 
 std::string_view without_sign(std::string_view word) { return word.substr(word.find_first_of("+-") == 0 ? 1 : 0); }
