@@ -1,9 +1,9 @@
 // What the clusterings of all devices share. A pass packs the centres, assigns the points, adds up each cluster, moves
 // the centres and reports. No real number is added atomically, so every run gives the same bits.
 //
-// Features go in fours, or *quads*, with zeros after the last. A cluster's total comes in several *rows* of scratch. A
-// row has QUADS quads for the sum of some points' differences from their centre, and one that starts with their number.
-// The differences are small beside the points, and so are the rounding errors of their sum.
+// Features go in fours, or *quads*, with zeros after the last; q counts them. A cluster's total comes in several *rows*
+// of scratch. A row has QUADS quads for the sum of some points' differences from their centre, and one for their
+// number. The differences are small beside the points, and so are the rounding errors of their sum.
 
 #define INLINE static inline __attribute__((always_inline))
 #define KERNEL __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void
@@ -20,23 +20,23 @@ INLINE bool clfft_is_aligned(__global const real* points) {
   return !CLFFT_PRE && LEADING % 4 == 0 && (size_t)points % sizeof(real4) == 0;
 }
 
-INLINE real4 clfft_point_quad(__global const real* points, long point, int quad, bool aligned CLFFT_USERDATA) {
-  const long at = point * LEADING + 4 * quad;
-  const bool whole = FEATURES % 8 == 0 || quad < FEATURES / 4;
+INLINE real4 clfft_point_quad(__global const real* points, long point, int q, bool aligned CLFFT_USERDATA) {
+  const long at = point * LEADING + 4 * q;
+  const bool whole = FEATURES % 8 == 0 || q < FEATURES / 4;
   if (aligned && whole) return *(__global const real4*)(points + at);
   real four[4];
 #pragma unroll
-  for (int i = 0; i < 4; ++i) four[i] = whole || 4 * quad + i < FEATURES ? CLFFT_LOAD(points, at + i) : 0;
+  for (int i = 0; i < 4; ++i) four[i] = whole || 4 * q + i < FEATURES ? CLFFT_LOAD(points, at + i) : 0;
   return (real4)(four[0], four[1], four[2], four[3]);
 }
 
-INLINE real4 clfft_centre_quad(__global const real* centres, long centre, int quad) {
-  __global const real* const p = centres + centre * FEATURES + 4 * quad;
-  if (FEATURES % 4 == 0 || quad < FEATURES / 4) return vload4(0, p);
+INLINE real4 clfft_centre_quad(__global const real* centres, long centre, int q) {
+  __global const real* const p = centres + centre * FEATURES + 4 * q;
+  if (FEATURES % 4 == 0 || q < FEATURES / 4) return vload4(0, p);
   return (real4)(p[0], FEATURES % 4 > 1 ? p[1] : 0, FEATURES % 4 > 2 ? p[2] : 0, 0);
 }
 
-INLINE real clfft_quad_sum(real4 quad) { return (quad.x + quad.y) + (quad.z + quad.w); }
+INLINE real clfft_quad_sum(real4 v) { return (v.x + v.y) + (v.z + v.w); }
 
 // Over the work-items whose ids are equal modulo `apart`. The first of each has the result.
 INLINE real4 clfft_group_sum(real4 own, uint apart, __local real4* shared) {
@@ -110,7 +110,7 @@ KERNEL clfft_pack(PASS) {
 KERNEL clfft_move(PASS) {
   __local real4 shared[THREADS];
   const int id = get_local_id(0), slabs = (QUADS + SLAB - 1) / SLAB, cluster = get_group_id(0) / slabs;
-  const int quad = get_group_id(0) % slabs * SLAB + id % SLAB;
+  const int q = get_group_id(0) % slabs * SLAB + id % SLAB;
 #if SUMS
   const long first = cluster, stride = CLUSTERS, rows = GROUPS;
 #else
@@ -123,13 +123,13 @@ KERNEL clfft_move(PASS) {
   real members = 0;
 #pragma unroll 8
   for (long i = id / SLAB; i < (converged ? 0 : rows); i += THREADS / SLAB) {
-    sum += ROW(first + i * stride)[min(quad, QUADS - 1)];
+    sum += ROW(first + i * stride)[min(q, QUADS - 1)];
     members += ROW(first + i * stride)[QUADS].x;
   }
   sum = clfft_group_sum(sum, SLAB, shared);
   members = clfft_group_sum((real4)members, SLAB, shared).x;
   if (id >= SLAB || members == 0) return;
-  for (int f = 4 * quad; f < min(4 * quad + 4, FEATURES); ++f, sum = sum.yzwx)
+  for (int f = 4 * q; f < min(4 * q + 4, FEATURES); ++f, sum = sum.yzwx)
     AT(real, centres)[(long)cluster * FEATURES + f] += sum.x / members;
 }
 

@@ -40,13 +40,13 @@ INLINE void clfft_find_nearest(int* nearest, __local const real4* own_points, CE
 #pragma unroll
     for (int i = 0; i < BLOCK * OWN; ++i) squares[i / OWN][i % OWN] = 0;
 #pragma unroll 1
-    for (int quad = 0; quad < QUADS; ++quad) {
+    for (int q = 0; q < QUADS; ++q) {
       real4 x[OWN];
 #pragma unroll
-      for (int i = 0; i < OWN; ++i) x[i] = own_points[quad * PITCH + i * THREADS];
+      for (int i = 0; i < OWN; ++i) x[i] = own_points[q * PITCH + i * THREADS];
 #pragma unroll
       for (int c = 0; c < BLOCK; ++c) {
-        const real4 centre = centres[c * QUADS + quad];
+        const real4 centre = centres[c * QUADS + q];
 #pragma unroll
         for (int i = 0; i < OWN; ++i) {
           const real4 d = x[i] - centre;
@@ -121,9 +121,9 @@ KERNEL clfft_assign(PASS CLFFT_USERDATA) {
   clfft_report_changes(SCRATCH(int, CHANGES), changes, &group_changes);
 #if SUMS
   for (uint i = id; i < CLUSTERS * (QUADS + 1); i += THREADS) {
-    const uint cluster = i / (QUADS + 1), quad = i % (QUADS + 1);
-    real4 sum = quad == QUADS ? members[cluster] : 0;
-    for (uint team = 0; quad < QUADS && team < TEAMS; ++team) sum += sums[cluster][team * QUADS + quad];
+    const uint cluster = i / (QUADS + 1), q = i % (QUADS + 1);
+    real4 sum = q == QUADS ? members[cluster] : 0;
+    for (uint team = 0; q < QUADS && team < TEAMS; ++team) sum += sums[cluster][team * QUADS + q];
     ROW((long)group * CLUSTERS)[i] = sum;
   }
   clfft_report_squares(SCRATCH(real, SQUARES), squares, tile);

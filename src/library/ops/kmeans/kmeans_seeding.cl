@@ -14,9 +14,9 @@ INLINE real clfft_distance(__global const real* points, long point, __global con
                            long centre CLFFT_USERDATA) {
   real4 squares = 0;
 #pragma unroll 4
-  for (int quad = 0; quad < QUADS; ++quad) {
-    const real4 difference = clfft_point_quad(points, point, quad, clfft_is_aligned(points) CLFFT_PASS_USERDATA) -
-                             clfft_centre_quad(centres, centre, quad);
+  for (int q = 0; q < QUADS; ++q) {
+    const real4 difference = clfft_point_quad(points, point, q, clfft_is_aligned(points) CLFFT_PASS_USERDATA) -
+                             clfft_centre_quad(centres, centre, q);
     squares = FMA(difference, difference, squares);
   }
   return clfft_quad_sum(squares);
@@ -61,10 +61,10 @@ KERNEL clfft_weigh(STATE, long drawn, long resumes, long seed CLFFT_USERDATA) {
         AT(int, labels)[point] = drawn - 1;
       SCRATCH(real, WEIGHTS)[point] = weight;
     }
-    // The time is at least `uniform`, which rules most points out without a logarithm.
-    const real uniform = (real)(long)((clfft_random(own_seed, point) >> 11) + 1) * (real)0x1p-53f;
-    if (2 * weight <= fastest * uniform) continue;
-    const real speed = weight / -log1p(-uniform);
+    // The time is at least `fraction`, which rules most points out without a logarithm.
+    const real fraction = (real)(long)((clfft_random(own_seed, point) >> 11) + 1) * (real)0x1p-53f;
+    if (2 * weight <= fastest * fraction) continue;
+    const real speed = weight / -log1p(-fraction);
     if (speed > fastest) fastest = speed, winner = point;
   }
   clfft_race(fastest, winner, speeds, winners);

@@ -58,10 +58,10 @@ KERNEL clfft_assign(PASS CLFFT_USERDATA) {
       if (!SUMS) continue;
       __global real4* const row = rows + label * (QUADS + 1L);
       real4 own = 0;
-      for (int quad = 0; quad < QUADS; ++quad) {
-        const real4 difference = clfft_point_quad(points, first + i, quad, false CLFFT_PASS_USERDATA) -
-                                 clfft_centre_quad(AT(const real, centres), label, quad);
-        row[quad] += difference;
+      for (int q = 0; q < QUADS; ++q) {
+        const real4 difference = clfft_point_quad(points, first + i, q, false CLFFT_PASS_USERDATA) -
+                                 clfft_centre_quad(AT(const real, centres), label, q);
+        row[q] += difference;
         own = FMA(difference, difference, own);
       }
       row[QUADS] += 1;

@@ -66,9 +66,9 @@ KERNEL clfft_place(PASS) {
   }
 }
 
-INLINE void clfft_write_row(__global real4* row, int quad, real4 sum, int members) {
-  row[quad] = sum;
-  if (quad == 0) row[QUADS] = members;
+INLINE void clfft_write_row(__global real4* row, int q, real4 sum, int members) {
+  row[q] = sum;
+  if (q == 0) row[QUADS] = members;
 }
 
 // A work-item takes one quad of a run. Runs and labels both rise along the order, so their sum numbers the rows.
@@ -76,7 +76,7 @@ KERNEL clfft_add_runs(PASS CLFFT_USERDATA) {
   __local real4 shared[THREADS];
   __global const real* const points = AT(const real, points);
   const long run = get_global_id(0) / QUADS, end = CONVERGED ? 0 : min((run + 1) * RUN, (long)POINTS);
-  const int quad = get_global_id(0) % QUADS;
+  const int q = get_global_id(0) % QUADS;
   int cluster = -1, members = 0;
   real4 centre = 0, sum = 0, squares = 0;
   for (long first = run * RUN; first < end; first += AT_ONCE) {
@@ -87,21 +87,21 @@ KERNEL clfft_add_runs(PASS CLFFT_USERDATA) {
 #pragma unroll
     for (int i = 0; i < AT_ONCE; ++i) {
       labels[i] = AT(const int, labels)[order[i]];
-      x[i] = clfft_point_quad(points, order[i], quad, clfft_is_aligned(points) CLFFT_PASS_USERDATA);
+      x[i] = clfft_point_quad(points, order[i], q, clfft_is_aligned(points) CLFFT_PASS_USERDATA);
     }
 #pragma unroll
     for (int i = 0; i < AT_ONCE; ++i) {
       if (first + i >= end) continue;
       if (labels[i] != cluster) {
-        if (members > 0) clfft_write_row(ROW(run + cluster), quad, sum, members);
+        if (members > 0) clfft_write_row(ROW(run + cluster), q, sum, members);
         cluster = labels[i], members = 0, sum = 0;
-        centre = clfft_centre_quad(AT(const real, centres), cluster, quad);
+        centre = clfft_centre_quad(AT(const real, centres), cluster, q);
       }
       const real4 difference = x[i] - centre;
       sum += difference, ++members;
       squares = FMA(difference, difference, squares);
     }
   }
-  if (members > 0) clfft_write_row(ROW(run + cluster), quad, sum, members);
+  if (members > 0) clfft_write_row(ROW(run + cluster), q, sum, members);
   clfft_report_squares(SCRATCH(real, SQUARES), squares, shared);
 }

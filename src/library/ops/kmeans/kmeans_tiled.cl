@@ -18,12 +18,12 @@ INLINE uint clfft_centre_in_block(int j) { return ID % ACROSS * 4 + j / 4 * (ACR
 INLINE real clfft_lane(real4 four, int i) { return i == 0 ? four.x : i == 1 ? four.y : i == 2 ? four.z : four.w; }
 
 // Past the end, the last point repeats.
-INLINE void clfft_fetch(real4* x, real4* c, __global const real* points, int quad, bool aligned,
+INLINE void clfft_fetch(real4* x, real4* c, __global const real* points, int q, bool aligned,
                         __global const real4* packed CLFFT_USERDATA) {
 #pragma unroll
   for (int i = 0; i < POINT_PIECES; ++i) {
     const uint point = min((uint)get_group_id(0) * TILE + (ID + i * THREADS) / 2, POINTS - 1U);
-    x[i] = clfft_point_quad(points, point, quad, aligned CLFFT_PASS_USERDATA);
+    x[i] = clfft_point_quad(points, point, q, aligned CLFFT_PASS_USERDATA);
   }
 #pragma unroll
   for (int i = 0; i < CENTRE_PIECES; ++i) c[i] = packed[(ID + i * THREADS) % (2 * PACKED)];
@@ -77,10 +77,10 @@ KERNEL clfft_assign(PASS CLFFT_USERDATA) {
 #pragma unroll 1
     for (int end = 2; end <= DEPTH / 4; end += 2) {
       // After a block's last stage comes the next block's first. Whatever follows the last block is never used.
-      const int quad = (end == DEPTH / 4 ? 0 : end) + ID % 2;
+      const int q = (end == DEPTH / 4 ? 0 : end) + ID % 2;
       packed += 2 * PACKED;
-      clfft_fetch(next_x, next_c, points, quad, aligned, packed CLFFT_PASS_USERDATA);
-      const real4 origin = SCRATCH(real4, ORIGIN)[quad];
+      clfft_fetch(next_x, next_c, points, q, aligned, packed CLFFT_PASS_USERDATA);
+      const real4 origin = SCRATCH(real4, ORIGIN)[q];
 #pragma unroll
       for (int f = 0; f < 8; ++f) {
         if (f == 7) {
