@@ -2,9 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 #include <limits>
-#include <numeric>
 #include <utility>
 
 #include "system/parallel.hpp"
@@ -60,11 +58,9 @@ std::vector<Real> PointCloud<Real>::drawn_centres(std::size_t clusters, std::uin
 }
 
 template <class Real>
-std::size_t PointCloud<Real>::lloyd_pass(std::span<Real> centres, std::span<std::int32_t> labels,
-                                         unsigned threads) const {
+void PointCloud<Real>::lloyd_pass(std::span<Real> centres, std::span<std::int32_t> labels, unsigned threads) const {
   struct Totals {
     std::vector<double> sums, members;
-    std::size_t changes = 0;
   };
   const PointCloud old{centres, features};
   const std::size_t clusters = old.count();
@@ -79,7 +75,6 @@ std::size_t PointCloud<Real>::lloyd_pass(std::span<Real> centres, std::span<std:
         nearest = distance < least ? c : nearest;
         least = std::min(least, distance);
       }
-      if (std::cmp_not_equal(labels[i], nearest)) ++own.changes;
       labels[i] = static_cast<std::int32_t>(nearest);
       ++own.members[nearest];
       for (std::size_t f = 0; f < features; ++f) own.sums[nearest * features + f] += values[i * features + f];
@@ -95,7 +90,6 @@ std::size_t PointCloud<Real>::lloyd_pass(std::span<Real> centres, std::span<std:
     }
     if (members > 0) centres[i] = static_cast<Real>(sum / members);
   }
-  return std::transform_reduce(parts.begin(), parts.end(), std::size_t{}, std::plus(), std::mem_fn(&Totals::changes));
 }
 
 template <class Real>

@@ -22,8 +22,8 @@ struct PointCloud {
   // The centres that the library's k-means++ draws, unless rounding decides a draw.
   [[nodiscard]] std::vector<Real> drawn_centres(std::size_t clusters, std::uint64_t seed) const;
 
-  // One pass of Lloyd's algorithm, by plain loops. Returns the number of labels that it changed.
-  std::size_t lloyd_pass(std::span<Real> centres, std::span<std::int32_t> labels, unsigned threads) const;
+  // One pass of Lloyd's algorithm, by plain loops.
+  void lloyd_pass(std::span<Real> centres, std::span<std::int32_t> labels, unsigned threads) const;
 
   // A small change may send Lloyd's algorithm another way, so these two judge one pass from the centres `before` it.
   // Rounding explains a few times the unit roundoff. They are infinite for a NaN, or for a label out of range.

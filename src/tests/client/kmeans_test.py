@@ -63,10 +63,11 @@ class Kmeans(ResumingTest):
     def test_reads_the_classic_forms(self):
         np.savetxt(self.folder / "in.txt", np.c_[1:201, POINTS])
         (self.folder / "in.bin").write_bytes(struct.pack("ii", 200, 3) + POINTS.tobytes())
-        for flags in ("in.txt --id-column", "in.bin --binary"):
+        np.savetxt(self.folder / "in.csv", np.c_[0:200, POINTS], "%.9g", ",", header=",x,y,z", comments="")
+        for flags in ("in.txt --id-column", "in.csv --id-column", "in.bin --binary"):
             assert_array_equal(self.labels(f"{flags} --clusters 4 --init first"), lloyd(POINTS[:4])[0])
         np.savetxt(self.folder / "in.txt", np.c_[1:201, POINTS[:, 1:]])
-        self.assertIn("--id-column", self.report("kmeans in.txt --clusters 4 --init first")["warnings"][0])
+        self.assertIn("--id-column", self.report("kmeans in.txt --clusters 4 --init first")["warnings"][-1])
 
     def test_warns_of_empty_clusters(self):
         np.save(self.folder / "in.npy", POINTS[np.arange(200) % 3])

@@ -9,6 +9,7 @@
 #include "dwarfs/checks/residuals.hpp"
 #include "dwarfs/numbers.hpp"
 #include "dwarfs/resumable.hpp"
+#include "dwarfs/table_flags.hpp"
 #include "formats/points.hpp"
 #include "formats/text.hpp"
 #include "system/error.hpp"
@@ -50,12 +51,24 @@ void drop_ids(Matrix& points) {
   --array.shape.back();
 }
 
+// The reader of tables is told to keep every column, or it might pass over the ids before we do.
+Matrix classic_points(Job& job) {
+  const std::string path = job.files({"POINTS"})[0];
+  TableOptions options = table_options(job.flags(), path);
+  options.skip_columns = options.skip_columns.value_or(0);
+  Matrix points = with_progress("Reading", [&] {
+    return job.has("binary") ? read_binary_points(path)
+                             : read_matrix(path, Purpose::any, job.session().device.most_input_bytes(), options);
+  });
+  for (const std::string& note : points.notes) job.report().warn(note);
+  return points;
+}
+
 Matrix input_points(Job& job) {
   for (const char* flag : {"binary", "id-column"})
     if (job.has(flag) && job.has("size")) throw Error("--{} does not go with --size", flag);
-  Matrix points = job.has("binary")
-                      ? with_progress("Reading", [&] { return read_binary_points(job.files({"POINTS"})[0]); })
-                      : std::move(inputs_or_noise(job, {"POINTS"})[0]);
+  const bool usual = !job.has("binary") && !job.has("id-column");
+  Matrix points = usual ? std::move(inputs_or_noise(job, {"POINTS"})[0]) : classic_points(job);
   if (points.batch() > 1)
     throw Error("{}: the points must be one matrix with a row for each, and are {}", points.name, points.dimensions());
   if (job.has("id-column")) drop_ids(points);
@@ -264,6 +277,7 @@ const Registered<Command> kmeans_command({
     .file = "the points, one in each row: .npy, Matrix Market or rows of numbers",
     .output = "write the labels: .npy, .mtx, .csv, .tsv or .txt",
     .size = "generate N points of N features in place of the file",
+    .reads_tables = true,
     .place = 110,
 });
 

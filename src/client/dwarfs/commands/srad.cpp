@@ -151,12 +151,13 @@ const Registered<Command> srad_command({
           add("iterations", count_value(100), "the steps of diffusion");
           add("lambda", po::value<double>()->value_name("L")->default_value(0.5), "the length of each, up to 1");
           add("region", text_value("R1,R2,C1,C2"), "the first and last row and column of a part with only speckle");
-          add("white", po::value<double>()->value_name("W"), "J is exp(pixel / W); by default the maxval, or 1");
+          add("white", po::value<double>()->value_name("W"), "J is exp(pixel / W); by default an image's white, or 1");
           add("linear", "the pixels are J itself");
           Resumable::add_options(add);
         },
     .run = run_srad,
     .output = "write J: .npy, .mtx, .csv, .tsv or .txt; or its logarithm as an image: .pgm",
+    .reads_tables = true,
     .place = 120,
 });
 
