@@ -196,6 +196,16 @@ class Bench(ClientTest):
             self.assertEqual(result["status"], "ok")
         self.assertTrue(0 < flow["results"]["clFFT"]["error"] < 1e-5)
 
+    def test_checksums_diffusion_and_clusters(self):
+        report, _ = self.bench("--operators crc:10000,srad:f32:9x10,kmeans:f32:50x3x4,kmeans:f64:50x20x40 "
+                               "--peers loops,zlib")
+        self.assertEqual({operator["shape"]: set(operator["speed_against"]) for operator in report["operators"]},
+                         {"crc:10000:10000": {"copy", "zlib"}, "crc:8192:4096": {"copy", "zlib"},
+                          "srad:f32:9x10": {"copy", "loops"}, "kmeans:f32:50x3x4": {"copy", "loops"},
+                          "kmeans:f64:50x20x40": {"loops"}})
+        for operator in report["operators"]:
+            self.assertEqual({result["status"] for result in operator["results"].values()}, {"ok"}, operator["shape"])
+
     def test_bad_flags(self):
         (self.folder / "notes.txt").write_text("mine")
         for flags, cause in [
