@@ -89,12 +89,12 @@ TEST(Srad, TakesASingleRowOrColumn) {
 }
 
 TEST(Srad, LeavesTheImageAloneIfItsRegionIsFlat) {
-  constexpr std::size_t side = 40;
-  std::vector<float> image(side * side, 1.1F);
-  for (std::size_t i = 20 * side; i < image.size(); ++i) image[i] += static_cast<float>(i % 7);
+  constexpr std::size_t width = 40;
+  std::vector<float> image(width * width, 1.1F);
+  for (std::size_t i = 20 * width; i < image.size(); ++i) image[i] += static_cast<float>(i % 7);
   for (const Pose pose : {Pose::real, Pose::gpu}) {
     const cl::Buffer buffer = upload(image);
-    const Srad plan(machine().context(), with_region(diffusion_of(side, side), 0, 1, 19, 37));
+    const Srad plan(machine().context(), with_region(diffusion_of(width, width), 0, 1, 19, 37));
     assume(plan.handle(), pose);
     plan.run(machine().queue(), buffer(), buffer());
     EXPECT_EQ(download<float>(buffer), image);
