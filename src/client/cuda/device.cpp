@@ -67,7 +67,8 @@ class CudaDriver : public Driver {
       std::vector<void*> arguments(pointers.size() + 1, &count);
       std::ranges::transform(pointers, arguments.begin(), [](void*& pointer) { return static_cast<void*>(&pointer); });
       const auto groups = static_cast<unsigned>((count + group - 1) / group);
-      driver().launch(function, groups, 1, 1, group, 1, 1, 0, nullptr, arguments.data(), nullptr);
+      const runtime::cuda::LaunchShape shape{{groups, 1, 1}, {group, 1, 1}, 0, nullptr, nullptr, 0};
+      driver().launch(&shape, function, arguments.data(), nullptr);
     };
   }
 

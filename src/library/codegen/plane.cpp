@@ -151,8 +151,9 @@ class Mover {
     std::string value = fmt::format("vload{}(0, {})", width, at);
     if (plane_.half)
       value = fmt::format("vload{}_half{}(0, {})", aligned ? "a" : "", width, at);
-    else if ((aligned || count == 1) && plane_.whole_lines)
-      value = fmt::format("clfft_read_{}({})", type, at);
+    else if ((aligned || count == 1) && (plane_.whole_lines || plane_.once))
+      value = fmt::format("clfft_read{}{}_{}({})", plane_.whole_lines ? "_lines" : "", plane_.once ? "_once" : "", type,
+                          at);
     else if (aligned || count == 1)
       value = fmt::format("*({} const {}*)({})", plane_.space, type, at);
     return plane_.read_only ? block_.let(type, value) : block_.capture(type, value);
@@ -163,6 +164,8 @@ class Mover {
     const bool aligned = is_aligned_pair(address, count);
     if (plane_.half)
       block_.line("vstore{}_half{}({}, 0, {});", aligned ? "a" : "", width, value, at);
+    else if ((aligned || count == 1) && plane_.once)
+      block_.line("clfft_write_once_{}({}, {});", block_.real_type(count), at, value);
     else if (aligned || count == 1)
       block_.line("*({} {}*)({}) = {};", plane_.space, block_.real_type(count), at, value);
     else

@@ -15,9 +15,9 @@ struct Plane {
   std::string pointer;
   std::string space = "__global";
   bool half = false;
-  bool read_only = false;      // never changes during the kernel, so equal loads are one load
-  bool pairs_aligned = false;  // even addresses are known to be aligned for a 2-vector
-  bool whole_lines = false;    // reads use the functions of runtime/hints.hpp
+  bool read_only = false;                  // never changes during the kernel, so equal loads are one load
+  bool pairs_aligned = false;              // even addresses are known to be aligned for a 2-vector
+  bool whole_lines = false, once = false;  // accesses use the functions of runtime/hints.hpp
 
   [[nodiscard]] std::vector<Real> load(Block& block, std::span<const Index> addresses) const;
   void store(Block& block, std::span<const Index> addresses, std::span<const Real> values) const;

@@ -25,28 +25,28 @@ class BakedTransform : public runtime::Baked {
                             sides_can_coincide(problem_, schedule_)) {
     Code code = write_code(problem_, schedule_, device);
     program.sources = {std::move(code.source)};
-    signatures_ = std::move(code.signatures);
-    for (const Pass& pass : schedule_.passes) {
-      add_kernel(pass, static_cast<int>(program.pass_names.size()));
-      program.pass_names.push_back(fmt::format("pass {}", program.pass_names.size() + 1));
+    for (std::size_t i = 0; i < schedule_.launch_count(); ++i) {
+      add_kernel(std::move(code.signatures[i]), schedule_.launch(i), static_cast<int>(i));
+      program.pass_names.push_back(fmt::format("pass {}", i + 1));
     }
-    for (const Pass& pass : schedule_.filter_passes) add_kernel(pass, -1);
+    for (const Pass& pass : schedule_.filter_passes)
+      add_kernel(std::move(code.signatures[kernels_.size()]), {&pass, 1}, -1);
 
     const Count batch = problem_.batch_axes.back().length;
     program.scratch_bytes = schedule_.scratch_bytes(batch);
+    program.counter_bytes = schedule_.counter_bytes(batch);
     program.description = describe(schedule_, batch) + fmt::format("tables: {} bytes\n", code.constants.size());
     constants_ = program.add_table(std::move(code.constants));
     spectrum_ = program.add_table({schedule_.item_bytes[static_cast<std::size_t>(Buffer::spectrum)], nullptr});
   }
 
   void prepare(Executor& executor) override {
-    for (std::size_t i = 0; i < schedule_.filter_passes.size(); ++i)
-      launch(executor, schedule_.passes.size() + i, schedule_.filter_passes[i], {}, {0, 1});
+    for (std::size_t i = schedule_.launch_count(); i < kernels_.size(); ++i) launch(executor, i, {});
   }
 
   void check(const Operands& operands) const override {
-    const auto in = operands.buffers.first(plane_count(problem_.in)), out = operands.buffers.subspan(in.size());
-    if (!sides_may_coincide_ && std::ranges::find_first_of(in, out, &runtime::Buffer::starts_with) != in.end())
+    const auto out = operands.buffers.subspan(plane_count(problem_.in));
+    if (!sides_may_coincide_ && !sides_are_apart(operands))
       throw base::Error(CLFFT_INVALID_ARG_VALUE,
                         "the input buffer is also the output, but the two sides lie differently in it");
     if (!problem_.out.callback && out.size() == 2 && out[0].starts_with(out[1]))
@@ -54,88 +54,123 @@ class BakedTransform : public runtime::Baked {
   }
 
   void enqueue(Executor& executor, const Operands& operands) override {
+    const bool apart = schedule_.output_can_be_work && sides_are_apart(operands);
     for (Count first = 0; first < operands.batch; first += schedule_.chunk_items)
-      for (std::size_t i = 0; i < schedule_.passes.size(); ++i)
-        launch(executor, i, schedule_.passes[i], operands,
-               {first, std::min(schedule_.chunk_items, operands.batch - first)});
+      for (std::size_t i = 0; i < schedule_.launch_count(); ++i)
+        launch(executor, i, {first, operands.batch, operands.alpha, operands.backward, apart});
   }
 
  private:
-  // Some of a batch's items.
+  // All that a launch's arguments depend on.
   struct Chunk {
-    Count first, count;
+    Count first = 0, batch = 1;  // its first item, and the items of the whole run
+    double scale = 1;
+    bool backward = false;
+    bool works_in_output = false;
+    bool operator==(const Chunk&) const = default;
   };
 
-  void add_kernel(const Pass& pass, int number) {
-    program.add_kernel(signatures_[program.kernels.size()].name, pass.threads(), number);
+  // A small transform is usually run again and again, so each kernel keeps its last launch.
+  struct KernelState {
+    std::vector<Parameter> parameters;
+    std::span<const Pass> passes;
+    std::optional<Chunk> chunk;
+    Count groups;
+    std::vector<runtime::Argument> arguments;
+  };
+
+  [[nodiscard]] bool sides_are_apart(const Operands& operands) const {
+    const auto in = operands.buffers.first(plane_count(problem_.in)), out = operands.buffers.subspan(in.size());
+    return std::ranges::find_first_of(in, out, &runtime::Buffer::starts_with) == in.end();
   }
 
-  [[nodiscard]] Slot slot_of(const Array& array, int plane, const Operands& operands, Chunk chunk) const {
-    if (is_scratch(array.buffer)) return runtime::scratch + schedule_.scratch_offset(array.buffer, operands.batch);
-    if (array.buffer == Buffer::spectrum) return spectrum_;
-    if (array.buffer == Buffer::filter)
-      return runtime::setting(userdata_count(problem_.in) + userdata_count(problem_.out));
-    const bool input = array.buffer == Buffer::input;
+  void add_kernel(Signature signature, std::span<const Pass> passes, int number) {
+    program.add_kernel(std::move(signature.name), passes.front().threads(), number);
+    program.kernels.back().starts_early = schedule_.starts_early;
+    kernels_.push_back({std::move(signature.parameters), passes, {}, 0, {}});
+  }
+
+  [[nodiscard]] Count items_in(const Chunk& chunk) const {
+    return std::min(schedule_.chunk_items, chunk.batch - chunk.first);
+  }
+
+  [[nodiscard]] Count elements_before(const Chunk& chunk, Buffer side) const {
+    const Axis& batch = problem_.batch_axes.back();
+    return chunk.first * (side == Buffer::input ? batch.in : batch.out).stride;
+  }
+
+  [[nodiscard]] Slot slot_of(Buffer buffer, int plane, const Chunk& chunk) const {
+    if (buffer == Buffer::work && chunk.works_in_output) buffer = Buffer::output;
+    if (is_scratch(buffer))
+      return runtime::scratch + schedule_.scratch_offset(buffer, problem_.batch_axes.back().length);
+    if (buffer == Buffer::spectrum) return spectrum_;
+    if (buffer == Buffer::filter) return runtime::setting(userdata_count(problem_.in) + userdata_count(problem_.out));
+    const bool input = buffer == Buffer::input;
     // A callback sees the whole batch, and is told the chunk's place in elements instead.
-    const Count skipped = callback_of(problem_, array) != nullptr ? 0 : chunk.first * array.strides.back();
+    const Count skipped = callback_of(problem_, buffer) != nullptr ? 0 : elements_before(chunk, buffer);
     return runtime::operand(plane + (input ? 0 : plane_count(problem_.in))) +
            skipped * element_bytes(input ? problem_.in : problem_.out, problem_.precision);
   }
 
   // Kernels compute forward transforms only; conjugating makes the backward ones.
-  [[nodiscard]] double gain(const Array& array, bool imaginary, const Operands& operands) const {
+  [[nodiscard]] double gain(Buffer buffer, bool imaginary, const Chunk& chunk) const {
     double scale = 1;
-    bool conjugates = operands.backward;
-    if (array.buffer == Buffer::spectrum) {
+    bool conjugates = chunk.backward;
+    if (buffer == Buffer::spectrum) {
       for (const Axis& axis : problem_.axes) scale /= static_cast<double>(axis.length);
       conjugates = problem_.correlate;
-    } else if (array.buffer == Buffer::output) {
-      scale = operands.alpha;
-      conjugates = operands.backward || problem_.kind == Kind::convolution;
+    } else if (buffer == Buffer::output) {
+      scale = chunk.scale;
+      conjugates = chunk.backward || problem_.kind == Kind::convolution;
     }
     return imaginary && conjugates ? -scale : scale;
   }
 
-  [[nodiscard]] runtime::Argument argument_for(Parameter parameter, const Pass& pass, const Operands& operands,
-                                               Chunk chunk) const {
+  [[nodiscard]] runtime::Argument argument_for(Parameter parameter, const Chunk& chunk) const {
     using enum Parameter::What;
-    const auto [what, target, index] = parameter;
-    const Array& array = target ? pass.target() : pass.source();
+    const auto [what, buffer, index] = parameter;
     switch (what) {
-      case buffer:
-        return runtime::MemoryOf{slot_of(array, index, operands, chunk)};
-      case buffer_offset:
-        return runtime::OffsetOf{slot_of(array, index, operands, chunk)};
+      case memory:
+        return runtime::MemoryOf{slot_of(buffer, index, chunk)};
+      case offset:
+        return runtime::OffsetOf{slot_of(buffer, index, chunk)};
       case first_offset:
-        return chunk.first * array.strides.back();
+        return elements_before(chunk, buffer);
       case userdata:
-        return runtime::MemoryOf{runtime::setting(index + (target ? userdata_count(problem_.in) : 0))};
+        return runtime::MemoryOf{
+            runtime::setting(index + (buffer == Buffer::output ? userdata_count(problem_.in) : 0))};
       case real_gain:
       case imaginary_gain:
-        return runtime::real_argument(gain(array, what == imaginary_gain, operands), problem_.precision);
+        return runtime::real_argument(gain(buffer, what == imaginary_gain, chunk), problem_.precision);
       case constants:
         return runtime::MemoryOf{constants_};
       case spectrum:
         return runtime::MemoryOf{spectrum_};
+     case slots:
+        return schedule_.uses_scratch(chunk.works_in_output) ? schedule_.slots() : 0;
       case items:
         break;
     }
-    return chunk.count;
+    return items_in(chunk);
   }
 
-  void launch(Executor& executor, std::size_t kernel, const Pass& pass, const Operands& operands, Chunk chunk) {
-    arguments_.clear();
-    for (const Parameter parameter : signatures_[kernel].parameters)
-      arguments_.push_back(argument_for(parameter, pass, operands, chunk));
-    executor.launch({kernel, pass.groups(chunk.count), arguments_});
+  void launch(Executor& executor, std::size_t index, const Chunk& chunk) {
+    KernelState& kernel = kernels_[index];
+    if (kernel.chunk != chunk) {
+      kernel.arguments.resize(kernel.parameters.size());
+      std::ranges::transform(kernel.parameters, kernel.arguments.begin(),
+                             [&](Parameter parameter) { return argument_for(parameter, chunk); });
+      kernel.groups = groups_of(kernel.passes, items_in(chunk));
+      kernel.chunk = chunk;
+    }
+    executor.launch({index, kernel.groups, kernel.arguments});
   }
 
   Problem problem_;
   Schedule schedule_;
   bool sides_may_coincide_;
-  std::vector<Signature> signatures_;
+  std::vector<KernelState> kernels_;
   Slot constants_, spectrum_;
-  std::vector<runtime::Argument> arguments_;  // kept, so that a launch allocates nothing
 };
 
 }  // namespace

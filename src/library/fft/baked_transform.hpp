@@ -5,7 +5,7 @@
 
 namespace clfft::fft {
 
-// A schedule's program, and its launches: one for each pass, over one chunk of the batch after another.
+// A schedule's program, and its launches: those of its passes, over one chunk of the batch after another.
 [[nodiscard]] std::unique_ptr<runtime::Baked> baked_transform(Problem problem, Schedule schedule,
                                                               const runtime::DeviceInfo& device);
 

@@ -40,11 +40,8 @@ void drop_unit_axes(Problem& problem) {
 // they would stand in the plan's way.
 void forget_idle_distances(Problem& problem) {
   Axis& batch = problem.batch_axes.back();
-  std::vector<bool> item(problem.axes.size() + problem.batch_axes.size(), true);
-  item.back() = false;
   const auto is_absurd = [](Count distance) { return distance < 0 || distance > most_elements; };
-  if (batch.length == 1 && (is_absurd(batch.in.stride) || is_absurd(batch.out.stride) ||
-                            (problem.in_place && !blocks_overlay(problem, item))))
+  if (batch.length == 1 && (is_absurd(batch.in.stride) || is_absurd(batch.out.stride) || !items_are_apart(problem)))
     batch.in.stride = batch.out.stride = 0;
 }
 
@@ -93,6 +90,12 @@ bool blocks_overlay(const Problem& problem, const std::vector<bool>& inner) {
     }
   }
   return same_places || std::max(in_reach, out_reach) <= spacing;
+}
+
+bool items_are_apart(const Problem& problem) {
+  std::vector<bool> item(problem.axes.size() + problem.batch_axes.size(), true);
+  item.back() = false;
+  return !problem.in_place || blocks_overlay(problem, item);
 }
 
 Count convolution_period(Count minimum, bool even) {

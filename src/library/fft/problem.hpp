@@ -73,6 +73,9 @@ struct Problem {
 // all_axes()) are each read whole and then written, in any order.
 [[nodiscard]] bool blocks_overlay(const Problem& problem, const std::vector<bool>& inner);
 
+// Whether no batch item's result lies on another's input.
+[[nodiscard]] bool items_are_apart(const Problem& problem);
+
 // The period, at least `minimum`, at which a linear convolution is cheapest.
 [[nodiscard]] Count convolution_period(Count minimum, bool even);
 

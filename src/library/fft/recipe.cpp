@@ -9,7 +9,8 @@
 namespace clfft::fft {
 namespace {
 
-constexpr const char* heading = "recipe 1";
+// Format 2 has added the lag.
+constexpr const char *heading = "recipe 2", *earlier_heading = "recipe 1";
 
 // Adds one line, a word and its numbers, to the recipe. Only a missing lane dimension is negative.
 bool take(Recipe& recipe, const std::string& word, const std::vector<Count>& numbers) {
@@ -17,6 +18,8 @@ bool take(Recipe& recipe, const std::string& word, const std::vector<Count>& num
     if (numbers[i] < (word == "tiling" && i == 1 ? -1 : 0)) return false;
   if (word == "lanes" && numbers.size() == 1 && std::in_range<int>(numbers[0])) {
     recipe.lanes = static_cast<int>(numbers[0]);
+  } else if (word == "lag" && numbers.size() == 1) {
+    recipe.lag = numbers[0];
   } else if (word == "segment" && numbers.size() == 1) {
     recipe.decomposition.push_back({{}, numbers[0] != 0});
   } else if (word == "sweep" && !recipe.decomposition.empty() && numbers.size() % 2 == 0) {
@@ -41,7 +44,7 @@ bool take(Recipe& recipe, const std::string& word, const std::vector<Count>& num
 }  // namespace
 
 std::string to_text(const Recipe& recipe) {
-  std::string text = fmt::format("{}\nlanes {}\n", heading, recipe.lanes);
+  std::string text = fmt::format("{}\nlanes {}\nlag {}\n", heading, recipe.lanes, recipe.lag);
   for (const Segment& segment : recipe.decomposition) {
     text += fmt::format("segment {:d}\n", segment.fused);
     for (const std::vector<Factor>& factors : segment.sweeps) {
@@ -63,7 +66,7 @@ std::string to_text(const Recipe& recipe) {
 std::optional<Recipe> recipe_from_text(const std::string& text) {
   std::istringstream lines(text);
   std::string line;
-  if (!std::getline(lines, line) || line != heading) return std::nullopt;
+  if (!std::getline(lines, line) || (line != heading && line != earlier_heading)) return std::nullopt;
   Recipe recipe;
   while (std::getline(lines, line)) {
     std::istringstream fields(line);

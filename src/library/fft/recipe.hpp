@@ -42,10 +42,12 @@ struct Recipe {
   int lanes = 1;  // of the sweeps that use vectors
   Decomposition decomposition;
   std::vector<Tiling> tilings;  // one for each sweep, as they are run
+  // Unless this is 0, one launch joins all passes, and each follows the one before by so many batch items.
+  Count lag = 0;
   bool operator==(const Recipe&) const = default;
 };
 
-// The stored form, described in docs/design.md. A text of another version, or a malformed one, gives nothing.
+// The stored form, described in docs/design.md. A text of a later version, or a malformed one, gives nothing.
 [[nodiscard]] std::string to_text(const Recipe& recipe);
 [[nodiscard]] std::optional<Recipe> recipe_from_text(const std::string& text);
 

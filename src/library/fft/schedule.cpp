@@ -11,10 +11,10 @@ namespace {
 constexpr Count scratch_alignment = 256;
 
 Count end_of_parts(const Schedule& schedule, std::size_t end, Count batch) {
-  Count bytes = 0;
+  const Count items = std::min(batch, schedule.is_joined() ? schedule.slots() : schedule.chunk_items);
+  Count bytes = end > static_cast<std::size_t>(Buffer::counters) ? schedule.counter_bytes(batch) : 0;
   for (auto part = static_cast<std::size_t>(Buffer::work); part < end; ++part)
-    if (schedule.item_bytes[part] != 0)
-      bytes = round_up(bytes, scratch_alignment) + schedule.item_bytes[part] * std::min(batch, schedule.chunk_items);
+    if (schedule.item_bytes[part] != 0) bytes = round_up(bytes, scratch_alignment) + schedule.item_bytes[part] * items;
   return bytes;
 }
 
@@ -47,6 +47,24 @@ Count Pass::tiles(const Sweep& sweep, bool spread, Count items) const {
   return count;
 }
 
+Count groups_of(std::span<const Pass> launch, Count items) {
+  Count groups = 0;
+  for (const Pass& pass : launch) groups += launch.size() > 1 ? pass.groups(1) * items : pass.groups(items);
+  return groups;
+}
+
+// An item is in use from its first pass to its last, and one more lag keeps the next item from waiting for it.
+Count Schedule::slots() const { return recipe.lag * std::ssize(passes); }
+
+bool Schedule::uses_scratch(bool sides_are_apart) const {
+  return !(sides_are_apart && output_can_be_work) &&
+         std::ranges::any_of(passes, [](const Pass& pass) { return is_scratch(pass.target().buffer); });
+}
+
+Count Schedule::counter_bytes(Count batch) const {
+  return is_joined() ? 4 * (first_counter + std::ssize(passes) * std::min(batch, chunk_items)) : 0;
+}
+
 Count Schedule::scratch_offset(Buffer part, Count batch) const {
   return round_up(end_of_parts(*this, static_cast<std::size_t>(part), batch), scratch_alignment);
 }
@@ -69,11 +87,13 @@ std::string describe(const Sweep& sweep) {
 
 std::string describe(const Schedule& schedule, Count batch) {
   std::string text;
-  for (std::size_t i = 0; i < schedule.passes.size(); ++i) {
+  for (std::size_t i = 0; i < schedule.launch_count(); ++i) {
     std::vector<std::string> sweeps;
-    for (const Sweep& sweep : schedule.passes[i].sweeps) sweeps.push_back(describe(sweep));
+    for (const Pass& pass : schedule.launch(i))
+      for (const Sweep& sweep : pass.sweeps) sweeps.push_back(describe(sweep));
     text += fmt::format("pass {}: {}\n", i + 1, fmt::join(sweeps, "\n   then "));
   }
+  if (schedule.is_joined()) text += fmt::format("joined in one launch, {} batch items apart\n", schedule.recipe.lag);
   if (schedule.recipe.lanes > 1) text += fmt::format("vectors: {} lanes\n", schedule.recipe.lanes);
   if (batch > schedule.chunk_items) text += fmt::format("run on {} batch items at a time\n", schedule.chunk_items);
   return text + fmt::format("scratch: {} bytes\n", schedule.scratch_bytes(batch));

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -19,8 +20,9 @@ struct Dim {
 
 // What a kernel tells the caches, on devices that listen.
 struct Hints {
-  Count groups_ahead = 0;    // the work-group whose data is prefetched meanwhile; 0 for none
-  bool whole_lines = false;  // neighbouring tiles will soon read the rest of each line
+  Count groups_ahead = 0;                        // the work-group whose data is prefetched meanwhile; 0 for none
+  bool whole_lines = false;                      // neighbouring tiles will soon read the rest of each line
+  bool reads_once = false, writes_once = false;  // the cache is better spent on other data
 };
 
 // Transforms some dimensions of an array, for every value of the others, one tile at a time.
@@ -50,7 +52,7 @@ struct Sweep {
 // the next tile's.
 constexpr Count streamed_block_bytes = 140 << 10;
 
-// One kernel, and one trip through global memory. It has several sweeps only where they meet in local memory.
+// One trip through global memory. It has several sweeps only where they meet in local memory.
 struct Pass {
   std::vector<Sweep> sweeps;
   Count block_size = 0;  // elements of that local array, the block
@@ -68,14 +70,34 @@ struct Pass {
   [[nodiscard]] const Array& target() const { return sweeps.back().writer.array; }
 };
 
+// Of the launch that runs these passes. The tiles of joined ones stay within one item.
+[[nodiscard]] Count groups_of(std::span<const Pass> launch, Count items);
+
+// Joined passes have one counter of 32 bits for their tickets, and from this one on, one for each pass of each item.
+constexpr Count first_counter = 32;
+
 // The planner's result, and all that the generator reads besides the problem.
 struct Schedule {
   std::vector<Pass> passes;
   std::vector<Pass> filter_passes;               // run once, to prepare a convolution's spectrum
   std::array<Count, buffer_count> item_bytes{};  // of the plan's own buffers, for each batch item
   Count chunk_items = 1;                         // the passes run over at most this many items at a time
+  // The work array is scratch only in case one buffer is given as both sides. Otherwise the output serves.
+  bool output_can_be_work = false;
+  bool starts_early = false;  // see runtime::Kernel
   Recipe recipe;
 
+  // Each pass is one kernel, unless one joins them all.
+  [[nodiscard]] bool is_joined() const { return recipe.lag > 0; }
+  [[nodiscard]] std::size_t launch_count() const { return is_joined() ? 1 : passes.size(); }
+  [[nodiscard]] std::span<const Pass> launch(std::size_t i) const {
+    return is_joined() ? std::span(passes) : std::span(passes).subspan(i, 1);
+  }
+
+  // For how many items at a time joined passes have room in scratch.
+  [[nodiscard]] Count slots() const;
+  [[nodiscard]] bool uses_scratch(bool sides_are_apart) const;
+  [[nodiscard]] Count counter_bytes(Count batch) const;
   // Where a part of the scratch buffer begins, and where the last one ends.
   [[nodiscard]] Count scratch_offset(Buffer part, Count batch) const;
   [[nodiscard]] Count scratch_bytes(Count batch) const;

@@ -75,11 +75,13 @@ std::unique_ptr<runtime::Baked> Transform::bake(const runtime::Target& target) c
   Problem problem = problem_;
   problem.avoid_scratch = runtime::settings().avoid_scratch;
   check_size(problem, device);
-  const std::optional<Recipe> recipe = remembered_recipe(problem, device);
+  std::optional<Recipe> recipe = remembered_recipe(problem, device);
+  const bool measures = measure_ && !recipe;
+  if (!recipe) recipe = classless_recipe(problem, device);
   Schedule schedule = recipe ? follow(*recipe, problem, device) : plan(problem, device);
   // Before tables are computed for a transform that no buffer could hold.
   check_scratch(schedule.scratch_bytes(1), "", device);
-  if (!recipe && measure_) schedule = follow(measured_recipe(problem, target), problem, device);
+  if (measures) schedule = follow(measured_recipe(problem, target), problem, device);
   return baked_transform(std::move(problem), std::move(schedule), device);
 }
 

@@ -42,31 +42,49 @@ std::string key_of(const Problem& problem, const runtime::DeviceInfo& info) {
   return key + fmt::format("\nrank {} distances {} {}", problem.axes.size(), batch.in.stride, batch.out.stride);
 }
 
-}  // namespace
+std::string key_with_class(const Problem& problem, const runtime::DeviceInfo& device) {
+  return fmt::format("{}\nclass {}", key_of(problem, device), size_class(problem, device));
+}
 
-std::optional<Recipe> remembered_recipe(const Problem& problem, const runtime::DeviceInfo& device) {
-  const std::string key = key_of(problem, device);
-  auto& [mutex, by_key] = base::immortal<Winners>();
-  if (const std::scoped_lock lock(mutex); by_key.contains(key)) return by_key.at(key);
+std::optional<Recipe> stored_recipe(const std::string& key) {
   const std::optional<std::string> text = runtime::store::find(shelf, key);
   return text ? recipe_from_text(*text) : std::nullopt;
 }
 
+}  // namespace
+
+std::optional<Recipe> remembered_recipe(const Problem& problem, const runtime::DeviceInfo& device) {
+  const std::string key = key_with_class(problem, device);
+  auto& [mutex, by_key] = base::immortal<Winners>();
+  if (const std::scoped_lock lock(mutex); by_key.contains(key)) return by_key.at(key);
+  return stored_recipe(key);
+}
+
+std::optional<Recipe> classless_recipe(const Problem& problem, const runtime::DeviceInfo& device) {
+  return stored_recipe(key_of(problem, device));
+}
+
+void remember(const Recipe& recipe, const Problem& problem, const runtime::DeviceInfo& device) {
+  const std::string key = key_with_class(problem, device);
+  runtime::store::keep(shelf, key, to_text(recipe));
+  auto& [mutex, by_key] = base::immortal<Winners>();
+  const std::scoped_lock lock(mutex);
+  by_key[key] = recipe;
+}
+
 Recipe measured_recipe(const Problem& problem, const runtime::Target& target) {
   const runtime::DeviceInfo& device = target.device;
-  const std::vector<Recipe> recipes = candidates(problem, device, candidate_count);
+  std::vector<Recipe> recipes = candidates(problem, device, candidate_count);
+  if (std::optional<Recipe> earlier = classless_recipe(problem, device))
+    recipes.insert(recipes.begin(), *std::move(earlier));
   // The schedules make room for the callbacks, and the kernels leave them out.
   std::vector<double> seconds(recipes.size());
   std::ranges::transform(recipes, seconds.begin(), [&](const Recipe& recipe) {
     return target.seconds_of(baked_transform(without_callbacks(problem), follow(recipe, problem, device), device));
   });
   const Recipe& winner = recipes[std::ranges::min_element(seconds) - seconds.begin()];
-
-  const std::string key = key_of(problem, device);
-  runtime::store::keep(shelf, key, to_text(winner));
-  auto& [mutex, by_key] = base::immortal<Winners>();
-  const std::scoped_lock lock(mutex);
-  return by_key[key] = winner;
+  remember(winner, problem, device);
+  return winner;
 }
 
 }  // namespace clfft::fft

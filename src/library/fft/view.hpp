@@ -18,15 +18,16 @@ enum class Buffer : std::uint8_t {
   spectrum,  // and as the plan keeps it
   local,     // between the sweeps of one pass
   // Parts of the scratch buffer.
-  work,     // between the sweeps of a segment
-  between,  // between segments
+  counters,  // of a launch that joins several passes
+  work,      // between the sweeps of a segment
+  between,   // between segments
   // Beside a pass that only copies.
   input_copy,
   output_copy,
 };
-constexpr std::size_t buffer_count = 9;
+constexpr std::size_t buffer_count = 10;
 [[nodiscard]] constexpr bool is_side(Buffer buffer) { return buffer <= Buffer::output; }
-[[nodiscard]] constexpr bool is_scratch(Buffer buffer) { return buffer >= Buffer::work; }
+[[nodiscard]] constexpr bool is_scratch(Buffer buffer) { return buffer >= Buffer::counters; }
 
 // How the elements of one buffer are stored.
 struct Array {

@@ -88,10 +88,13 @@ class Queue {
   [[nodiscard]] virtual std::vector<Handle> load(const Program& program, const std::string& dump_path) const = 0;
 
   virtual void launch(const Handle& loaded, const Kernel& kernel, Count groups, std::span<const Value> values) = 0;
-  virtual void fill(const Buffer& buffer, std::uint8_t byte) = 0;
+  virtual void fill(const Buffer& buffer, std::uint8_t byte) = 0;  // from its offset to its end
   // These two wait. The second also waits for what others have put in the queue.
   virtual void read(const Buffer& buffer, std::span<std::byte> bytes) = 0;
   virtual void finish() = 0;
+
+  // A number that runs share only if each begins after the one before has ended. Some queues have none.
+  [[nodiscard]] virtual std::optional<std::uint64_t> order() const = 0;
 
   // A mark stands for all the commands so far. It costs less if it was announced before the last of them.
   virtual void will_mark() {}

@@ -22,19 +22,9 @@ class Stopwatch {
   }
 
   double seconds_of(std::unique_ptr<Baked> baked, const DeviceInfo& device) try {
-    constexpr int runs = 6;  // of which the first is slowed by whatever the driver put off
     Executable executable(std::move(baked), context_, *queue_, device);
     executable.skip_preparation(*queue_, ordinary);
-    const Count scratch_bytes = executable.program().scratch_bytes;
-    const Buffer own_scratch = scratch_bytes > 0 ? filled(scratch_bytes) : Buffer();
-    std::chrono::duration<double> least = std::chrono::duration<double>::max();
-    for (int run = 0; run < runs; ++run) {
-      const auto start = std::chrono::steady_clock::now();
-      executable.enqueue(*queue_, {.buffers = buffers_, .settings = {}, .alpha = 1, .batch = batch_}, own_scratch);
-      queue_->finish();
-      least = std::min<decltype(least)>(least, std::chrono::steady_clock::now() - start);
-    }
-    return least.count();
+    return seconds_of_run(executable, *queue_, {.buffers = buffers_, .settings = {}, .alpha = 1, .batch = batch_});
   } catch (const TooLarge&) {
     return std::numeric_limits<double>::infinity();
   }
@@ -69,6 +59,23 @@ void shrink(DeviceInfo& device, TooLarge::Excess excess, bool again) {
 }
 
 }  // namespace
+
+// The first run is slowed by whatever the driver put off. Short ones are timed back to back, because the wait for one
+// would take longer than it does.
+double seconds_of_run(Executable& executable, Queue& queue, const Operands& operands) {
+  const auto seconds_of_each = [&](int runs) {
+    const auto start = std::chrono::steady_clock::now();
+    for (int run = 0; run < runs; ++run) executable.enqueue(queue, operands);
+    queue.finish();
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() / runs;
+  };
+  constexpr double sample_seconds = 1e-3, most_runs = 64;
+  seconds_of_each(1);
+  double least = seconds_of_each(1);
+  const auto runs = static_cast<int>(std::clamp(sample_seconds / least, 1.0, most_runs));
+  for (int sample = 0; sample < 3; ++sample) least = std::min(least, seconds_of_each(runs));
+  return least;
+}
 
 std::unique_ptr<Executable> baked_to_fit(const Operator& what, Target target, const Context& context,
                                          const Queue& queue, const std::string& dump_path) {

@@ -9,4 +9,7 @@ namespace clfft::runtime {
 [[nodiscard]] std::unique_ptr<Executable> baked_to_fit(const Operator& what, Target target, const Context& context,
                                                        const Queue& queue, const std::string& dump_path);
 
+// The least of a few measurements.
+[[nodiscard]] double seconds_of_run(Executable& executable, Queue& queue, const Operands& operands);
+
 }  // namespace clfft::runtime

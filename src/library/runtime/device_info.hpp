@@ -19,6 +19,7 @@ struct ComputeUnit {
   std::int64_t warps = 32;            // resident at once
   std::int64_t groups = 16;           // likewise
   std::int64_t local_bytes = 0;       // that they can declare between them; 0 for what one group can
+  std::int64_t cache_bytes = 0;       // its share of the last cache; 0 where the driver reports that
 };
 
 // All that a planner may know about a device. Tests make these up.
@@ -51,6 +52,10 @@ struct DeviceInfo {
   bool has_ptx = false;
   // That PTX can add and compare both 16-bit halves of a word in one instruction, as from Hopper on.
   bool has_packed_max = false;
+  // A probe saw one work-group wait for another, through runtime/counters.hpp.
+  bool groups_can_wait = false;
+  // The executor and the device can start a launch before the last one has ended. It needs PTX.
+  bool launches_overlap = false;
   ComputeUnit unit{};  // of a GPU
 
   [[nodiscard]] const char* double_pragma() const {

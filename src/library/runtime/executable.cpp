@@ -18,7 +18,9 @@ Value value_of(T scalar, bool is_borrowed = false) {
 
 Executable::Executable(std::unique_ptr<Baked> baked, const Context& context, const Queue& queue,
                        const DeviceInfo& device, const std::string& dump_path)
-    : baked_(std::move(baked)), kernels_(queue.load(program(), dump_path)), pool_(context, program().scratch_bytes) {
+    : baked_(std::move(baked)),
+      kernels_(queue.load(program(), dump_path)),
+      pool_(context, program().scratch_bytes, program().counter_bytes) {
   baked_->program.sources.clear();
   for (auto& [bytes, contents] : baked_->program.tables) {
     if (contents && bytes > device.max_buffer_bytes)
@@ -38,10 +40,11 @@ void Executable::enqueue(Queue& queue, const Operands& operands, const Buffer& g
   baked_->check(operands);
   queue_ = &queue;
   operands_ = &operands;
-  if (given_scratch.memory != nullptr || program().scratch_bytes == 0)
-    run(given_scratch);
-  else
-    pool_.lend(queue, [&](const Buffer& lent) { run(lent); });
+  if (given_scratch.memory == nullptr && program().scratch_bytes > 0)
+    return pool_.lend(queue, [&](const Buffer& lent) { run(lent); });
+  if (const Count bytes = program().counter_bytes; bytes > 0)
+    queue.fill({given_scratch.memory, given_scratch.offset, given_scratch.offset + bytes}, 0);
+  run(given_scratch);
 }
 
 // A preparation that failed, with the wait list of its run, or that was only recorded in a graph, is made again.

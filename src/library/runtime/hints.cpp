@@ -15,16 +15,26 @@ constexpr const char* builtin_hints = R"(#define CLFFT_PREFETCH(p)
 #endif
 )";
 
-constexpr const char* ptx_hints = R"(#define CLFFT_PREFETCH(p) asm volatile("prefetch.global.L2 [%0];" :: "l"(p))
-inline {0} clfft_read_{0}(__global const {0}* p) {{
-  {0} x;
-  asm volatile("ld.global.L2::128B.f{1} %0, [%1];" : "={2}"(x) : "l"(p));
+constexpr const char* ptx_prefetch = R"(#define CLFFT_PREFETCH(p) asm volatile("prefetch.global.L2 [%0];" :: "l"(p))
+)";
+
+constexpr const char* ptx_reads = R"(inline {type} clfft_read{name}_{type}(__global const {type}* p) {{
+  {type} x;
+  asm volatile("ld.global{hint}.f{bits} %0, [%1];" : "={reg}"(x) : "l"(p));
   return x;
 }}
-inline {0}2 clfft_read_{0}2(__global const {0}* p) {{
-  {0} x, y;
-  asm volatile("ld.global.L2::128B.v2.f{1} {{%0, %1}}, [%2];" : "={2}"(x), "={2}"(y) : "l"(p));
-  return ({0}2)(x, y);
+inline {type}2 clfft_read{name}_{type}2(__global const {type}* p) {{
+  {type} x, y;
+  asm volatile("ld.global{hint}.v2.f{bits} {{%0, %1}}, [%2];" : "={reg}"(x), "={reg}"(y) : "l"(p));
+  return ({type}2)(x, y);
+}}
+)";
+
+constexpr const char* ptx_writes = R"(inline void clfft_write{name}_{type}(__global {type}* p, {type} x) {{
+  asm volatile("st.global{hint}.f{bits} [%0], %1;" :: "l"(p), "{reg}"(x));
+}}
+inline void clfft_write{name}_{type}2(__global {type}* p, {type}2 v) {{
+  asm volatile("st.global{hint}.v2.f{bits} [%0], {{%1, %2}};" :: "l"(p), "{reg}"(v.x), "{reg}"(v.y));
 }}
 )";
 
@@ -32,7 +42,14 @@ inline {0}2 clfft_read_{0}2(__global const {0}* p) {{
 
 std::string hint_definitions(const DeviceInfo& device, bool doubles) {
   if (!device.has_ptx) return can_prefetch(device) ? builtin_hints : "";
-  return doubles ? fmt::format(ptx_hints, "double", 64, 'd') : fmt::format(ptx_hints, "float", 32, 'f');
+  const auto functions = [&](const char* text, const char* name, const char* hint) {
+    using fmt::arg;
+    return fmt::format(fmt::runtime(text), arg("name", name), arg("hint", hint),
+                       arg("type", doubles ? "double" : "float"), arg("bits", doubles ? 64 : 32),
+                       arg("reg", doubles ? 'd' : 'f'));
+  };
+  return ptx_prefetch + functions(ptx_reads, "_lines", ".L2::128B") + functions(ptx_reads, "_once", ".cs") +
+         functions(ptx_reads, "_lines_once", ".cs.L2::128B") + functions(ptx_writes, "_once", ".cs");
 }
 
 }  // namespace clfft::runtime

@@ -47,6 +47,8 @@ struct Kernel {
   std::string name;
   Count group_size;
   int pass;  // that its time counts towards, or negative for none
+  // It may start before the launches ahead of it have ended, and waits for them itself: see runtime/hints.hpp.
+  bool starts_early = false;
 };
 
 struct Launch {
@@ -66,6 +68,7 @@ struct Program {
   std::vector<Kernel> kernels;
   std::vector<Table> tables;
   Count scratch_bytes = 0;
+  Count counter_bytes = 0;  // the first of those: a run finds zeros there, and leaves zeros
   std::vector<std::string> pass_names;
   std::string description;
 

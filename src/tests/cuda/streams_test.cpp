@@ -11,6 +11,7 @@
 #include "runtime/temporary_store.hpp"
 #include "support/checker.hpp"
 #include "support/on_cuda.hpp"
+#include "support/recipes.hpp"
 #include "support/sample_plans.hpp"
 #include "support/spy.hpp"
 
@@ -139,6 +140,28 @@ TEST_F(Cuda, AGraphOfAForwardAndABackwardTransformReplays) {
   EXPECT_EQ(download<float>(data), ramp(2 * long_length, 1));
   for (int round = 0; round < 3; ++round) replay();
   EXPECT_THAT(download<float>(data), testing::Pointwise(testing::FloatNear(1e-3F), ramp(2 * long_length, 8)));
+}
+
+// Joined passes find their counters as the last replay has left them.
+TEST_F(Cuda, AGraphOfJoinedPassesReplaysBesideOtherWork) {
+  const Problem problem = c2c({40000}).times({60});
+  for (const Problem& form : {problem, problem.on_one_buffer().with_scratch()}) {
+    const TestPlan plan(form);
+    choose_recipe(plan, info_of(Pose::real), [](fft::Recipe& recipe) { return recipe.lag > 0; });
+    Trial trial(form);
+    const clfftOperands operands = trial.operands(plan);
+    const auto replay =
+        captured([&] { require(clfftEnqueueOperands(plan, machine().queue(), &operands, 0, nullptr, nullptr)); });
+    const cl::CommandQueue other = new_queue();
+    Trial rival(problem);
+    for (int round = 0; round < (form.brings_scratch ? 1 : 100); ++round) {
+      rival.enqueue(plan, other);
+      replay();
+    }
+    other.finish();
+    EXPECT_TRUE(is_right(trial));
+    EXPECT_TRUE(is_right(rival));
+  }
 }
 
 // The direct run comes before the graph's, so it must not count on what the graph was to prepare.

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <random>
 
 #include "fft/kernel/program.hpp"
@@ -16,7 +17,7 @@ using runtime::DeviceInfo;
 using testing::HasSubstr;
 using testing::Not;
 
-constexpr Count kib = 1024, mib = kib * kib;
+constexpr Count kib = 1024, mib = kib * kib, many = 10000;
 
 DeviceInfo gpu(Count local_bytes = 224 * kib, Count group_size = 1024) {
   return {.compute_units = 100,
@@ -51,7 +52,7 @@ Problem packed(const std::vector<Count>& lengths, Count batch = 1, Kind kind = K
   return normalised(problem);
 }
 
-std::size_t passes(const Problem& problem, const DeviceInfo& device) { return plan(problem, device).passes.size(); }
+std::size_t passes(const Problem& problem, const DeviceInfo& device) { return plan(problem, device).launch_count(); }
 
 std::string source(const Problem& problem, const DeviceInfo& device) {
   return write_code(problem, plan(problem, device), device).source;
@@ -66,8 +67,9 @@ std::vector<Count> random_lengths(std::size_t count, double bits) {
 }
 
 TEST(Planner, TakesOnePassAndNoScratchWhereATileFits) {
-  for (const Problem& problem : {packed({16384}), packed({6000}), packed({1009}), packed({1019}), packed({64, 64}),
-                                 packed({8192}, 1, Kind::real_forward), packed({4096}, 1, Kind::convolution)}) {
+  for (const Problem& problem :
+       {packed({16384}, many), packed({6000}, many), packed({1009}, many), packed({1019}, many), packed({64, 64}, many),
+        packed({8192}, many, Kind::real_forward), packed({4096}, many, Kind::convolution)}) {
     const Schedule schedule = plan(problem, gpu());
     EXPECT_EQ(schedule.passes.size(), 1U) << describe(schedule, 1);
     EXPECT_EQ(schedule.scratch_bytes(1000), 0);
@@ -80,7 +82,7 @@ TEST(Planner, SplitsAnAxisToSaveAPass) {
 }
 
 TEST(Planner, ChoosesTheMethodByTheLength) {
-  const auto method = [](Count length) { return describe(plan(packed({length}), gpu()), 1); };
+  const auto method = [](Count length) { return describe(plan(packed({length}, many), gpu()), 1); };
   EXPECT_THAT(method(17), HasSubstr("17 (17)"));
   EXPECT_THAT(method(1009), HasSubstr("Rader"));      // 1008 = 16 * 9 * 7
   EXPECT_THAT(method(1019), HasSubstr("Bluestein"));  // 1018 = 2 * 509
@@ -88,9 +90,9 @@ TEST(Planner, ChoosesTheMethodByTheLength) {
 
 TEST(Planner, TakesHalfVectorsWhereACoreSplitsWholeOnes) {
   DeviceInfo device = cpu(64);
-  EXPECT_EQ(plan(packed({1000}), device).recipe.lanes, 16);
+  EXPECT_EQ(plan(packed({1000}, many), device).recipe.lanes, 16);
   device.splits_wide_vectors = true;
-  EXPECT_EQ(plan(packed({1000}), device).recipe.lanes, 8);
+  EXPECT_EQ(plan(packed({1000}, many), device).recipe.lanes, 8);
 }
 
 TEST(Planner, StaysWithinTheDevicesLimits) {
@@ -128,10 +130,44 @@ TEST(Planner, PrefersScratchThatABufferCanHold) {
   EXPECT_EQ(plan(problem, device).scratch_bytes(1), 0);
 }
 
-TEST(Planner, WritesTheSameKernelsForEveryBatch) {
+DeviceInfo hopper() {
+  DeviceInfo device = gpu();
+  device.cache_bytes = 48 * mib;
+  device.has_ptx = device.groups_can_wait = true;
+  device.unit = {32, 4, 512, 255, 64, 32, 224 * kib};
+  return device;
+}
+
+TEST(Planner, SpreadsASingleTransformOverTheDevice) {
+  const auto groups = [](Count batch) { return plan(packed({128, 128}, batch), hopper()).passes.front().groups(1); };
+  EXPECT_GE(groups(1), 8);
+  EXPECT_EQ(groups(10000), 1);
+}
+
+TEST(Planner, JoinsPassesWhileAFewItemsFitTheCache) {
+  const Schedule joined = plan(packed({384, 384}, 1000), hopper());
+  EXPECT_EQ(joined.launch_count(), 1U);
+  EXPECT_EQ(joined.passes.size(), 2U);
+  EXPECT_LT(joined.scratch_bytes(1000), 48 * mib);
+  EXPECT_FALSE(plan(packed({6000, 6000}, 4), hopper()).is_joined());
+
+  DeviceInfo portable = hopper();
+  portable.groups_can_wait = false;
+  EXPECT_FALSE(plan(packed({384, 384}, 1000), portable).is_joined());
+  EXPECT_FALSE(follow(joined.recipe, packed({384, 384}, 1000), portable).is_joined());
+}
+
+TEST(Planner, WritesTheSameKernelsForEveryBatchOfAClass) {
   for (const DeviceInfo& device : {gpu(), cpu()})
-    for (const Count length : {12, 1000, 100000})
-      EXPECT_EQ(source(packed({length}), device), source(packed({length}, 123457), device)) << length;
+    for (const Count length : {12, 1000, 100000}) {
+      std::map<int, std::string> by_class;
+      for (Count batch = 1; batch < 10'000'000; batch *= 3) {
+        const Problem problem = packed({length}, batch);
+        const std::string text = source(problem, device);
+        EXPECT_EQ(by_class.emplace(size_class(problem, device), text).first->second, text) << length << " " << batch;
+      }
+      EXPECT_LE(by_class.size(), 5U);
+    }
 }
 
 TEST(Planner, UsesWideIndicesOnlyWhereTheyAreNeeded) {
@@ -150,7 +186,7 @@ TEST(Planner, WritesHintsOnlyWhereTheyAreAllowed) {
 }
 
 TEST(Planner, OffersDistinctCandidatesThatSurviveBeingStored) {
-  for (const DeviceInfo& device : {gpu(), cpu()}) {
+  for (const DeviceInfo& device : {gpu(), hopper(), cpu()}) {
     const Problem problem = packed({360, 1000}, 1, Kind::real_forward);
     const std::vector<Recipe> recipes = candidates(problem, device, 8);
     ASSERT_EQ(recipes.size(), 8U);
@@ -163,7 +199,7 @@ TEST(Planner, OffersDistinctCandidatesThatSurviveBeingStored) {
 }
 
 TEST(Recipe, RefusesOtherVersionsAndMalformedText) {
-  for (const char* text : {"", "recipe 2\n", "recipe 1\nsweep 0 8\n", "recipe 1\nsegment x\n", "recipe 1\nspice 1\n",
+  for (const char* text : {"", "recipe 3\n", "recipe 1\nsweep 0 8\n", "recipe 1\nsegment x\n", "recipe 1\nspice 1\n",
                            "recipe 1\nsegment 0\nsweep -1 2\n", "recipe 1\nlanes 4294967297\n"})
     EXPECT_EQ(recipe_from_text(text), std::nullopt) << text;
 }

@@ -1,4 +1,5 @@
-// Measured choices in the store. The texts here are format 1 as users have it on disk, so they must never change.
+// Measured choices in the store. The texts here are formats 1 and 2 as users have it on disk, so they must never
+// change.
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
@@ -41,8 +42,20 @@ TEST(StoredTuning, WithABrokenNumberIsNoRecipe) {
 TEST(StoredTuning, IsWrittenByAMeasuringBake) {
   const TemporaryStore store;
   require(bake(TestPlan(c2c({6}).on(Pose::serial_gpu).measured())));
-  EXPECT_THAT(runtime::store::find("tuning", key_for(6, "0 1 49152 4")).value_or(""),
-              testing::StartsWith("recipe 1\n"));
+  EXPECT_THAT(runtime::store::find("tuning", key_for(6, "0 1 49152 4") + "\nclass 0").value_or(""),
+              testing::StartsWith("recipe 2\n"));
+}
+
+TEST(StoredTuning, OfFormatOneServesEachClassUntilThatIsTuned) {
+  const TemporaryStore store;
+  const std::string key = key_for(330, "0 256 49152 4");
+  runtime::store::keep("tuning", key,
+                       "recipe 1\nlanes 1\nsegment 0\nsweep 0 330\ntiling 32 -1 0 0 1 1\nradices 2 3 5 11\n");
+  runtime::store::keep("tuning", key + "\nclass 4",
+                       "recipe 2\nlanes 1\nlag 0\nsegment 0\nsweep 0 330\ntiling 32 -1 0 0 1 1\nradices 11 5 3 2\n");
+  const auto described = [](Count batch) { return description(TestPlan(c2c({330}).times({batch}).on(Pose::gpu))); };
+  for (const Count batch : {1, 50, 200, 1000}) EXPECT_THAT(described(batch), HasSubstr("(2*3*5*11)")) << batch;
+  EXPECT_THAT(described(10000), HasSubstr("(11*5*3*2)"));
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <deque>
+#include <set>
 
 #include "runtime/gate.hpp"
 #include "runtime/opencl/context.hpp"
@@ -129,7 +130,7 @@ class ScratchPools : public Queues {
   }
 
   runtime::OpenClContext context{machine().context};
-  runtime::ScratchPool pool{context, 4096};
+  runtime::ScratchPool pool{context, 4096, 0};
 };
 
 TEST_P(ScratchPools, HaveOneBufferForOneQueueAndOrderItsUses) {
@@ -151,7 +152,14 @@ TEST_P(ScratchPools, NeitherShareNorWaitAcrossQueues) {
   EXPECT_EQ(download<int>(number).at(0), 12);
 }
 
-TEST_P(ScratchPools, PassAnIdleBufferToAnotherQueue) {
+TEST_P(ScratchPools, PassAnIdleBufferToAnotherQueueAfterTheFirstFew) {
+  const std::array keepers{new_queue(), new_queue(), new_queue(), new_queue()};
+  std::set<cl_mem> kept;
+  for (const cl::CommandQueue& keeper : keepers) {
+    kept.insert(borrow(keeper, {}, 0)());
+    finish(keeper);
+  }
+  EXPECT_EQ(kept.size(), keepers.size());
   const cl::Buffer first = borrow(queue, {}, 1);
   finish(queue);
   EXPECT_EQ(borrow(other_queue, {}, 2)(), first());

@@ -56,7 +56,7 @@ runtime::DeviceInfo made_up_gpu(runtime::DeviceInfo info, std::int64_t local_byt
   info.local_reserve = 0;
   info.vector_bytes = 4;
   info.cache_bytes = 4 * kib * kib;
-  info.allows_extras = info.has_ptx = info.has_packed_max = false;
+  info.allows_extras = info.has_ptx = info.has_packed_max = info.groups_can_wait = false;
   return info;
 }
 
@@ -66,7 +66,7 @@ runtime::DeviceInfo made_up_cpu(runtime::DeviceInfo info, std::int64_t vector_by
   info.vector_bytes =
       info.is_cpu ? vector_bytes
                   : std::min<std::int64_t>(vector_bytes, 16);  // a GPU's compiler takes a minute over wider ones
-  info.has_ptx = info.has_packed_max = info.splits_wide_vectors = false;
+  info.has_ptx = info.has_packed_max = info.groups_can_wait = info.splits_wide_vectors = false;
   info.is_cpu = true;
   info.compute_units = 4;
   info.local_bytes = local_bytes;
@@ -104,7 +104,7 @@ runtime::DeviceInfo info_of(Pose pose) {
     case Pose::real:
       break;
     case Pose::no_extras:
-      real.allows_extras = real.has_ptx = real.has_packed_max = false;
+      real.allows_extras = real.has_ptx = real.has_packed_max = real.groups_can_wait = false;
       break;
     case Pose::no_double:
       real.has_double = false;

@@ -6,8 +6,9 @@ namespace clfft::fft {
 bool sides_can_coincide(const Problem& problem, const Schedule& schedule) {
   std::vector<bool> inner(problem.axes.size() + problem.batch_axes.size(), true);
   inner.back() = false;
-  // A chunk of the batch must not write over a later chunk's input.
-  if (problem.batch_axes.back().length > schedule.chunk_items && !blocks_overlay(problem, inner)) return false;
+  // An item that is finished must not write over the input of one that has yet to begin.
+  const Count together = schedule.is_joined() ? 1 : schedule.chunk_items;
+  if (problem.batch_axes.back().length > together && !blocks_overlay(problem, inner)) return false;
 
   // Only the first pass reads the input. If it writes the output too, each work-group must hold whole axes, and the
   // blocks that those span must lie alike on both sides.

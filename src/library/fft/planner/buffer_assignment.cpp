@@ -134,7 +134,11 @@ class BufferAssigner {
     const bool fits = problem_.kind != Kind::trigonometric && std::ranges::none_of(plans, grows);
     if (fits && target_writable && is_safe(arrays.source, arrays.target, segment)) return as_workspace(arrays.target);
     if (fits && source_writable && is_safe(arrays.source, arrays.source, segment)) return arrays.source;
-    return packed(Buffer::work, Layout::interleaved, extents);
+    Array work = packed(Buffer::work, Layout::interleaved, extents);
+    schedule_.output_can_be_work = fits && target_writable && segments_.size() == 1 && !problem_.in_place &&
+                                   arrays.target.buffer == Buffer::output && arrays.target.layout == work.layout &&
+                                   arrays.target.strides == work.strides;
+    return work;
   }
 
   [[nodiscard]] Overlap overlap(const Array& source, const Array& target, const Segment& segment) const {
@@ -147,7 +151,8 @@ class BufferAssigner {
 
   // Whether a segment's first pass may write one array while it reads the other.
   [[nodiscard]] bool is_safe(const Array& source, const Array& target, const Segment& segment) const {
-    const bool reorders = !segment.fused && std::ranges::any_of(axis_plans(problem_, segment), &AxisPlan::is_split);
+    const bool reorders =
+        !is_one_pass(segment) && std::ranges::any_of(axis_plans(problem_, segment), &AxisPlan::is_split);
     return safe_passes[static_cast<std::size_t>(overlap(source, target, segment))][reorders ? 1 : 0];
   }
 

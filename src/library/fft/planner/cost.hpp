@@ -5,11 +5,7 @@
 
 namespace clfft::fft {
 
-// The estimated time of one tile, in clocks of one compute unit. Only comparisons between estimates matter.
-[[nodiscard]] double gpu_tile_cost(const Sweep& sweep, const Mapping& mapping);
-[[nodiscard]] double cpu_tile_cost(const Pass& pass, const Sweep& sweep, const Mapping& mapping);
-
-// What both estimates are made from.
+// What the two cost models are made from.
 
 [[nodiscard]] constexpr double real(Count count) { return static_cast<double>(count); }
 

@@ -1,6 +1,7 @@
-// A core's time is the sum of its arithmetic, its shuffles and its waits for each level of memory. The weights are a
-// least-squares fit to timings of some thousands of kernels, as docs/design.md describes. Every weight is in
-// clocks, and the thresholds in bytes stand for the sizes of the first two levels of cache.
+// A core's time is the sum of its arithmetic, its shuffles and its waits for each level of memory. The thresholds in
+// bytes stand for the sizes of the first two levels of cache.
+#include "fft/planner/cpu_cost.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -13,72 +14,82 @@ namespace {
 
 constexpr Count page = 4096, cache_way = 16 * page;
 
-// Clocks that reading or writing takes, for each of these.
-struct Prices {
-  double transposed, gathered, aliased;  // lane: moved with its neighbours or alone, and pages apart from the next
-  double run, distant_run;               // of a strided tile, the latter beyond the pages whose addresses are cached
-  double crowding;                       // byte, and doubling of the runs past what the cache keeps for the next tile
-};
-constexpr Prices reading{0.4, 0.73, 0.8, 4.8, 12, 1}, writing{1.35, 1.8, 0.6, 9, 0, 0};
-
 // How often `free` must be doubled to reach `amount`, up to four times.
 double doublings(double amount, double free) { return std::clamp(std::log2(amount / free), 0.0, 4.0); }
 
-// Of moving one vector of complex numbers between a view and registers, beyond a plain load or store.
-double access_cost(const Sweep& sweep, const Step& step, const View& view, const Prices& prices,
-                   const Mapping& mapping) {
-  if (!sweep.tiling.lane_dim) return 0;
-  const Strides strides = view.strides();
-  const Count lane_stride = strides[*sweep.tiling.lane_dim];
-  const bool along_rows = step.kind == Step::Kind::digit ? step.done * step.rest == 1 && strides[step.dim] == 1
-                                                         : !step.loops.empty() && strides[step.loops.front().dim] == 1;
-  double each = 0;
-  if (lane_stride != 1) each += along_rows ? prices.transposed : prices.gathered;
-  if (lane_stride * element_bytes(view, mapping) % page == 0) each += prices.aliased;
-  const Dim& dim = sweep.dims[*sweep.tiling.lane_dim];
-  // The last vector along the dimension is partial, and goes lane by lane.
-  if (!dim.per_item && dim.extent % mapping.lanes != 0 && (!sweep.repeatable || dim.extent < mapping.lanes))
-    each += 2 / real(ceil_div(dim.extent, mapping.lanes));
-  return each * mapping.lanes + (view.stages.empty() ? 0 : 5.8);
-}
+struct TileCost {
+  const Pass& pass;
+  const Sweep& sweep;
+  const Mapping& mapping;
+  const CpuWeights& w;
+  double miss;  // the share of the arrays that comes from memory
 
-// Where a fused pass streams its whole block, the shape of its tiles costs nothing in memory.
-double memory_cost(const Pass& pass, const Sweep& sweep, const View& view, const Prices& prices,
-                   const Mapping& mapping) {
-  const auto [bytes, run, pitch] = footprint(sweep, view, mapping);
-  if (view.array.buffer == Buffer::local) return pass.block_size * 2 * mapping.scalar_bytes > 24000 ? 0.042 * bytes : 0;
-  const double stream = 0.07 * bytes;
-  if (pass.sweeps.size() > 1)
-    return stream + (pitch != 0 && pass.block_size * 2 * mapping.scalar_bytes > streamed_block_bytes
-                         ? 10 * bytes / real(run)
-                         : 0);
-  if (pitch == 0) return stream + 0.014 * bytes * doublings(bytes, 32768);
-  // Runs whose pitch has a large power of two in it compete for a few sets of the cache.
-  const double runs = bytes / real(run), sharing_a_set = runs * real(std::gcd(cache_way, pitch)) / cache_way;
-  return stream + runs * (prices.run + (pitch >= page && runs > 64 ? prices.distant_run : 0)) +
-         prices.crowding * bytes * (0.041 * doublings(bytes, 16384) + 0.048 * doublings(sharing_a_set, 4));
-}
+  // Of moving one vector of complex numbers between a view and registers, beyond a plain load or store.
+  [[nodiscard]] double access(const Step& step, const View& view) const {
+    if (!sweep.tiling.lane_dim) return 0;
+    const bool reads = &view == &sweep.reader;
+    const Strides strides = view.strides();
+    const Count lane_stride = strides[*sweep.tiling.lane_dim];
+    const bool along_rows = step.kind == Step::Kind::digit
+                                ? step.done * step.rest == 1 && strides[step.dim] == 1
+                                : !step.loops.empty() && strides[step.loops.front().dim] == 1;
+    double each = 0;
+    if (lane_stride != 1 && along_rows) each += reads ? w.transposed_read : w.transposed_write;
+    if (lane_stride != 1 && !along_rows) each += reads ? w.gathered_read : w.scattered_write;
+    if (lane_stride * element_bytes(view, mapping) % page == 0) each += reads ? w.aliased_read : w.aliased_write;
+    const Dim& dim = sweep.dims[*sweep.tiling.lane_dim];
+    // The last vector along the dimension is partial, and goes lane by lane.
+    if (!dim.per_item && dim.extent % mapping.lanes != 0 && (!sweep.repeatable || dim.extent < mapping.lanes))
+      each += w.partial_lane / real(ceil_div(dim.extent, mapping.lanes));
+    return each * mapping.lanes + (view.stages.empty() ? 0 : w.staged);
+  }
+
+  // Where a fused pass streams its whole block, the shape of its tiles costs nothing in memory.
+  [[nodiscard]] double memory(const View& view) const {
+    const auto [bytes, run, pitch] = footprint(sweep, view, mapping);
+    const Count block_bytes = pass.block_size * 2 * mapping.scalar_bytes;
+    if (view.array.buffer == Buffer::local) return block_bytes > 24000 ? w.block_byte * bytes : 0;
+    const double stream = (w.cache_byte + miss * w.memory_byte) * bytes, runs = bytes / real(run);
+    if (pass.sweeps.size() > 1)
+      return stream + (pitch != 0 && block_bytes > streamed_block_bytes ? w.block_run * runs : 0);
+    if (pitch == 0) return stream + w.long_tile_byte * bytes * doublings(bytes, 32768);
+    if (&view == &sweep.writer) return stream + w.written_run * runs;
+    // Runs whose pitch has a large power of two in it compete for a few sets of the cache.
+    const double sharing_a_set = runs * real(std::gcd(cache_way, pitch)) / cache_way;
+    return stream + runs * (w.read_run + (pitch >= page && runs > 64 ? w.distant_run : 0)) +
+           bytes * (w.crowded_byte * doublings(bytes, 16384) + w.same_set_byte * doublings(sharing_a_set, 4));
+  }
+
+  [[nodiscard]] double total() const {
+    // Reading or writing one vector of the tile costs more as the tile outgrows each cache.
+    const Count size = sweep.tile.size * mapping.element_bytes;
+    const double tile_access = w.tile_access + (size > 24000 ? w.large_tile_access : 0) +
+                               (size > 100000 ? w.larger_tile_access : 0) + (size > 250000 ? w.largest_tile_access : 0);
+    const Count registers = mapping.device.vector_bytes >= 64 ? 32 : 16;
+    const Count turns = mapping.device.splits_wide_vectors && mapping.lanes * mapping.scalar_bytes > 32 ? 2 : 1;
+    double cost = w.tile + memory(sweep.reader) + memory(sweep.writer);
+    for (const Step& step : sweep.steps) {
+      const double in = &step == &sweep.steps.front() ? access(step, sweep.reader) : tile_access;
+      const double out = &step == &sweep.steps.back() ? access(step, sweep.writer) : tile_access;
+      // Each element takes two registers, and a twiddle two more.
+      const double spills = real(std::max<Count>(0, 2 * elements(step) + 2 - registers));
+      cost += real(turns * step.iterations()) *
+              (w.arithmetic * arithmetic_of(step) +
+               real(elements(step)) * (in + out + (step.permutes() ? w.permuted : 0)) + w.spilled * spills);
+    }
+    return cost;
+  }
+};
 
 }  // namespace
 
-double cpu_tile_cost(const Pass& pass, const Sweep& sweep, const Mapping& mapping) {
-  // Reading or writing one vector of the tile costs more as the tile outgrows each cache.
-  const Count size = sweep.tile.size * mapping.element_bytes;
-  const double tile_access = 0.63 + (size > 24000 ? 0.14 : 0) + (size > 100000 ? 0.25 : 0) + (size > 250000 ? 0.5 : 0);
-  const Count registers = mapping.device.vector_bytes >= 64 ? 32 : 16;
-  const Count turns = mapping.device.splits_wide_vectors && mapping.lanes * mapping.scalar_bytes > 32 ? 2 : 1;
-  double cost = 10 + memory_cost(pass, sweep, sweep.reader, reading, mapping) +
-                memory_cost(pass, sweep, sweep.writer, writing, mapping);
-  for (const Step& step : sweep.steps) {
-    const bool first = &step == &sweep.steps.front(), last = &step == &sweep.steps.back();
-    const double in = first ? access_cost(sweep, step, sweep.reader, reading, mapping) : tile_access;
-    const double out = last ? access_cost(sweep, step, sweep.writer, writing, mapping) : tile_access;
-    // Each element takes two registers, and a twiddle two more.
-    const double spills = real(std::max<Count>(0, 2 * elements(step) + 2 - registers));
-    cost += real(turns * step.iterations()) *
-            (0.3 * arithmetic_of(step) + real(elements(step)) * (in + out + (step.permutes() ? 3 : 0)) + 2.6 * spills);
-  }
-  return cost;
+double cpu_cost(const Pass& pass, const Sweep& sweep, const Mapping& mapping, Workload workload,
+                const CpuWeights& weights) {
+  const double miss = 1 / (1 + std::pow(weights.kept * real(mapping.device.cache_bytes) / workload.bytes, 2));
+  const double sweeps = real(std::ssize(pass.sweeps));
+  const double group = real(pass.tiles_in_group(sweep)) * TileCost{pass, sweep, mapping, weights, miss}.total();
+  const Count busiest_core = ceil_div(pass.tiles(sweep, true, workload.items), mapping.device.compute_units);
+  return real(busiest_core) * (group + weights.group / sweeps) + weights.launch / sweeps;
 }
 
 }  // namespace clfft::fft

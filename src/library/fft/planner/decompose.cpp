@@ -217,6 +217,20 @@ struct Decomposer {
     return result;
   }
 
+  // An odd number of reals cannot be taken in pairs. But if the axis is split within its sweep, the first factor drops
+  // half of the frequencies, and the second has half the work. These are the best of `lists` with their axis so split.
+  [[nodiscard]] std::vector<Segment> odd_real_segments(const std::vector<std::vector<Segment>>& lists) const {
+    const Count length = problem.axes[0].length;
+    if (!halves_first_axis(problem) || length % 2 == 0 || !mapping.is_direct(length) || lists[0].empty()) return {};
+    const Segment& whole = lists[0][0];
+    if (whole.sweeps.size() > 1 || whole.sweeps[0].size() > 1) return {};
+    std::vector<Segment> result;
+    for (const Count factor : divisors(length))
+      if (factor > 1 && factor < length && factor <= mapping.largest_prime)
+        result.push_back({{{{0, factor}, {0, length / factor}}}});
+    return result;
+  }
+
   // Lists of rival segments that begin at an axis; those of one list cover the same axes. Each axis of a DCT or DST
   // ends in a real part, so it has a segment of its own.
   [[nodiscard]] std::vector<std::vector<Segment>> opening_segments(std::size_t first) const {
@@ -226,6 +240,7 @@ struct Decomposer {
     // Unfused sweeps gain nothing from ending a segment, except to make way for one of Bluestein's.
     for (std::size_t end = last_end; end > first; --end)
       if (end == last_end || has_large_prime(end)) lists.push_back(segments(axis_run(first, end, false)));
+    if (first == 0 && !mapping.is_cpu) lists.push_back(odd_real_segments(lists));
     // Only a CPU fuses sweeps, and only from the axis that is contiguous in memory.
     const bool fusing = mapping.is_cpu && problem.axes[first].in.stride <= 1;
     for (std::size_t end = last_end; fusing && end > first; --end)

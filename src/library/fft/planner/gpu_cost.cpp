@@ -1,6 +1,6 @@
 // A compute unit is held up by memory, by its own instructions, or by waiting with too few groups to switch between.
-// The weights are a least-squares fit to timings of some thousands of kernels, as docs/design.md describes. Times are
-// in clocks of one compute unit, and a word is 32 bits.
+#include "fft/planner/gpu_cost.hpp"
+
 #include <algorithm>
 #include <cmath>
 
@@ -12,38 +12,9 @@ namespace clfft::fft {
 namespace {
 
 constexpr Count sector = 32, line = 128;  // bytes
+constexpr Count overlapped_rounds = 4;    // compilers overlap so many rounds of a step, and need registers for each
 
-constexpr struct {
-  double memory_per_byte = 0.054;  // clocks of the memory system
-
-  // Clocks of instructions in one turn of a warp through a step.
-  double turn = 2.6, arithmetic = 0.18;    // in any case; for each instruction of arithmetic
-  double tile_word = 1.2, permuted = 1.5;  // for each word to or from the tile; for each place that is looked up
-  double spilled = 6.8;                    // for each element, if twice the registers are wanted that it can have
-
-  // Clocks that one group waits.
-  double wait_per_byte = 0.01, wait_per_request = 0.35;      // the latter where a request ends within a sector
-  double wait_per_arithmetic = 0.087, wait_per_burst = 310;  // the latter for loads that are issued together
-
-  // Registers of a work-item: in any case, and for each real word of the elements of one round and of several.
-  double base_registers = 21, held_registers = 1.22, overlapped_registers = 0.9;
-  Count overlapped_rounds = 4;
-
-  // A group takes tile_growth * tile + group_bytes of local memory, out of local_slack * the unit's.
-  double tile_growth = 1.04, group_bytes = 1024, local_slack = 1.02;
-
-  // Memory and computing add up as a p-norm, with the sharpness as p: 1 would be no overlap at all. The second is for a
-  // group that is alone on its unit and cannot prefetch for the next one; that one is assumed, not fitted.
-  double sharpness = 3.4, lone_sharpness = 2;
-  double rounds_exponent = 0.034, few_warps = 0.55;  // the total grows by rounds^first and exp(second / warps)
-} weights;
-
-// Clocks that reading or writing loses, for each of these.
-struct Penalties {
-  double run, short_run, unaligned_run;  // of the tile
-  double partial_sector, partial_line;   // of what a warp touches in a row
-};
-constexpr Penalties read_penalties{1.1, 0.37, 0.56, 0, 0.27}, write_penalties{0, 0.37, 2.5, 0.57, 0.4};
+constexpr double lag_margin = 1.5;  // a lag is best this many times the items that are being worked on
 
 // Bytes that neighbouring work-items of a step touch in a row.
 Count coalesced_bytes(const Step& step, const View& view, const Mapping& mapping) {
@@ -52,43 +23,21 @@ Count coalesced_bytes(const Step& step, const View& view, const Mapping& mapping
   Count run = view.pairing && strides[*view.pairing] == 1 ? 2 * bytes : bytes;
   for (const Loop& loop : step.loops) {
     if (strides[loop.dim] * bytes * (view.pairing == loop.dim ? 2 : 1) != run) break;
-    run *= loop.extent;
+    run *= std::max<Count>(loop.extent, 1);  // two reals have no pairs to untangle
   }
   return run;
 }
 
-struct Clocks {
-  double memory = 0, instructions = 0;
-  double latency = 0;  // of one group, were it alone
-};
-
-void add_traffic(Clocks& clocks, const Sweep& sweep, const Step& step, const View& view, const Penalties& penalties,
-                 const Mapping& mapping) {
+GpuProfile::Traffic traffic_of(const Sweep& sweep, const Step& step, const View& view, const Mapping& mapping) {
   const auto [bytes, run, pitch] = footprint(sweep, view, mapping);
-  clocks.memory += weights.memory_per_byte * bytes;
-  clocks.latency += weights.wait_per_byte * bytes;
-  if (pitch != 0)
-    clocks.memory += bytes / real(run) *
-                     (penalties.run + (run < 2 * sector ? penalties.short_run : 0) +
-                      (run % sector != 0 || pitch % sector != 0 ? penalties.unaligned_run : 0));
   const Count row = coalesced_bytes(step, view, mapping);
-  const double requests = bytes / real(std::min(row, 2 * line));
-  if (row % line != 0) clocks.memory += requests * penalties.partial_line;
-  if (row % sector != 0) {
-    clocks.memory += requests * penalties.partial_sector;
-    clocks.latency += requests * weights.wait_per_request;
-  }
-}
-
-// Compilers overlap a few rounds of a step, and need registers for each.
-double registers_wanted(const Sweep& sweep, double words) {
-  Count held = 0, overlapped = 0;
-  for (const Step& step : sweep.steps) {
-    held = std::max(held, elements(step));
-    overlapped = std::max(overlapped, elements(step) * std::min(rounds(step, sweep.tiling), weights.overlapped_rounds));
-  }
-  return weights.base_registers +
-         words * (weights.held_registers * real(held) + weights.overlapped_registers * real(overlapped));
+  const double runs = pitch != 0 ? bytes / real(run) : 0, requests = bytes / real(std::min(row, 2 * line));
+  return {.bytes = bytes,
+          .runs = runs,
+          .straddling_runs = run % line != 0 || pitch % line != 0 ? runs : 0,
+          .unaligned_runs = run % sector != 0 || pitch % sector != 0 ? runs : 0,
+          .requests = requests,
+          .partial_requests = row % sector != 0 ? requests : 0};
 }
 
 // How often a warp goes through a step, idle lanes or not. The weights are for warps of 32, so others count by size.
@@ -97,47 +46,175 @@ double turns_of(const Step& step, Count threads, Count warp_size) {
   return real(whole_rounds * ceil_div(threads, warp_size) + ceil_div(rest, warp_size)) * real(warp_size) / 32;
 }
 
+double p_norm(double a, double b, double p) {
+  const auto [low, high] = std::minmax(a, b);
+  return high * std::pow(1 + std::pow(low / high, p), 1 / p);
+}
+
 }  // namespace
 
-double gpu_tile_cost(const Sweep& sweep, const Mapping& mapping) {
-  const runtime::ComputeUnit& unit = mapping.device.unit;
-  const Count threads = sweep.tiling.threads, warps = ceil_div(threads, unit.warp_size);
+GpuProfile gpu_profile(const Sweep& sweep, const Mapping& mapping, Count items) {
   const double words = real(mapping.scalar_bytes) / 4;
-
-  // A group's warps are dealt out to the schedulers, and take registers in eights.
-  const Count share = std::max<Count>(unit.lane_registers / ceil_div(warps, unit.schedulers) / 8, 1) * 8;
-  const double wanted = registers_wanted(sweep, words);
-  const double registers = std::min({wanted, real(unit.item_registers), real(share)});
-  const double spilled = wanted / registers - 1;
-  const double tile_bytes = weights.tile_growth * real(sweep.tile.size * mapping.element_bytes) + weights.group_bytes;
-  const double local_bytes = weights.local_slack * real(std::max(unit.local_bytes, mapping.device.local_bytes));
-  // The groups that run side by side: as many as the unit's warps, registers and local memory allow.
-  const Count by_registers = static_cast<Count>(real(unit.lane_registers) / registers) * unit.schedulers / warps;
-  const Count fitting = std::min({unit.warps / warps, by_registers, static_cast<Count>(local_bytes / tile_bytes)});
-  const Count resident = std::clamp<Count>(fitting, 1, unit.groups);
-
-  Clocks clocks;
-  Count most_rounds = 1;
-  add_traffic(clocks, sweep, sweep.steps.front(), sweep.reader, read_penalties, mapping);
-  add_traffic(clocks, sweep, sweep.steps.back(), sweep.writer, write_penalties, mapping);
+  GpuProfile p{};
+  p.read = traffic_of(sweep, sweep.steps.front(), sweep.reader, mapping);
+  p.written = traffic_of(sweep, sweep.steps.back(), sweep.writer, mapping);
+  p.threads = sweep.tiling.threads;
+  p.local_bytes = sweep.tile.size * mapping.element_bytes;
+  p.steps = real(std::ssize(sweep.steps));
+  p.bursts = real(ceil_div(rounds(sweep.steps.front(), sweep.tiling), sweep.steps.front().unroll));
   for (const Step& step : sweep.steps) {
     const bool first = &step == &sweep.steps.front(), last = &step == &sweep.steps.back();
     const double count = real(elements(step)), arithmetic = words * arithmetic_of(step);
-    const double turns = turns_of(step, threads, unit.warp_size);
-    const double exchanges =
-        weights.tile_word * words * ((first ? 0 : 1) + (last ? 0 : 1)) + (step.permutes() ? weights.permuted : 0);
-    clocks.instructions +=
-        turns * (weights.turn + weights.arithmetic * arithmetic + count * (exchanges + weights.spilled * spilled));
-    clocks.latency += turns * weights.wait_per_arithmetic * arithmetic;
-    if (first) clocks.latency += weights.wait_per_burst * real(ceil_div(rounds(step, sweep.tiling), step.unroll));
-    if (step.kind == Step::Kind::digit) most_rounds = std::max(most_rounds, rounds(step, sweep.tiling));
+    const double turns = turns_of(step, p.threads, mapping.device.unit.warp_size),
+                 rounds = real(fft::rounds(step, sweep.tiling));
+    p.turns += turns;
+    p.arithmetic += turns * arithmetic;
+    p.elements += turns * count;
+    p.tile_words += turns * count * words * ((first ? 0 : 1) + (last ? 0 : 1));
+    if (step.permutes()) p.permuted += turns * count;
+    p.staged += turns * count *
+                real((first ? std::ssize(sweep.reader.stages) : 0) + (last ? std::ssize(sweep.writer.stages) : 0));
+    p.item_arithmetic += rounds * arithmetic;
+    p.item_elements += rounds * count;
+    p.held_words = std::max(p.held_words, words * count);
+    p.overlapped_words = std::max(p.overlapped_words, words * count * std::min(rounds, real(overlapped_rounds)));
   }
-  // Memory and computing overlap, though not perfectly, and less so with fewer warps.
-  const double sharpness =
-      resident == 1 && !runtime::can_prefetch(mapping.device) ? weights.lone_sharpness : weights.sharpness;
-  const double computing = clocks.instructions + clocks.latency / real(resident);
-  return std::pow(std::pow(clocks.memory, sharpness) + std::pow(computing, sharpness), 1 / sharpness) *
-         std::pow(most_rounds, weights.rounds_exponent) * std::exp(weights.few_warps / real(resident * warps));
+  p.groups = p.groups_in_item = 1;
+  for (std::size_t dim = 0; dim < sweep.dims.size(); ++dim) {
+    p.groups *= sweep.tiles_along(dim, items);
+    p.groups_in_item *= sweep.tiles_along(dim, 1);
+  }
+  return p;
+}
+
+struct GpuCost::Occupancy {
+  double registers;  // of a work-item
+  double groups;     // that run side by side on a unit, in the mean over what the compiler may do
+  Count warps;       // of one group
+  double sharpness;
+};
+
+// Of one group.
+struct GpuCost::Clocks {
+  double memory = 0, instructions = 0;
+  double latency = 0;  // were it alone
+};
+
+GpuCost::GpuCost(const runtime::DeviceInfo& device, Workload workload, const GpuWeights& weights)
+    : device_(device), workload_(workload), w_(weights), miss_(misses(workload.bytes, w_.kept)) {}
+
+double GpuCost::misses(double bytes, double kept) const {
+  return 1 / (1 + std::pow(kept * real(device_.cache_bytes) / bytes, w_.steepness));
+}
+
+double GpuCost::wanted_registers(const GpuProfile& pass) const {
+  return w_.base_registers + w_.held_registers * pass.held_words + w_.overlapped_registers * pass.overlapped_words;
+}
+
+// As many groups as the unit's warps, registers and local memory allow. A kernel has the needs of its greediest pass.
+GpuCost::Occupancy GpuCost::occupancy(std::span<const GpuProfile> passes) const {
+  constexpr double padding = 1.04, group_bytes = 1024, local_slack = 1.02;
+  const runtime::ComputeUnit& unit = device_.unit;
+  double wanted = 0, tile_bytes = 0;
+  for (const GpuProfile& pass : passes) {
+    wanted = std::max(wanted, wanted_registers(pass));
+    tile_bytes = std::max(tile_bytes, padding * real(pass.local_bytes) + group_bytes);
+  }
+  // A group's warps are dealt out to the schedulers, and take registers in eights.
+  const Count warps = ceil_div(passes.front().threads, unit.warp_size);
+  const Count share = std::max<Count>(unit.lane_registers / ceil_div(warps, unit.schedulers) / 8, 1) * 8;
+  const bool joined = passes.size() > 1;
+  const double registers = std::min({wanted, real(unit.item_registers), real(share)});
+  const double local_bytes = local_slack * real(std::max(unit.local_bytes, device_.local_bytes));
+  const Count otherwise = std::min({unit.warps / warps, static_cast<Count>(local_bytes / tile_bytes), unit.groups});
+  // A whole number of groups fit. Within the doubt of the next whole number, they do so with some chance.
+  const double by_registers = real(unit.lane_registers * unit.schedulers) / registers /
+                              real(round_up(warps, warps > unit.schedulers ? unit.schedulers : 1));
+  const double nearest = std::max(std::round(by_registers), 1.0), doubt = std::min(w_.register_doubt * nearest, 0.5);
+  const double chance = std::clamp(0.5 + (by_registers - nearest) / (2 * doubt), 0.0, 1.0);
+  const double groups = std::max(std::min(nearest - 1 + chance, real(otherwise)), 1.0);
+  // What a lone group can overlap by prefetching is fitted; without that, the figure is assumed.
+  const double lone = runtime::can_prefetch(device_) ? w_.lone_sharpness : 2;
+  return {registers, groups, warps,
+          std::lerp(lone, joined ? w_.joined_sharpness : w_.sharpness, std::min(groups - 1, 1.0))};
+}
+
+GpuCost::Clocks GpuCost::group_clocks(const GpuProfile& pass, double registers, double read_miss,
+                                      double write_miss) const {
+  const GpuProfile::Traffic &in = pass.read, &out = pass.written;
+  const double spilled = std::max(wanted_registers(pass) / registers - 1, 0.0);
+  return {.memory = w_.cache_byte * (in.bytes + out.bytes) + w_.straddling_read * in.straddling_runs +
+                    w_.straddling_write * out.straddling_runs + w_.partial_write * out.partial_requests +
+                    read_miss * (w_.memory_byte * in.bytes + w_.missed_run * in.runs) +
+                    write_miss * (w_.memory_byte * out.bytes + w_.unaligned_write * out.unaligned_runs),
+          .instructions = w_.turn * pass.turns + w_.arithmetic * pass.arithmetic + w_.tile_word * pass.tile_words +
+                          w_.permuted * pass.permuted + w_.staged * pass.staged + w_.spilled * spilled * pass.elements +
+                          w_.request * (in.requests + out.requests),
+          .latency = w_.wait_per_arithmetic * pass.arithmetic + w_.wait_per_burst * pass.bursts +
+                     w_.wait_per_step * pass.steps + w_.wait_per_run * (in.unaligned_runs + out.unaligned_runs) +
+                     w_.wait_per_item_arithmetic * pass.item_arithmetic +
+                     w_.wait_per_item_element * pass.item_elements};
+}
+
+// All units share the memory, but the busiest one sets the time of computing. The two overlap, though not perfectly,
+// and less so with few warps or few waves of groups.
+double GpuCost::clocks_of(const Clocks& mean, double groups, const Occupancy& occupancy) const {
+  const double share = groups / real(device_.compute_units), busiest = std::ceil(share);
+  const double filled = std::max(busiest / occupancy.groups, 1.0),
+               waves = std::lerp(filled, std::ceil(filled), w_.last_wave);
+  const double memory = share * mean.memory, computing = busiest * mean.instructions + waves * mean.latency;
+  return (p_norm(memory, computing, occupancy.sharpness) + w_.ramp * std::min(memory, computing) / waves) *
+         std::exp(w_.few_warps / (occupancy.groups * real(occupancy.warps)));
+}
+
+double GpuCost::launch(std::span<const GpuProfile> passes, Count lag) const {
+  const Occupancy fitting = occupancy(passes);
+  if (passes.size() == 1)
+    return w_.launch +
+           clocks_of(group_clocks(passes[0], fitting.registers, miss_, miss_), real(passes[0].groups), fitting);
+
+  double groups = 0, between_bytes = 0;  // of one item
+  for (const GpuProfile& pass : passes) {
+    groups += real(pass.groups_in_item);
+    if (&pass != &passes.back()) between_bytes += real(pass.groups_in_item) * pass.written.bytes;
+  }
+  const double items = real(workload_.items), handovers = real(std::ssize(passes) - 1);
+  const double miss = std::min(miss_, misses(between_bytes * std::min(real(lag) + 1, items),
+                                             workload_.uses_scratch ? w_.kept_slots : w_.kept_joined));
+  // The passes of a large batch run side by side, and those of a small one in turn.
+  Clocks mean;
+  double in_turn = 0;
+  for (const GpuProfile& pass : passes) {
+    Clocks own = group_clocks(pass, fitting.registers, &pass == &passes.front() ? miss_ : miss,
+                              &pass == &passes.back() ? miss_ : miss);
+    own.latency += w_.wait_per_ticket;
+    in_turn += clocks_of(own, items * real(pass.groups_in_item), fitting);
+    for (double Clocks::* part : {&Clocks::memory, &Clocks::instructions, &Clocks::latency})
+      mean.*part += own.*part * real(pass.groups_in_item) / groups;
+  }
+  const double side_by_side = std::max(1 - handovers * real(lag) / items, 0.0);
+  const double stalls = 1 + w_.stall * std::max(items_at_work(passes, fitting) / real(lag) - 1 / lag_margin, 0.0);
+  return w_.launch + handovers * w_.handover +
+         std::lerp(in_turn, stalls * clocks_of(mean, items * groups, fitting), side_by_side);
+}
+
+double GpuCost::run(double device_clocks, std::size_t launches) const {
+  constexpr double sharpness = 8;  // the host enqueues while the device works
+  return p_norm(device_clocks, w_.host_launch * static_cast<double>(launches), sharpness);
+}
+
+double GpuCost::items_at_work(std::span<const GpuProfile> passes, const Occupancy& occupancy) const {
+  Count groups = 0;
+  for (const GpuProfile& pass : passes) groups += pass.groups_in_item;
+  return real(device_.compute_units) * occupancy.groups / real(groups);
+}
+
+// A tile is best drawn after those that it needs have ended, and before the cache has dropped what they wrote.
+Count GpuCost::lag(std::span<const GpuProfile> passes) const {
+  constexpr double most_of_cache = 0.22;
+  const double cached =
+      most_of_cache * real(device_.cache_bytes) / (real(passes[0].groups_in_item) * passes[0].written.bytes);
+  return std::max<Count>(std::llround(std::min(lag_margin * items_at_work(passes, occupancy(passes)), cached)), 1);
 }
 
 }  // namespace clfft::fft

@@ -5,7 +5,8 @@
 //   merge_dims()      joins the dimensions that can be walked as one, and
 //   rated_tilings()   lists and prices the ways to compute each sweep.
 //
-// Sweeps are priced independently, so a decomposition costs the sum of its sweeps' cheapest tilings. The choices are
+// Sweeps are priced independently, so a decomposition costs the sum of its sweeps' cheapest tilings; or else
+// joined_tilings() chooses them together, for one launch. The choices are
 // kept as a recipe, and follow() builds the schedule from any recipe, whether estimated, measured or stored.
 #include "fft/planner/planner.hpp"
 
@@ -15,6 +16,7 @@
 #include "base/error.hpp"
 #include "fft/planner/buffer_assignment.hpp"
 #include "fft/planner/decompose.hpp"
+#include "fft/planner/joining.hpp"
 #include "fft/planner/merge.hpp"
 #include "fft/planner/tilings.hpp"
 #include "fft/planner/trigonometric.hpp"
@@ -62,35 +64,65 @@ double scratch_penalty(const Problem& problem, const Schedule& schedule, const M
   return problem.avoid_scratch && bytes > 0 ? 3 : 1;
 }
 
-// Nothing where the decomposition takes too many passes, or some sweep does not fit the device.
-std::optional<Option> rated(const Problem& problem, const Decomposition& decomposition, const Mapping& mapping,
-                            std::size_t pass_limit) {
+// The options of one decomposition: none where some sweep does not fit the device.
+std::vector<Option> rated(const Problem& problem, const Decomposition& decomposition, const Mapping& mapping,
+                          Count items, std::size_t depth) {
   Schedule schedule = untiled(problem, decomposition);
-  Option option{mapping.lanes, decomposition, {}, 0};
-  bool fits = schedule.passes.size() <= pass_limit;
+  const Workload workload = workload_of(problem, schedule, items);
+  std::vector<std::vector<RatedTiling>> rivals;
   for_each_sweep(schedule, [&](const Pass& pass, const Sweep& sweep) {
-    fits = fits && !option.tilings.emplace_back(rated_tilings(pass, sweep, mapping)).empty();
-    if (fits) option.cost += option.tilings.back().front().cost;
+    if (rivals.empty() || !rivals.back().empty()) rivals.push_back(rated_tilings(pass, sweep, mapping, workload));
   });
-  if (!fits) return std::nullopt;
-  option.cost *= scratch_penalty(problem, schedule, mapping);
-  return option;
+  if (rivals.back().empty()) return {};
+
+  std::vector<Option> found{{{}, 0, schedule.passes.size()}};
+  for (std::size_t rank = 0; rank < depth; ++rank) {
+    Recipe& recipe = found[0].recipes.emplace_back(Recipe{mapping.lanes, decomposition, {}});
+    // Neighbouring tilings are much alike.
+    for (const auto& list : rivals) recipe.tilings.push_back(list[std::min(3 * rank, list.size() - 1)].tiling);
+  }
+  // The filter's passes come last. They run once, so cost nothing, and are never joined.
+  for (const Pass& pass : schedule.filter_passes) rivals.resize(rivals.size() - pass.sweeps.size());
+  for (const auto& list : rivals) found[0].cost += list.front().cost;
+  if (!mapping.is_cpu) found[0].cost = GpuCost(mapping.device, workload).run(found[0].cost, schedule.passes.size());
+
+  if (can_join(problem, schedule, mapping.device))
+    for (const Joined& joined : joined_tilings(rivals, mapping.device, workload)) {
+      if (found.size() == 1) found.push_back({{}, joined.cost, 1});
+      if (found[1].recipes.size() == depth) break;
+      Recipe& recipe = found[1].recipes.emplace_back(found[0].recipes.front());
+      std::ranges::copy(joined.tilings, recipe.tilings.begin());
+      recipe.lag = joined.lag;
+    }
+  for (Option& option : found) option.cost *= scratch_penalty(problem, schedule, mapping);
+  return found;
 }
 
 // Callbacks are promised to add no pass, so the plan without them sets the limit.
-std::size_t most_passes(const Problem& problem, const DeviceInfo& device) {
+std::size_t most_launches(const Problem& problem, const DeviceInfo& device, Count items) {
   if (!problem.in.callback && !problem.out.callback) return std::numeric_limits<std::size_t>::max();
+  const Recipe plain = options(without_callbacks(problem), device, items).front().recipes.front();
   // That includes the copies made for callbacks that take local memory, which every decomposition has.
-  return untiled(problem, options(without_callbacks(problem), device).front().decomposition).passes.size();
+  const Schedule schedule = untiled(problem, plain.decomposition);
+  return plain.lag > 0 && can_join(problem, schedule, device) ? 1 : schedule.passes.size();
+}
+
+// The cache is best spent on what lies between two passes. A result that cannot stay there would only crowd that out.
+// So would the input of joined passes, if it streams or is prefetched.
+void keep_cache_for_intermediates(Schedule& schedule, int size) {
+  if (schedule.passes.size() > 1) schedule.passes.back().sweeps.back().hints.writes_once = size >= streaming_class - 1;
+  if (!schedule.is_joined()) return;
+  for (Pass& pass : schedule.passes) pass.sweeps.front().hints.groups_ahead = 0;
+  schedule.passes.front().sweeps.front().hints.reads_once = size == streaming_class;
 }
 
 // Chunks keep a kernel's indices within 32 bits, scratch within one allocation and, on a CPU, intermediate results in
 // the cache. Kernels depend on the chunk's size and not on the batch's.
 Count chunk_items(const Problem& problem, const Schedule& schedule, const DeviceInfo& device) {
   const Axis& batch = problem.batch_axes.back();
-  std::vector<bool> item(problem.axes.size() + problem.batch_axes.size(), true);
-  item.back() = false;
-  if (problem.in_place && !blocks_overlay(problem, item)) return batch.length;  // items write over later ones
+  if (!items_are_apart(problem)) return batch.length;
+  // Joined passes index one item at a time, and count their tickets in 32 bits.
+  if (schedule.is_joined()) return (Count{1} << 30) / groups_of(schedule.passes, 1);
 
   Count points = 1;
   for (const Axis& axis : all_axes(problem)) points *= axis.length;
@@ -110,20 +142,14 @@ Count chunk_items(const Problem& problem, const Schedule& schedule, const Device
 
 }  // namespace
 
-Recipe Option::recipe(std::size_t rank) const {
-  Recipe result{lanes, decomposition, {}};
-  for (const auto& rivals : tilings) result.tilings.push_back(rivals[std::min(rank, rivals.size() - 1)].tiling);
-  return result;
-}
-
-std::vector<Option> options(const Problem& problem, const DeviceInfo& device) {
-  const std::size_t pass_limit = most_passes(problem, device);
+std::vector<Option> options(const Problem& problem, const DeviceInfo& device, Count items, std::size_t depth) {
+  const std::size_t launch_limit = most_launches(problem, device, items);
   std::vector<Option> found;
   for (const int lanes : lane_counts(device, problem.precision)) {
     const Mapping mapping{device, problem.precision, lanes};
     for (const Decomposition& decomposition : decompositions(problem, mapping))
-      if (std::optional<Option> option = rated(problem, decomposition, mapping, pass_limit))
-        found.push_back(*std::move(option));
+      for (Option& option : rated(problem, decomposition, mapping, items, depth))
+        if (option.launches <= launch_limit) found.push_back(std::move(option));
   }
   if (found.empty())
     throw base::Error(CLFFT_OUT_OF_RESOURCES, "no plan fits in {} bytes of local memory", device.local_bytes);
@@ -131,32 +157,42 @@ std::vector<Option> options(const Problem& problem, const DeviceInfo& device) {
   return found;
 }
 
-Schedule follow(const Recipe& recipe, const Problem& problem, const DeviceInfo& device) {
+Schedule priced_schedule(const Recipe& recipe, const Problem& problem, const DeviceInfo& device) {
   const Mapping mapping{device, problem.precision, recipe.lanes};
   Schedule schedule = untiled(problem, recipe.decomposition);
   std::size_t next = 0;
-  for_each_sweep(
-      schedule, [&](const Pass& pass, Sweep& sweep) { apply_tiling(pass, sweep, recipe.tilings.at(next++), mapping); });
-  schedule.chunk_items = chunk_items(problem, schedule, device);
+  for_each_sweep(schedule, [&](const Pass&, Sweep& sweep) { apply_tiling(sweep, recipe.tilings.at(next++), mapping); });
   schedule.recipe = recipe;
+  // A stored recipe may come from a process that had more extras.
+  if (!can_join(problem, schedule, device)) schedule.recipe.lag = 0;
+  return schedule;
+}
+
+Schedule follow(const Recipe& recipe, const Problem& problem, const DeviceInfo& device) {
+  const Mapping mapping{device, problem.precision, recipe.lanes};
+  Schedule schedule = priced_schedule(recipe, problem, device);
+  for_each_sweep(schedule, [&](const Pass& pass, Sweep& sweep) { complete(pass, sweep, mapping); });
+  keep_cache_for_intermediates(schedule, size_class(problem, device));
+  schedule.chunk_items = chunk_items(problem, schedule, device);
+  // A compiler may move the reads of a filter's spectrum, which it takes for constant, ahead of the wait.
+  schedule.starts_early = device.launches_overlap && problem.kind != Kind::convolution;
   return schedule;
 }
 
 Schedule plan(const Problem& problem, const DeviceInfo& device) {
-  return follow(options(problem, device).front().recipe(0), problem, device);
+  return follow(options(problem, device, typical_items(problem, device)).front().recipes.front(), problem, device);
 }
 
 std::vector<Recipe> candidates(const Problem& problem, const DeviceInfo& device, std::size_t count) {
   constexpr double hopeless = 1.6;  // times the least estimate
-  const std::vector<Option> ranked = options(problem, device);
-  std::vector<Recipe> recipes;
-  // Candidates are taken by their distance from the favourite: one step is the next decomposition, or the third next
-  // tiling, since neighbouring tilings are much alike.
-  for (std::size_t distance = 0; distance < 4 * count; ++distance)
+  const std::vector<Option> ranked = options(problem, device, problem.batch_axes.back().length, count);
+  std::vector<Recipe> recipes{plan(problem, device).recipe};
+  // Candidates are taken by their distance from the favourite: one step is the next option, or its next recipe.
+  for (std::size_t distance = 0; distance < 2 * count; ++distance)
     for (std::size_t i = 0; i <= distance && i < ranked.size() && recipes.size() < count; ++i) {
-      Recipe recipe = ranked[i].recipe(3 * (distance - i));
+      const Recipe& recipe = ranked[i].recipes[std::min(distance - i, ranked[i].recipes.size() - 1)];
       if (ranked[i].cost <= hopeless * ranked.front().cost && std::ranges::find(recipes, recipe) == recipes.end())
-        recipes.push_back(std::move(recipe));
+        recipes.push_back(recipe);
     }
   return recipes;
 }

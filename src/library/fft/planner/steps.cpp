@@ -60,20 +60,31 @@ class StepWriter {
         untangle(dim);
       else if (real)
         halve(dim);
+      for (const Operation& operation : sweep_.closing)
+        if (i == 0 && is_inner_twiddle(operation)) close_with(operation);
     }
     if (steps_.empty()) return {copy()};
     for (Operation operation : sweep_.opening) {
       operation.domain = steps_.front().entry;
       steps_.front().operations.insert(steps_.front().operations.begin(), std::move(operation));
     }
-    for (Operation operation : sweep_.closing) {
-      operation.domain = steps_.back().exit;
-      steps_.back().operations.push_back(std::move(operation));
-    }
+    for (const Operation& operation : sweep_.closing)
+      if (!is_inner_twiddle(operation)) close_with(operation);
     return std::move(steps_);
   }
 
  private:
+  // Between a sweep's first two factors, where they belong to one axis.
+  [[nodiscard]] bool is_inner_twiddle(const Operation& operation) const {
+    const Twiddle* twiddle = std::get_if<Twiddle>(&operation.what);
+    return twiddle != nullptr && sweep_.transforms(twiddle->n_dim);
+  }
+
+  void close_with(Operation operation) {
+    operation.domain = steps_.back().exit;
+    steps_.back().operations.push_back(std::move(operation));
+  }
+
   // A step that works along `dim` and loops over all other dimensions.
   [[nodiscard]] Step across(std::size_t dim, Step::Kind kind) const {
     Step step = copy(dim);

@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "fft/planner/cost.hpp"
+#include "fft/planner/cpu_cost.hpp"
 #include "fft/planner/padding.hpp"
 #include "fft/planner/steps.hpp"
 #include "fft/planner/twiddles.hpp"
@@ -124,6 +125,12 @@ std::vector<Count> thread_counts(const Sweep& sweep, const Mapping& mapping) {
     for (const Count round_count : {1, 2, 3, 4})
       if (step.kind == Step::Kind::digit || !has_butterflies)
         add_new(counts, std::min(mapping.max_threads, round_up(ceil_div(step.iterations(), round_count), warp)));
+  // Joined passes need a number that suits them all.
+  if (mapping.device.groups_can_wait && !(sweep.reader.array.boundary && sweep.writer.array.boundary)) {
+    const auto [least, most] = std::ranges::minmax(counts);
+    for (Count threads = 2 * warp; threads < 2 * most && threads <= mapping.max_threads; threads *= 2)
+      if (threads >= least) add_new(counts, threads);
+  }
   return counts;
 }
 
@@ -133,16 +140,6 @@ bool may_need_copy_step(const Sweep& sweep, const Step& step, const View& view, 
   const Strides strides = view.strides();
   if (sweep.tiling.lane_dim) return strides[*sweep.tiling.lane_dim] != 1 && step.done * step.rest > 1;
   return !mapping.is_cpu && strides[step.dim] == 1 && step.done * step.rest * 2 * mapping.scalar_bytes < 128;
-}
-
-// A fraction, where one tile takes several batch items.
-double tiles_per_item(const Sweep& sweep) {
-  double tiles = 1;
-  for (std::size_t dim = 0; dim < sweep.dims.size(); ++dim)
-    tiles *= sweep.dims[dim].per_item
-                 ? static_cast<double>(sweep.dims[dim].extent) / static_cast<double>(sweep.tiling.columns[dim])
-                 : static_cast<double>(sweep.tiles_along(dim, 1));
-  return tiles;
 }
 
 // How many of a step's iterations are written out together.
@@ -172,19 +169,21 @@ Hints hints(const Sweep& sweep, const Mapping& mapping) {
 }
 
 // Adds the sweep, whose steps are made, with each number of work-items.
-void rate(const Pass& pass, Sweep& sweep, const Mapping& mapping, std::vector<RatedTiling>& rated) {
+void rate(const Pass& pass, Sweep& sweep, const Mapping& mapping, Workload workload, std::vector<RatedTiling>& rated) {
+  const GpuCost gpu(mapping.device, workload);
   for (const Count threads : thread_counts(sweep, mapping)) {
     sweep.tiling.threads = threads;
     for (Step& step : sweep.steps) step.unroll = unrolling(sweep, step, mapping);
-    const double cost = mapping.is_cpu ? cpu_tile_cost(pass, sweep, mapping) : gpu_tile_cost(sweep, mapping);
-    rated.push_back({sweep.tiling, cost * tiles_per_item(sweep)});
+    const GpuProfile profile = mapping.is_cpu ? GpuProfile{} : gpu_profile(sweep, mapping, workload.items);
+    const double cost = mapping.is_cpu ? cpu_cost(pass, sweep, mapping, workload) : gpu.launch({&profile, 1});
+    rated.push_back({sweep.tiling, cost, profile});
   }
 }
 
 }  // namespace
 
-std::vector<RatedTiling> rated_tilings(const Pass& pass, Sweep sweep, const Mapping& mapping) {
-  if (sweep.lockstep) return {{lockstep_tiling(sweep, std::min(lockstep_group, mapping.device.max_group_size)), 0}};
+std::vector<RatedTiling> rated_tilings(const Pass& pass, Sweep sweep, const Mapping& mapping, Workload workload) {
+  if (sweep.lockstep) return {{lockstep_tiling(sweep, std::min(lockstep_group, mapping.device.max_group_size)), 0, {}}};
   const Count places = capacity(pass, mapping);
   const std::vector<Radices> choices = radix_choices(sweep, mapping, places);
   std::vector<RatedTiling> rated;
@@ -195,7 +194,7 @@ std::vector<RatedTiling> rated_tilings(const Pass& pass, Sweep sweep, const Mapp
       sweep.tiling.radices = radices;
       make_steps(sweep, mapping);
       if (sweep.tile.size > places) continue;
-      rate(pass, sweep, mapping, rated);
+      rate(pass, sweep, mapping, workload, rated);
       const bool in = may_need_copy_step(sweep, sweep.steps.front(), sweep.reader, mapping);
       const bool out = may_need_copy_step(sweep, sweep.steps.back(), sweep.writer, mapping);
       for (const auto& [copy_in, copy_out] : {std::pair{true, false}, {false, true}, {true, true}}) {
@@ -203,20 +202,23 @@ std::vector<RatedTiling> rated_tilings(const Pass& pass, Sweep sweep, const Mapp
         sweep.tiling.copy_in = copy_in;
         sweep.tiling.copy_out = copy_out;
         make_steps(sweep, mapping);
-        if (sweep.tile.size <= places) rate(pass, sweep, mapping, rated);
+        if (sweep.tile.size <= places) rate(pass, sweep, mapping, workload, rated);
       }
     }
   std::ranges::stable_sort(rated, {}, &RatedTiling::cost);
   return rated;
 }
 
-void apply_tiling(const Pass& pass, Sweep& sweep, const Tiling& tiling, const Mapping& mapping) {
+void apply_tiling(Sweep& sweep, const Tiling& tiling, const Mapping& mapping) {
   sweep.tiling = tiling;
   make_steps(sweep, mapping);
+  for (Step& step : sweep.steps) step.unroll = unrolling(sweep, step, mapping);
+}
+
+void complete(const Pass& pass, Sweep& sweep, const Mapping& mapping) {
   pad_tile(sweep, mapping, capacity(pass, mapping));
   lay_out_twiddles(sweep, mapping);
   sweep.hints = hints(sweep, mapping);
-  for (Step& step : sweep.steps) step.unroll = unrolling(sweep, step, mapping);
 }
 
 }  // namespace clfft::fft

@@ -46,10 +46,25 @@ Function<Parameters...>::Function(const char* name) : name_(name), address_(addr
 
 using Uuid = std::array<unsigned char, 16>;
 
+struct LaunchAttribute {
+  static constexpr std::uint64_t programmatic_stream_serialization = 6;
+  std::uint64_t id;
+  std::array<int, 16> value;
+};
+
+struct LaunchShape {
+  std::array<unsigned, 3> grid, group;
+  unsigned dynamic_local_bytes;
+  void* stream;
+  const LaunchAttribute* attributes;
+  unsigned attribute_count;
+};
+
 struct Functions {
   Functions();
 
   Function<unsigned> init = "cuInit";
+  Function<int*> version = "cuDriverGetVersion";
   Function<int*> device_count = "cuDeviceGetCount";
   Function<int*, int> device = "cuDeviceGet";
   Function<Uuid*, int> device_uuid = "cuDeviceGetUuid_v2";
@@ -71,9 +86,8 @@ struct Functions {
   Function<void*> unload_module = "cuModuleUnload";
   Function<void**, void*, const char*> find_kernel = "cuModuleGetFunction";
   Function<int*, int, void*> kernel_attribute = "cuFuncGetAttribute";
-  // The kernel, its grid, its group, dynamic local memory, the stream, and the arguments in one of two forms.
-  Function<void*, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, void*, void**, void**> launch =
-      "cuLaunchKernel";
+  // After the kernel come its arguments, in one of two forms.
+  Function<const LaunchShape*, void*, void**, void**> launch = "cuLaunchKernelEx";
 
   Function<void**, unsigned> create_stream = "cuStreamCreate";
   Function<void*> destroy_stream = "cuStreamDestroy_v2";

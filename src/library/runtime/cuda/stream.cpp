@@ -13,6 +13,11 @@ DeviceInfo Stream::device() const {
   const CudaContext::Aside aside(context_);
   DeviceInfo device = device_without_context(context_.compiler()).info;
   device.max_buffer_bytes = device.memory_bytes;  // OpenCL allows a buffer a quarter of it
+  // Hopper is the first to overlap launches, and CUDA 12.3 the first to capture that in a graph.
+  int version = 0;
+  driver().version(&version);
+  device.launches_overlap =
+      device.has_ptx && version >= 12030 && context_.compiler().getInfo<CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV>() >= 9;
   return device;
 }
 
@@ -28,15 +33,18 @@ void Stream::launch(const Handle& loaded, const Kernel& kernel, Count groups, st
   for (std::size_t i = 0; i < values.size(); ++i) pointers.at(i) = const_cast<std::uint64_t*>(&values[i].bits);
 
   const Handle start = timed_ && kernel.pass >= 0 ? recorded_event(true) : nullptr;
-  driver().launch(loaded.get(), static_cast<unsigned>(groups), 1, 1, static_cast<unsigned>(kernel.group_size), 1, 1, 0,
-                  stream_, pointers.data(), nullptr);
+  const LaunchAttribute early{LaunchAttribute::programmatic_stream_serialization, {1}};
+  const LaunchShape shape{
+      {static_cast<unsigned>(groups), 1, 1}, {static_cast<unsigned>(kernel.group_size), 1, 1}, 0, stream_, &early,
+      kernel.starts_early ? 1U : 0U};
+  driver().launch(&shape, loaded.get(), pointers.data(), nullptr);
   if (!start) return;
   timings_.push_back({kernel.pass, start, recorded_event(true)});
   if (timings_.size() == most_timings) static_cast<void>(seconds_by_pass());
 }
 
 void Stream::fill(const Buffer& buffer, std::uint8_t byte) {
-  driver().fill(buffer.memory, byte, buffer.bytes, stream_);
+  driver().fill(static_cast<std::byte*>(buffer.memory) + buffer.offset, byte, buffer.bytes - buffer.offset, stream_);
 }
 
 void Stream::refuse_capture() const {
@@ -74,6 +82,11 @@ Handle Stream::recorded_event(bool timed) {
   Handle owner = context_.owned(event, driver().destroy_event);
   driver().record_event(event, stream_);
   return owner;
+}
+
+std::optional<std::uint64_t> Stream::order() const {
+  if (timed_ || sequence().capture) return std::nullopt;
+  return sequence().stream;
 }
 
 Handle Stream::mark() {

@@ -22,6 +22,7 @@ class Stream : public Queue {
   void read(const Buffer& buffer, std::span<std::byte> bytes) override;
   void finish() override;
 
+  [[nodiscard]] std::optional<std::uint64_t> order() const override;
   [[nodiscard]] Handle mark() override;
   [[nodiscard]] Progress progress(const Handle& mark) const override;
   void wait_for(const Handle& mark) override;

@@ -43,9 +43,10 @@ void Chain::launch(const Handle& loaded, const Kernel& kernel, Count groups, std
 }
 
 void Chain::fill(const Buffer& buffer, std::uint8_t byte) {
-  const std::vector<cl::Event> after{last()};
+  const std::vector<cl::Event> after(waits_.begin(), waits_.end());
   cl::Event event;
-  queue_.enqueueFillBuffer(*Borrowed<cl::Buffer>(buffer.memory), byte, 0, buffer.bytes, &after, &event);
+  queue_.enqueueFillBuffer(*Borrowed<cl::Buffer>(buffer.memory), byte, buffer.offset, buffer.bytes - buffer.offset,
+                           &after, &event);
   advance(std::move(event));
 }
 
@@ -53,6 +54,12 @@ void Chain::read(const Buffer& buffer, std::span<std::byte> bytes) {
   const std::vector<cl::Event> after{last()};
   queue_.enqueueReadBuffer(*Borrowed<cl::Buffer>(buffer.memory), CL_TRUE, buffer.offset, bytes.size(), bytes.data(),
                            &after);
+}
+
+// A queue lives until its commands have ended, so they have if its handle comes to name another.
+std::optional<std::uint64_t> Chain::order() const {
+  if (!in_order_ || events_ == Events::timed) return std::nullopt;
+  return reinterpret_cast<std::uintptr_t>(queue_());
 }
 
 Handle Chain::mark() { return handle_of(last()); }

@@ -42,6 +42,7 @@ class Chain : public Queue {
   void read(const Buffer& buffer, std::span<std::byte> bytes) override;
   void finish() override { queue_.finish(); }
 
+  [[nodiscard]] std::optional<std::uint64_t> order() const override;
   void will_mark() override { events_ = std::max(events_, Events::last); }
   [[nodiscard]] Handle mark() override;
   [[nodiscard]] Progress progress(const Handle& mark) const override;

@@ -20,14 +20,16 @@ Answer vendors_answer(const cl::Device& gpu, std::string_view extension, cl_devi
   return otherwise;
 }
 
+// NVIDIA's driver reports the first level as its cache. The shares of the second are the least of each family.
 ComputeUnit nvidia_multiprocessor(cl_uint major, cl_uint minor) {
-  const auto with = [](std::int64_t warps, std::int64_t groups, std::int64_t local_kib) {
-    return ComputeUnit{32, 4, 512, 255, warps, groups, local_kib << 10};
+  const auto with = [](std::int64_t warps, std::int64_t groups, std::int64_t local_kib, std::int64_t cache_kib = 48) {
+    return ComputeUnit{32, 4, 512, 255, warps, groups, local_kib << 10, cache_kib << 10};
   };
   const cl_uint capability = 10 * major + minor;
-  if (major == 9 || major == 10) return with(64, 32, 224);
-  if (capability == 80) return with(64, 32, 160);
-  if (major >= 8) return with(48, capability == 86 || capability == 87 ? 16 : 24, 96);
+  if (major == 9 || major == 10) return with(64, 32, 224, 384);
+  if (capability == 80) return with(64, 32, 160, 384);
+  if (capability == 86 || capability == 87) return with(48, 16, 96, 72);
+  if (major >= 8) return with(48, 24, 96, 512);
   if (capability == 75) return with(32, 16, 64);
   if (major == 7 || capability == 61 || capability == 52) return with(64, 32, 96);
   return major >= 5 ? with(64, 32, 64) : with(64, 16, 48);

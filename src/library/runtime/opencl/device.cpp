@@ -68,6 +68,8 @@ void require_long(const cl::Device& device) {
 DeviceInfo examined(Device device) {
   require_long(device.handle);
   device.info = reported(device.handle);
+  if (const std::int64_t share = device.info.unit.cache_bytes; share > 0)
+    device.info.cache_bytes = share * device.info.compute_units;
   if (!device.info.allows_extras || !is_gpu(device.handle) ||
       !has_extension(device.handle, "cl_nv_device_attribute_query"))
     return device.info;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/error.hpp"
+#include "runtime/counters.hpp"
 #include "runtime/hints.hpp"
 #include "runtime/opencl/own_context.hpp"
 #include "runtime/opencl/program_cache.hpp"
@@ -16,35 +17,50 @@ namespace {
 // Each word is written by one work-item and read by another. The factor is an argument, so the compiler cannot fold
 // the array away, and odd, so all words differ.
 constexpr const char* probe_source = R"(
-__kernel __attribute__((reqd_work_group_size({0}, 1, 1))) void probe(__global uint* sums, uint factor) {{
-  __local uint words[{1}];
-  for (uint i = get_local_id(0); i < {1}; i += {0}) words[i] = i * factor;
+__kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void probe(__global uint* sums, uint factor) {
+  __local uint words[WORDS];
+  const uint thread = get_local_id(0);
+  uint sum = 0;
+#ifdef CLFFT_PREFETCH
+  // The sums start as zeros, and have two counters after them. The second group adds its own to those of the first.
+  __global uint* const counters = sums + GROUP;
+  if (thread == 0 && clfft_draw(counters, 2) == 1) clfft_acquire(counters + 1, 1, 3);
+  barrier(CLK_GLOBAL_MEM_FENCE);
+  sum = as_uint(clfft_read_lines_once_float((__global float*)sums + thread));
+  CLFFT_PREFETCH(sums);
+#endif
+  for (uint i = thread; i < WORDS; i += GROUP) words[i] = i * factor;
   barrier(CLK_LOCAL_MEM_FENCE);
-  uint sum = {2};
-  for (uint i = get_local_id(0); i < {1}; i += {0}) sum += words[{1} - 1 - i];
-  sums[get_local_id(0)] = sum;
-}}
+  for (uint i = thread; i < WORDS; i += GROUP) sum += words[WORDS - 1 - i];
+#ifndef CLFFT_PREFETCH
+  sums[thread] = sum;
+#else
+  clfft_write_once_float((__global float*)sums + thread, as_float(sum));
+  barrier(CLK_GLOBAL_MEM_FENCE);
+  if (thread == 0) clfft_release(counters + 1, 3);
+#endif
+}
 )";
-// The sums start as zeros.
-constexpr const char* hinted_zero =
-    "as_uint(clfft_read_float((__global float*)sums + get_local_id(0)));\n  CLFFT_PREFETCH(sums)";
+constexpr std::size_t counter_count = 2;
 constexpr cl_uint factor = 2654435761U;
 
-std::vector<cl_uint> expected_sums(std::size_t group_size, std::size_t words) {
-  std::vector<cl_uint> sums(group_size);
-  for (std::size_t i = 0; i < words; ++i) sums[i % group_size] += static_cast<cl_uint>(words - 1 - i) * factor;
+std::vector<cl_uint> expected_sums(std::size_t groups, std::size_t group_size, std::size_t words) {
+  std::vector<cl_uint> sums(group_size + counter_count);
+  for (std::size_t i = 0; i < words; ++i)
+    sums[i % group_size] += static_cast<cl_uint>(groups * (words - 1 - i)) * factor;
   return sums;
 }
 
 // On a queue of its own, so as not to wait for the caller's work.
-std::vector<cl_uint> computed_sums(const Device& device, cl::Kernel& kernel, std::size_t group_size) {
-  std::vector<cl_uint> sums(group_size);
+std::vector<cl_uint> computed_sums(const Device& device, cl::Kernel& kernel, std::size_t groups,
+                                   std::size_t group_size) {
+  std::vector<cl_uint> sums(group_size + counter_count);
   const std::size_t bytes = sums.size() * sizeof(cl_uint);
   const cl::Buffer buffer(device.context, CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR, bytes, sums.data());
   const cl::CommandQueue queue(device.context, device.handle);
   kernel.setArg(0, buffer);
   kernel.setArg(1, factor);
-  queue.enqueueNDRangeKernel(kernel, cl::NullRange, group_size, group_size);
+  queue.enqueueNDRangeKernel(kernel, cl::NullRange, groups * group_size, group_size);
   queue.enqueueReadBuffer(buffer, CL_TRUE, 0, bytes, sums.data());
   return sums;
 }
@@ -59,11 +75,15 @@ std::optional<Verdict> tried(Device device, Verdict hope) {
   const auto group_size = static_cast<std::size_t>(device.info.max_group_size);
   const std::size_t words = static_cast<std::size_t>(hope.local_bytes) / sizeof(cl_uint);
   device.info.has_ptx = hope.has_ptx;
-  const std::string source = hint_definitions(device.info, false) +
-                             fmt::format(probe_source, group_size, words, hope.has_ptx ? hinted_zero : "0");
+  const std::size_t groups = hope.has_ptx ? 2 : 1;
+  const std::string extras =
+      hope.has_ptx ? hint_definitions(device.info, false) + counter_definitions(device.info) : "";
+  const std::string source =
+      fmt::format("#define GROUP {}\n#define WORDS {}\n{}{}", group_size, words, extras, probe_source);
   try {
     cl::Kernel kernel(built_program(device, source), "probe");
-    if (computed_sums(device, kernel, group_size) != expected_sums(group_size, words)) return std::nullopt;
+    if (computed_sums(device, kernel, groups, group_size) != expected_sums(groups, group_size, words))
+      return std::nullopt;
     hope.kernels_understate_group_size = kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device.handle) < group_size;
     return hope;
   } catch (const base::Error&) {  // it did not compile
@@ -87,7 +107,7 @@ std::optional<Verdict> best_that_works(const Device& device, std::int64_t local_
 // Where nothing at all worked, the card may only have been short of memory just then; so that is not remembered.
 std::optional<Verdict> remembered_or_probed(const Device& device, std::int64_t local_bytes, bool try_ptx) {
   constexpr std::string_view shelf = "probe";
-  const std::string key = fmt::format("probe 1\n{}\n{} {} {} {:d}", device.info.identity, device.info.max_group_size,
+  const std::string key = fmt::format("probe 2\n{}\n{} {} {} {:d}", device.info.identity, device.info.max_group_size,
                                       device.info.local_bytes, local_bytes, try_ptx);
   std::istringstream stored(store::find(shelf, key).value_or(""));
   if (Verdict v; stored >> v.local_bytes >> v.has_ptx >> v.kernels_understate_group_size) return v;
@@ -113,7 +133,7 @@ DeviceInfo probed(const Device& device, std::int64_t local_bytes, bool try_ptx) 
   DeviceInfo info = device.info;
   const std::optional<Verdict> verdict = remembered_or_probed(device, local_bytes, try_ptx);
   if (!verdict) return info;
-  info.has_ptx = verdict->has_ptx;
+  info.has_ptx = info.groups_can_wait = verdict->has_ptx;
   info.kernels_understate_group_size = verdict->kernels_understate_group_size;
   if (verdict->local_bytes > info.local_bytes) {
     info.local_bytes = verdict->local_bytes;

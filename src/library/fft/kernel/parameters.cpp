@@ -1,0 +1,63 @@
+#include "fft/kernel/parameters.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+namespace clfft::fft {
+namespace {
+
+struct Declaration {
+  std::string type, name;
+};
+
+Declaration declaration_of(Parameter parameter, const char* real) {
+  using enum Parameter::What;
+  constexpr std::array<const char*, buffer_count> buffers{"input",    "output", "filter",  "spectrum",   "block",
+                                                          "counters", "work",   "between", "input_copy", "output_copy"};
+  const std::string buffer = buffers.at(static_cast<std::size_t>(parameter.buffer));
+  const std::string plane = parameter.index == 0 ? buffer : buffer + "_imaginary";
+  const std::string table = fmt::format("__global const {}* restrict", real);
+  switch (parameter.what) {
+    case memory:
+      return {"__global char*", plane + "_buffer"};
+    case offset:
+      return {"long", plane + "_offset"};
+    case first_offset:
+      return {"long", buffer + "_first"};
+    case userdata:
+      return {"__global char*", fmt::format("{}_data{}", buffer, parameter.index)};
+    case real_gain:
+      return {real, buffer + "_real_gain"};
+    case imaginary_gain:
+      return {real, buffer + "_imaginary_gain"};
+    case constants:
+      return {table, parameter.index == 0 ? "constants" : "constants_again"};
+    case spectrum:
+      return {table, "spectrum"};
+   case slots:
+      return {"long", "slot_count"};
+    case items:
+      break;
+  }
+  return {"long", "item_count"};
+}
+
+}  // namespace
+
+std::string Parameters::use(Parameter parameter) {
+  auto [type, name] = declaration_of(parameter, precision_ == Precision::f64 ? "double" : "float");
+  if (std::ranges::find(list_, parameter) == list_.end()) {
+    list_.push_back(parameter);
+    declarations_.push_back(type + ' ' + name);
+  }
+  return std::move(name);
+}
+
+const Callback* callback_of(const Problem& problem, Buffer buffer) {
+  const std::optional<Callback>& callback = (buffer == Buffer::input ? problem.in : problem.out).callback;
+  return is_side(buffer) && callback ? &*callback : nullptr;
+}
+
+}  // namespace clfft::fft
