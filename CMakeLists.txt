@@ -73,6 +73,7 @@ if(CLFFT_BUILD_TESTS AND CMAKE_CROSSCOMPILING)
   add_subdirectory(src/tests/systems)
 elseif(CLFFT_BUILD_TESTS)
   add_subdirectory(src/tests)
+  add_subdirectory(src/costs)
 endif()
 
 if(CLFFT_UNITY_BUILD)
