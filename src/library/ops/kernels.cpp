@@ -26,6 +26,7 @@ Source::Source(const Target& target, Precision precision, const std::string& ele
   if (doubles) add(target.device.double_pragma());
   add(runtime::hint_definitions(target.device, doubles)).add(common_macros);
   add(target.device.has_fma ? "#define FMA fma\n" : "#define FMA(a, b, c) ((a) * (b) + (c))\n");
+  define("OUTLINE", target.device.driver == runtime::Driver::pocl ? "__attribute__((noinline))" : "");
   for (const char* width : {"", "2", "4", "8", "16"})
     define(fmt::format("real{}", width), fmt::format("{}{}", real, width));
 

@@ -15,6 +15,8 @@ namespace clfft::ops {
 // A program in the making. Its texts can use these:
 //   real, real2, ... real16        the precision's types
 //   FMA(a, b, c)                   a b + c, fused where the hardware can
+//   OUTLINE                        on PoCL, which compiles a kernel three times over, keeps a function out of it;
+//                                  not for a static one, since PoCL loses a local array that is propagated into it
 //   BUFFER(name)                   the two parameters that take a Slot
 //   AT(type, name)                 the __global pointer that they stand for
 //   VIEW(name), PASS_VIEW(name)    likewise for a View; INDEX(name, matrix, row, column) finds an element in it

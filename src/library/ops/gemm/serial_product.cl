@@ -57,10 +57,8 @@ INLINE void NAMED(_finish)(clfft_job job, int row, __local const real* sums, rea
   for (; j < job.b.count; ++j) clfft_finish(job.c.base, start + j, sums[j], alpha, beta, C_HOOKED CLFFT_PASS_USERDATA);
 }
 
-// Apart from the kernel, which PoCL compiles three times over.
-__attribute__((noinline)) void NAMED(_group)(long group, __local real* restrict a_packed,
-                                             __local real* restrict b_packed, __local real* restrict tile,
-                                             PRODUCT_PARAMETERS CLFFT_USERDATA) {
+OUTLINE void NAMED(_group)(long group, __local real* restrict a_packed, __local real* restrict b_packed,
+                           __local real* restrict tile, PRODUCT_PARAMETERS CLFFT_USERDATA) {
   const clfft_job job = clfft_job_of(group, BM, BN, BK, A_ALONG_K, B_ALONG_K, PRODUCT_ARGUMENTS);
   int first = 0;
   do {

@@ -1,8 +1,5 @@
 // On a CPU, pixels pass through lines in local memory, so that the arithmetic knows nothing of edges and callbacks.
 
-// Compiled once and not at every call. Not static: PoCL loses a local array that is propagated into a function.
-#define OUTLINE __attribute__((noinline))
-
 // `count` pixels from (y, x) on, anywhere in the plane.
 OUTLINE void clfft_read_line(const clfft_image* source, index y, index x, int count,
                              __local real* line CLFFT_USERDATA) {

@@ -28,9 +28,8 @@ static inline void clfft_turn_block(__global const word* from, __local word* to)
 }
 #endif
 
-// These two are not static, because PoCL loses a local array that is propagated into a function.
-__attribute__((noinline)) void clfft_read_tile(__global word* a, long origin, int rows, int columns,
-                                               __local word* staged CLFFT_USERDATA) {
+OUTLINE void clfft_read_tile(__global word* a, long origin, int rows, int columns,
+                             __local word* staged CLFFT_USERDATA) {
   int block_rows = 0, block_columns = 0;
 #if BLOCK > 1
   block_rows = rows - rows % BLOCK, block_columns = columns - columns % BLOCK;
@@ -44,8 +43,8 @@ __attribute__((noinline)) void clfft_read_tile(__global word* a, long origin, in
           CLFFT_LOAD(a, origin + row * A_LEADING + column * WORDS + w);
 }
 
-__attribute__((noinline)) void clfft_write_tile(__global word* b, long origin, int rows, int columns,
-                                                __local const word* staged CLFFT_USERDATA) {
+OUTLINE void clfft_write_tile(__global word* b, long origin, int rows, int columns,
+                              __local const word* staged CLFFT_USERDATA) {
   for (int column = 0; column < columns; ++column, origin += B_LEADING, staged += PITCH) {
     int w = 0;
 #if BLOCK > 1
