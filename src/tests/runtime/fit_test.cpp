@@ -16,10 +16,19 @@ using testing::Not;
 
 constexpr Count card_bytes = 48 << 10;
 
+// PoCL 5 says that no kernel has any.
+bool reports_local_memory() {
+  const cl::Program program = runtime::built_program(runtime::device_of(machine().queue),
+                                                     "kernel void swap(global int* n) { local int a[2]; a[n[0]] = "
+                                                     "n[1]; barrier(CLK_LOCAL_MEM_FENCE); *n = a[n[2]]; }");
+  return cl::Kernel(program, "swap").getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(machine().device) > 0;
+}
+
 class SmallCard : public testing::Test {
  protected:
   void SetUp() override {
-    if (real.device_understates_local_memory || real.kernels_understate_group_size || real.local_bytes < card_bytes)
+    if (real.device_understates_local_memory || real.kernels_understate_group_size || real.local_bytes < card_bytes ||
+        !reports_local_memory())
       GTEST_SKIP() << "this device's own reports are not what limits its kernels";
   }
 
