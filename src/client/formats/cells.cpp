@@ -1,6 +1,7 @@
 #include "formats/cells.hpp"
 
 #include <algorithm>
+#include <array>
 #include <boost/algorithm/string/erase.hpp>
 #include <boost/token_functions.hpp>
 #include <cctype>
@@ -169,6 +170,10 @@ bool is_heading(std::string_view line) {
   const std::string_view content = trim(line, " \t,;\"");
   const auto first = static_cast<unsigned char>(content.front());
   if (std::isalpha(first) == 0 && first < 0x80) return false;
+  const auto is_missing = [](std::string_view word) {
+    return std::ranges::count(std::array{"NA", "N/A", "n/a", "NULL", "None"}, word) != 0;
+  };
+  if (std::ranges::all_of(split_words(content, " \t,;\""), is_missing)) return false;
   const bool has_cells = content.find_first_of(",;\t") != nowhere;
   // A decimal comma leaves "5 2" of the row "label 1,5 2".
   const auto is_value = [](std::string_view word) { return word.starts_with('#') || to_number(word); };

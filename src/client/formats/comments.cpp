@@ -105,6 +105,9 @@ bool Lines::hash_is_in_a_cell(std::size_t hash) const {
   if ((word == CellKind::text && !may_be_label) || frames_remark()) return false;
 
   const Surroundings around{{row_before_, next_row()}, separator_ ? std::string_view(&*separator_, 1) : ";\t, "};
+  const bool above_heading =
+      !around.is_row(around.rows[0]) && !around.rows[1].empty() && !around.is_row(around.rows[1]);
+  if (above_heading) return false;
   const bool between_rows = around.is_row(around.rows[0]) && around.is_row(around.rows[1]);
   return std::ranges::any_of(around.separators, [&](char separator) {
     const CellKinds kinds = kinds_in(line_, separator);

@@ -28,6 +28,13 @@ bool is_name(std::string_view cell) {
 // As R writes the number of a row.
 bool is_quoted_count(std::string_view cell) { return is_quoted(cell) && to_count(unquoted(cell)); }
 
+// Some programs end each row with a separator, though not the heading.
+Cells filled_cells(std::string_view row, char separator) {
+  Cells cells = split_cells(row, separator);
+  while (!cells.empty() && unquoted(cells.back()).empty()) cells.pop_back();
+  return cells;
+}
+
 template <class Test>
 bool all_first_cells(Lines rows, char separator, Test test) {
   while (rows.next_content()) {
@@ -100,16 +107,20 @@ void TableFrame::find_labels() {
   const auto is_empty = [](std::string_view cell) { return unquoted(cell).empty(); };
   const auto margin = static_cast<std::size_t>(std::ranges::find_if_not(cells, is_empty) - cells.begin());
   if (unnamed > margin && names.size() <= cells.size()) {
-    const bool names_the_rest = std::ranges::none_of(std::span(names).subspan(unnamed), is_empty);
-    if (unnamed > margin + 1 || names.size() < cells.size() || !names_the_rest) {
+    const Cells filled_names = filled_cells(heading->text(), separator);
+    const bool names_the_rest =
+        std::ranges::none_of(std::span(filled_names).subspan(std::min(unnamed, filled_names.size())), is_empty);
+    if (unnamed > margin + 1 || filled_names.size() < filled_cells(first->text(), separator).size() ||
+        !names_the_rest) {
       heading->fail(
           "the heading is ambiguous: the columns that it leaves unnamed may hold row labels; --skip-columns {} passes "
           "over them, and --skip-columns 0 keeps them",
           unnamed);
     }
     labels = unnamed;
-  } else if (names.size() + 1 == cells.size()) {  // R's write.table
-    const bool only_names_are_quoted = !std::ranges::all_of(cells, is_quoted);
+  } else if (const Cells filled = filled_cells(first->text(), separator);
+             names.size() + 1 == filled.size()) {  // R's write.table
+    const bool only_names_are_quoted = !std::ranges::all_of(filled, is_quoted);
     const auto is_label = [&](std::string_view cell) {
       return is_name(cell) || (only_names_are_quoted && is_quoted_count(cell));
     };
@@ -121,7 +132,7 @@ void TableFrame::find_labels() {
 }
 
 void TableFrame::doubt_first_column() {
-  const Cells cells = split_cells(first->text(), separator);
+  const Cells cells = filled_cells(first->text(), separator);
   const std::size_t named = heading ? split_cells(heading->text(), separator).size() : 0;
   if (options.skip_columns || labels > 0 || cells.size() < 2 || named >= cells.size()) return;
 
@@ -157,7 +168,7 @@ std::string_view TableFrame::values_in(std::string_view row) const {
 std::vector<std::string_view> TableFrame::names() const {
   if (!heading) return {};
   Cells cells = split_cells(heading->text(), separator);
-  const bool is_short = labels > 0 && cells.size() + 1 == split_cells(first->text(), separator).size();
+  const bool is_short = labels > 0 && cells.size() + 1 == filled_cells(first->text(), separator).size();
   cells.erase(cells.begin(),
               cells.begin() + static_cast<std::ptrdiff_t>(std::min(cells.size(), labels - (is_short ? 1 : 0))));
   std::ranges::transform(cells, cells.begin(), unquoted);

@@ -86,8 +86,9 @@ std::optional<std::string> doubt_separator(const TableFrame& frame, char separat
   if (frame.heading && unquoted(frame.heading->text()).starts_with("sep=,")) return std::nullopt;
   OtherReadings others;
   for (Lines row = frame.rows; row.next_content();) {
-    // A program that quotes would have quoted a number with a comma.
-    if (separator == ',' && row.text().find('"') != std::string_view::npos) return std::nullopt;
+    // A program that quotes would have quoted a number with a comma, and no number ends in one.
+    if (separator == ',' && (row.text().find('"') != std::string_view::npos || trim(row.text()).ends_with(',')))
+      return std::nullopt;
     others.add(row, split_cells(unquoted(frame.values_in(row.text())), separator), separator);
     if (!others.any()) return std::nullopt;
   }

@@ -64,20 +64,20 @@ FftwSlabs<Real>::FftwSlabs(const Problem& problem, clfftMpiOrder order, bool in_
 
   std::vector<std::size_t> extents = problem.lengths;
   if (problem.kind != Kind::c2c) extents[0] = extents[0] / 2 + 1;
-  // FFTW-MPI drops a complex array's axes of length 1 when it plans, but not when it says what each rank holds. So it
+  // FFTW-MPI drops the complex axes of length 1 when it plans, but not when it says what each rank holds. So it
   // is never told of them. An array with one axis left has no slabs, and rank 0 transforms it alone.
   std::vector<std::size_t> kept;  // Slowest first.
   std::vector<std::ptrdiff_t> n, bins;
   for (std::size_t axis = extents.size(); axis-- > 0;) {
-    if (problem.kind == Kind::c2c && extents[axis] == 1 && (axis > 0 || !kept.empty())) continue;
+    if (problem.lengths[axis] == 1 && (axis > 0 || (problem.kind == Kind::c2c && !kept.empty()))) continue;
     kept.push_back(axis);
     n.push_back(static_cast<std::ptrdiff_t>(problem.lengths[axis]));
     bins.push_back(static_cast<std::ptrdiff_t>(extents[axis]));
   }
   const auto rank = static_cast<int>(kept.size());
-  Slab natural{.count = world_rank() == 0 ? n[0] : 0}, transposed;
+  Slab natural{.count = world_rank() == 0 ? bins[0] : 0}, transposed;
   const std::ptrdiff_t room =
-      rank == 1 ? std::max<std::ptrdiff_t>(natural.count, 1)
+      rank == 1 ? natural.count
                 : FFTW(mpi_local_size_transposed)(rank, bins.data(), MPI_COMM_WORLD, &natural.count, &natural.first,
                                                   &transposed.count, &transposed.first);
   input_ = allocate_bins<Real>(room);
@@ -88,7 +88,7 @@ FftwSlabs<Real>::FftwSlabs(const Problem& problem, clfftMpiOrder order, bool in_
   in_part_ = out_part_ = part_of(extents, axes, kept[0], natural);
   if (problem.kind != Kind::c2c) {
     clfftMpiPart& real = problem.kind == Kind::r2c ? in_part_ : out_part_;
-    real.count[0] = problem.lengths[0];
+    if (real.count[0] > 0) real.count[0] = problem.lengths[0];
     for (cl_ulong& stride : std::span(real.strides).subspan(1)) stride *= 2;
   }
   unsigned flags = options.measure ? FFTW_MEASURE : FFTW_ESTIMATE;
@@ -100,13 +100,19 @@ FftwSlabs<Real>::FftwSlabs(const Problem& problem, clfftMpiOrder order, bool in_
 
   const int sign = problem.inverse ? FFTW_BACKWARD : FFTW_FORWARD;
   const auto complex = [](Real* scalars) { return reinterpret_cast<decltype(FFTW(alloc_complex)(0))>(scalars); };
-  if (problem.kind == Kind::r2c) {
+  if (rank == 1) {
+    const int length = room > 0 ? static_cast<int>(n[0]) : 1;
+    std::fill_n(input(), 2, 0);
+    if (problem.kind == Kind::r2c)
+      plan_ = owned<Real>(FFTW(plan_dft_r2c_1d)(length, input(), complex(output()), flags));
+    if (problem.kind == Kind::c2r)
+      plan_ = owned<Real>(FFTW(plan_dft_c2r_1d)(length, complex(input()), output(), flags));
+    if (problem.kind == Kind::c2c)
+      plan_ = owned<Real>(FFTW(plan_dft_1d)(length, complex(input()), complex(output()), sign, flags));
+  } else if (problem.kind == Kind::r2c) {
     plan_ = owned<Real>(FFTW(mpi_plan_dft_r2c)(rank, n.data(), input(), complex(output()), MPI_COMM_WORLD, flags));
   } else if (problem.kind == Kind::c2r) {
     plan_ = owned<Real>(FFTW(mpi_plan_dft_c2r)(rank, n.data(), complex(input()), output(), MPI_COMM_WORLD, flags));
-  } else if (rank == 1) {
-    if (natural.count == 0) std::fill_n(input(), 2, 0);
-    plan_ = owned<Real>(FFTW(plan_dft_1d)(static_cast<int>(room), complex(input()), complex(output()), sign, flags));
   } else {
     plan_ = owned<Real>(
         FFTW(mpi_plan_dft)(rank, n.data(), complex(input()), complex(output()), MPI_COMM_WORLD, sign, flags));

@@ -138,6 +138,7 @@ TEST_F(Graphs, ABadOneIsRefusedWithItsLine) {
                    {"0 1.5\n", "line 1: a vertex must be a whole number"},
                    {"1,234\t5\n", "is \"1,234\""},
                    {"1,234,567;5\n", "is \"1,234,567\""},
+                   {"1\t2 345\n", "\"2 345\" is ambiguous"},
                    {"1.000 5\n", "is \"1.000\""},
                    {"0,,1\n", "is \"\""},
                    {"0,1,x\n#NV,2,y\n", "error cell"},

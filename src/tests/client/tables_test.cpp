@@ -50,6 +50,7 @@ TEST(Tables, AnErrorCellOfAnyLanguageIsNoComment) {
       expect_table_refused(fmt::format(fmt::runtime(form), cell), cell, "error cell");
     }
   }
+  expect_table_refused("x\nNA\n2\n", "\"NA\" is not a number");
   expect_table_refused("1,2\n#UNKNOWN,4\n", "#UNKNOWN");
   EXPECT_THROW((void)table_in("1,5\n#NV\n2,5\n", one_column), Error);
 }
@@ -61,13 +62,14 @@ TEST(Tables, ACommentIsNoErrorCell) {
         "1,2\n#WARNING!\n3,4\n", "\"# note\",\n1,2\n3,4\n", "#DT 0.1\n1 2\n3 4\n"}) {
     expect_rows(text, {{1, 2}, {3, 4}});
   }
-  for (const char* text : {"#####\n# title\n#####\n1\n2\n", "#TIME\n1\n2\n#END\n", "1\n#remark\n2\n"})
+  for (const char* text :
+       {"#####\n# title\n#####\n1\n2\n", "####\nx\n1\n2\n", "#TIME\n1\n2\n#END\n", "1\n#remark\n2\n"})
     expect_rows(text, {{1}, {2}});
 }
 
 TEST(Tables, AnUnnamedIndexIsRecognised) {
   for (const char* text :
-       {",a,b\n0,1.5,2\n1,3,4\n", ",0,1\n0,1.5,2\n1,3,4\n", "\t0\t1\nx\t1.5\t2\ny\t3\t4\n",
+       {",a,b\n0,1.5,2\n1,3,4\n", ",0,1\n0,1.5,2\n1,3,4\n", "\t0\t1\nx\t1.5\t2\ny\t3\t4\n", ",a,b,\n0,1.5,2,\n1,3,4,\n",
         "Unnamed: 0,a,b\n7,1.5,2\n9,3,4\n", "\"\";\"a\";\"b\"\n\"1\";1,5;2\n\"2\";3;4\n",
         "\"V1\" \"V2\"\n\"1\" 1.5 2\n\"2\" 3 4\n", "\"a\" \"b\"\n\"St. Louis\" 1,5 2\n\"New York\" 3 4\n",
         "a\tb\nfirst row\t1.5\t2\nsecond\t3\t4\n", ",a,b\nRun #1,1.5,2\nRun #2,3,4\n",
@@ -75,6 +77,8 @@ TEST(Tables, AnUnnamedIndexIsRecognised) {
     expect_doubt(text, {{1.5, 2}, {3, 4}}, "taken for row labels");
   }
   expect_rows(",a\n0,5\n1,6\n", {{0, 5}, {1, 6}}, {.skip_columns = 0});
+  expect_rows("\"a\",\"b\"\n\"0\",\"5\",\n\"1\",\"6\",\n", {{0, 5}, {1, 6}});
+  expect_rows("a,b\n1,500.5,\n2,600.5,\n", {{1, 500.5}, {2, 600.5}});
   expect_rows("id,a\n0,5\n1,6\n", {{0, 5}, {1, 6}});
   expect_rows("Results\n\"1,5\",2\n\"3,5\",4\n", {{1.5, 2}, {3.5, 4}});
 }

@@ -25,7 +25,7 @@ class MpiClient(ClientTest):
 
     def test_axes_of_length_1(self):
         self.launcher = [self.launcher[0], "-np", "3"]
-        for flags in "-x 1 -y 50", "-x 64 -y 1 -z 4 --transposed -p 1", "-x 50 -y 1 -p 1", "-x 1 -y 1 -z 6 --real":
+        for flags in "-x 1 -y 50", "-x 64 -y 1 -z 4 --transposed -p 1", "-x 50 -y 1 -p 1", "-x 8 -y 1 -z 6 --real":
             with self.subTest(flags):
                 self.assertIs(self.report(flags)["passed"], True)
 

@@ -40,6 +40,17 @@ VertexId vertex_of(std::string_view word, const Lines& lines) {
   return {static_cast<std::uint64_t>(static_cast<std::int64_t>(*value)), *value < 0};
 }
 
+// "1 234" between tabs may be one id.
+void refuse_spaced_ids(const Lines& row) {
+  if (row.text().find('\t') == std::string_view::npos || row.text().find(' ') == std::string_view::npos) return;
+  const EdgeCells cells = split_words(row.text(), "\t");
+  for (const std::string_view cell : std::span(cells).first(std::min<std::size_t>(cells.size(), 2))) {
+    if (!is_grouped(unquoted(cell), ' ')) continue;
+    row.fail("{} is ambiguous: its space may separate cells or thousands; give --separator space, or save it without",
+             excerpt(cell));
+  }
+}
+
 class EdgeReader {
  public:
   EdgeReader(const Lines& lines, const GraphOptions& options)
@@ -51,6 +62,7 @@ class EdgeReader {
   ListedArcs read() {
     for (Lines row = frame_.rows; row.next_content(); ++rows_) {
       const char separator = by_heading_ ? frame_.separator : separator_in(row.text());
+      if (!by_heading_ && separator == ' ') refuse_spaced_ids(row);
       const EdgeCells cells = cells_of(row.text(), separator);
       if (is_adjacency_ && !cells.empty()) {
         const std::uint64_t from = id_of(cells[0], row);
