@@ -51,6 +51,8 @@ void read_atoms(const std::string& path, Solute& molecule, std::vector<std::stri
     const std::string_view line = trim(lines.text());
     const std::string record = lower_case(line.substr(0, line.find_first_of(" \t,;0123456789")));
     if (record == "atom" || record == "hetatm") add_atom(lines, molecule);
+    if (std::isalpha(static_cast<unsigned char>(line[0])) == 0 && line.find("ATOM") != std::string_view::npos)
+      lines.fail("{} stands where the line should start with ATOM", excerpt(line));
     if (record == "model" && !molecule.radii.empty()) lines.fail("a second model begins; keep only one in the file");
   }
   if (molecule.radii.empty()) throw Error("{}: no line starts with ATOM or HETATM, so this is not a PQR file", path);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -19,11 +20,14 @@ class Records {
   Records(const Lines& start, std::vector<std::string>& notes)
       : lines_(past_headings(start, notes)), dialect_(lines_) {}
 
-  // Says whether there was another row. Empty cells may only stand before or after the others.
+  // Says whether there was another row. Empty cells may end a row, or be a margin that all rows have.
   bool next() {
     if (!lines_.next_content()) return false;
     cells_ = dialect_.cells(lines_.text());
     const std::size_t margin = std::ranges::find_if_not(cells_, &std::string_view::empty) - cells_.begin();
+    if (margin != margin_.value_or(margin))
+      lines_.fail("cell {} is empty in only some of the rows", std::min(margin, *margin_) + 1);
+    margin_ = margin;
     cells_.erase(cells_.begin(), cells_.begin() + static_cast<std::ptrdiff_t>(margin));
     if (const auto gap = std::ranges::find(cells_, ""); gap != cells_.end())
       lines_.fail("cell {} is empty", margin + (gap - cells_.begin()) + 1);
@@ -63,6 +67,7 @@ class Records {
   Lines lines_;
   Dialect dialect_;
   std::vector<std::string_view> cells_;
+  std::optional<std::size_t> margin_;
 };
 
 }  // namespace clfft::client

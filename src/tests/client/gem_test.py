@@ -50,7 +50,8 @@ class Gem(ResumingTest):
     def test_refusals(self):
         for atoms, cause in ((VERTICES, "not a PQR file"), (ATOMS.replace(" 1.5\n", "\n"), "line 1: an atom ends in"),
                              (ATOMS.replace("-1.25", "nan"), "line 2"), (ATOMS + "MODEL 2\n", "second model"),
-                             (ATOMS.replace(" 2\n", " -2\n"), "must not be negative")):
+                             (ATOMS.replace(" 2\n", " -2\n"), "must not be negative"),
+                             (ATOMS + '"ATOM 3 C ALA 1 0 0 0 1 1"', "line 3")):
             self.assert_refused(self.files(atoms=atoms), cause)
         for vertices, cause in (("3 2 3.0 1.5\n" + VERTICES, "announces 3 vertices, and 2 follow"),
                                 ("1 2 3\n", "this line has 3 fields"), ("# none\n", "no vertices"),

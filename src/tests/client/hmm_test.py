@@ -41,7 +41,7 @@ class Hmm(ResumingTest):
 
     def test_an_impossible_sequence_has_a_score_but_teaches_nothing(self):
         flags = self.files(MODEL.replace("0.75 0.25", "1 0"), "# first\n2 2\n0 2\n")
-        self.run_client(flags + " --iterations 0 --scores s.npy --verify")
+        self.assertIn("line 3", self.report(flags + " --iterations 0 --scores s.npy --verify")["warnings"][0])
         assert_allclose(np.load(self.folder / "s.npy"), [np.log(0.25), -np.inf], 1e-6)
         self.assert_refused(flags, "obs, line 3: the model cannot emit")
         self.assert_refused(flags + " --iterations 0 --viterbi paths", "obs, line 3: the model cannot emit")
@@ -54,7 +54,8 @@ class Hmm(ResumingTest):
                              (MODEL.replace("0 0 1", "0 1"), "are 3 numbers, and this line has 2")):
             self.assert_refused(self.files(model), cause)
         for sequences, cause in (("0 1\n1 3\n", "line 2: a symbol of this model is \"3\""), ("ACGT\n", "no sequences"),
-                                 ("0,1,,2\n", "cell 3 is empty"), ("0 1.5\n", "whole number from 0 to 2")):
+                                 ("0,1,,2\n", "cell 3 is empty"), ("0 1.5\n", "whole number from 0 to 2"),
+                                 ("0,1,2\n,1,2\n", "line 2: cell 1 is empty")):
             self.assert_refused(self.files(sequences=sequences), cause)
         self.assert_refused("hmm obs", "give --model")
         self.assert_refused(self.files() + " -o same --viterbi same", "name the same file")

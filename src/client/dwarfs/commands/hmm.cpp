@@ -106,19 +106,22 @@ class Training {
     if (job_->has("history")) require_storable(path_of("history"), real_type<Real>, {iterations_});
   }
 
-  void require_possible(const std::vector<Real>& scores) const {
+  // To score an impossible sequence is no error, but to learn from it or decode it is.
+  void report_impossible(const std::vector<Real>& scores) const {
     const auto impossible = std::ranges::find_if(scores, [](Real score) { return !std::isfinite(score); });
     if (impossible == scores.end()) return;
-    throw Error(
+    const std::string cause = fmt::format(
         "{}, line {}: the model cannot emit this sequence{}", inputs_->path,
         inputs_->file.lines[impossible - scores.begin()],
         is_single ? ", or only through states too improbable for single precision, which --double would keep" : "");
+    if (iterations_ > 0 || job_->has("viterbi")) throw Error("{}", cause);
+    job_->report().warn(cause);
   }
 
-  // Of the model as it stands. To score an impossible sequence is no error, but to learn from it or decode it is.
+  // Of the model as it stands.
   double score() {
     scoring_.run();
-    if (iterations_ > 0) require_possible(scores_);
+    report_impossible(scores_);
     return std::accumulate(scores_.begin(), scores_.end(), 0.0);
   }
 
@@ -141,7 +144,7 @@ class Training {
                   {decoding_.input(model_.numbers), decoding_.output(path_scores_, observations_.size()),
                    decoding_.output(paths_, observations_.symbols.size())});
     decoding_.run();
-    require_possible(path_scores_);
+    report_impossible(path_scores_);
     const double total = std::accumulate(path_scores_.begin(), path_scores_.end(), 0.0);
     job_->report().say(fmt::format("The best paths have the log-probability {:.{}g}", total, digits),
                        {{"path_log_probability", total}});
