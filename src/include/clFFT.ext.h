@@ -31,6 +31,9 @@ CLFFTAPI clfftStatus clfftGetPlanDescription(clfftPlanHandle plan, size_t capaci
 /** The number of passes of a baked plan. A pass is one kernel, and one trip through device memory. */
 CLFFTAPI clfftStatus clfftGetPlanPassCount(clfftPlanHandle plan, cl_uint* count);
 
+/** The bytes of device memory that a baked plan holds for its tables. clfftGetTmpBufSize() gives its scratch. */
+CLFFTAPI clfftStatus clfftGetPlanTableSize(clfftPlanHandle plan, cl_ulong* bytes);
+
 /** @}
  * @name Plans from axis lists
  * @{ */
@@ -198,7 +201,11 @@ CLFFTAPI clfftStatus clfftSetPlanFilter(clfftPlanHandle plan, const clfftFilter*
 /** How a bake chooses among the ways to compute a transform. */
 typedef CLFFT_INT_ENUM(clfftEffort_) {
   CLFFT_ESTIMATE = 1, /**< By a cost model, unless a measured choice is remembered; the default. */
-  CLFFT_MEASURE = 2   /**< By timing a few on the device. The winner is remembered, also under CLFFT_CACHE_PATH. */
+  CLFFT_MEASURE = 2,  /**< By timing a few on the device. The winner is remembered, also under CLFFT_CACHE_PATH. */
+  /** It takes general kernels, which are compiled once for each device and precision. They are as accurate, but slower
+   * and need more scratch. A plan with a callback is baked as with CLFFT_ESTIMATE.
+   */
+  CLFFT_QUICK = 3
 } clfftEffort;
 
 /** Chooses the effort of later bakes. Measuring uses buffers of its own and never calls a callback. */

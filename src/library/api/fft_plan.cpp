@@ -27,7 +27,7 @@ runtime::OperatorPointer FftPlan::pose() const {
     const Count reals = whole.in.layout == fft::Layout::real ? 1 : 2;
     check_holds(filter(), {count, reals * scalar_bytes(whole.precision)}, "the filter");
   }
-  return std::make_shared<fft::Transform>(whole, settings_.effort == CLFFT_MEASURE);
+  return std::make_shared<fft::Transform>(whole, settings_.effort);
 }
 
 runtime::Operands FftPlan::numbers_of(const Call& call) {

@@ -161,5 +161,5 @@ clfftStatus clfftSetPlanScaleDouble(clfftPlanHandle plan, clfftDirection directi
 }
 
 clfftStatus clfftSetPlanEffort(clfftPlanHandle plan, clfftEffort effort) {
-  return set(plan, [&](FftSettings& s) { s.effort = one_of(effort, CLFFT_ESTIMATE, CLFFT_MEASURE, "effort"); });
+  return set(plan, [&](FftSettings& s) { s.effort = one_of(effort, CLFFT_ESTIMATE, CLFFT_QUICK, "effort"); });
 }

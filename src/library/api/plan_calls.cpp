@@ -75,6 +75,15 @@ clfftStatus clfftGetPlanPassCount(clfftPlanHandle plan, cl_uint* count) {
   });
 }
 
+clfftStatus clfftGetPlanTableSize(clfftPlanHandle plan, cl_ulong* bytes) {
+  return with_object<Plan>(plan, [&](const Plan& self) {
+    cl_ulong& result = pointee(bytes, "the size");
+    Count sum = 0;
+    for (const runtime::Table& table : self.program().tables) sum += table.bytes;
+    result = static_cast<cl_ulong>(sum);
+  });
+}
+
 clfftStatus clfftGetPlanPassName(clfftPlanHandle plan, cl_uint pass, size_t capacity, char* text, size_t* needed) {
   return with_object<Plan>(plan, [&](const Plan& self) {
     const std::vector<std::string>& names = self.program().pass_names;

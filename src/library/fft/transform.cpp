@@ -6,6 +6,7 @@
 #include "base/error.hpp"
 #include "fft/baked_transform.hpp"
 #include "fft/planner/planner.hpp"
+#include "fft/quick/quick.hpp"
 #include "fft/tuning.hpp"
 #include "runtime/settings.hpp"
 
@@ -75,8 +76,9 @@ std::unique_ptr<runtime::Baked> Transform::bake(const runtime::Target& target) c
   Problem problem = problem_;
   problem.avoid_scratch = runtime::settings().avoid_scratch;
   check_size(problem, device);
+  if (effort_ == CLFFT_QUICK && quick::takes(problem)) return quick::baked(problem, device);
   std::optional<Recipe> recipe = remembered_recipe(problem, device);
-  const bool measures = measure_ && !recipe;
+  const bool measures = effort_ == CLFFT_MEASURE && !recipe;
   if (!recipe) recipe = classless_recipe(problem, device);
   Schedule schedule = recipe ? follow(*recipe, problem, device) : plan(problem, device);
   // Before tables are computed for a transform that no buffer could hold.

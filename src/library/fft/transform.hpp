@@ -1,5 +1,7 @@
 #pragma once
 
+#include <clFFT.ext.h>
+
 #include "fft/problem.hpp"
 #include "runtime/operator.hpp"
 
@@ -8,8 +10,8 @@ namespace clfft::fft {
 // The FFT as an operator. Its buffers are the planes of the input, and then those of the output.
 class Transform : public runtime::Operator {
  public:
-  // With `measure`, a problem that has no tuning result gets one.
-  Transform(const Problem& problem, bool measure) : problem_(normalised(problem)), measure_(measure) {}
+  // With CLFFT_MEASURE, a problem that has no tuning result gets one.
+  Transform(const Problem& problem, clfftEffort effort) : problem_(normalised(problem)), effort_(effort) {}
 
   [[nodiscard]] const Problem& problem() const { return problem_; }
 
@@ -22,7 +24,7 @@ class Transform : public runtime::Operator {
 
  private:
   Problem problem_;
-  bool measure_;
+  clfftEffort effort_;
 };
 
 }  // namespace clfft::fft

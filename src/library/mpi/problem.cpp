@@ -123,7 +123,7 @@ Problem problem_of(const clfftMpiProblem& given, int ranks) {
       .kind = one_of(given.kind, CLFFT_MPI_COMPLEX, CLFFT_MPI_REAL_BACKWARD, "kind"),
       .order = one_of(given.order, CLFFT_MPI_NATURAL, CLFFT_MPI_TRANSPOSED_OUT, "order"),
       .precision = one_of(or_default(given.precision, CLFFT_SINGLE), CLFFT_SINGLE, CLFFT_DOUBLE, "precision"),
-      .effort = one_of(or_default(given.effort, CLFFT_ESTIMATE), CLFFT_ESTIMATE, CLFFT_MEASURE, "effort"),
+      .effort = one_of(or_default(given.effort, CLFFT_ESTIMATE), CLFFT_ESTIMATE, CLFFT_QUICK, "effort"),
       .in_place = one_of(location, CLFFT_INPLACE, CLFFT_OUTOFPLACE, "location") == CLFFT_INPLACE,
       .packed_rows = given.packedRows != CL_FALSE && given.kind != CLFFT_MPI_COMPLEX,
       .ranks = ranks,

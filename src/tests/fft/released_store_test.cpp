@@ -104,7 +104,7 @@ std::string description_of(const Tuned& tuned, Count largest_group = 1024) {
       .local_bytes = tuned.portable ? 49152 - 64 : 224 << 10,
       .local_reserve = tuned.portable ? 64 : 0,
       .max_buffer_bytes = Count{1} << 34};
-  const runtime::Program program = Transform(problem, false).bake({h100, {}, {}, {}})->program;
+  const runtime::Program program = Transform(problem, CLFFT_ESTIMATE).bake({h100, {}, {}, {}})->program;
   const Count group = std::ranges::max(program.kernels, {}, &runtime::Kernel::group_size).group_size;
   return tuned.portable && group > 256 ? description_of(tuned, 256) : program.description;
 }

@@ -55,6 +55,7 @@ std::string describe(const Problem& problem) {
   if (problem.scale) text += fmt::format(" scale {}", *problem.scale);
   if (problem.brings_scratch) text += " scratch";
   if (problem.is_measured) text += " measured";
+  if (problem.is_quick) text += " quick";
   return fmt::format("{}{}{} on {}", text, describe(problem.in, "in"), describe(problem.out, "out"),
                      name_of(problem.pose));
 }

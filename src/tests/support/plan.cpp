@@ -125,6 +125,7 @@ TestPlan::TestPlan(const Problem& problem, const cl::Context& context) : handle_
   set_operation(handle_, problem);
   if (problem.is_transposed) require(clfftSetPlanTransposeResult(handle_, CLFFT_TRANSPOSED));
   if (problem.is_measured) require(clfftSetPlanEffort(handle_, CLFFT_MEASURE));
+  if (problem.is_quick) require(clfftSetPlanEffort(handle_, CLFFT_QUICK));
   for (const clfftDirection direction : {CLFFT_FORWARD, CLFFT_BACKWARD}) {
     if (problem.scale) require(clfftSetPlanScaleDouble(handle_, direction, problem.scale_of(direction)));
   }

@@ -40,6 +40,7 @@ Problem Problem::scaled(double forward) const { return with(*this, &Problem::sca
 Problem Problem::with_scratch() const { return with(*this, &Problem::brings_scratch, true); }
 Problem Problem::with_spare_items(Count count) const { return with(*this, &Problem::spare_items, count); }
 Problem Problem::measured() const { return with(*this, &Problem::is_measured, true); }
+Problem Problem::quick() const { return with(*this, &Problem::is_quick, true); }
 Problem Problem::on(Pose device) const { return with(*this, &Problem::pose, device); }
 
 Problem Problem::correlating() const {

@@ -56,6 +56,7 @@ struct Problem {
   bool is_transposed = false;
   bool brings_scratch = false;
   bool is_measured = false;
+  bool is_quick = false;
 
   [[nodiscard]] Problem f64() const;
   [[nodiscard]] Problem times(Counts batch_lengths) const;
@@ -75,6 +76,7 @@ struct Problem {
   [[nodiscard]] Problem with_scratch() const;
   [[nodiscard]] Problem with_spare_items(Count count) const;
   [[nodiscard]] Problem measured() const;
+  [[nodiscard]] Problem quick() const;
   [[nodiscard]] Problem on(Pose device) const;
 
   [[nodiscard]] const Side& side(clfftSide which) const { return which == CLFFT_INPUT ? in : out; }

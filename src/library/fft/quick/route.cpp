@@ -1,0 +1,214 @@
+#include "fft/quick/route.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include "fft/planner/trigonometric.hpp"
+
+namespace clfft::fft::quick {
+namespace {
+
+constexpr Count largest_prime_radix = 13;
+
+// As few factors as fit, of about equal periods. A large prime may fill a tile by itself.
+std::vector<Count> factors_of(Count length, Count most_period) {
+  std::vector<Count> primes = prime_factors(length);
+  std::ranges::reverse(primes);
+  const auto fits = [&](Count factor) {
+    return period_of(factor) <= most_period || largest_prime_factor(factor) == factor;
+  };
+  for (std::size_t count = 2;; ++count) {
+    std::vector<Count> factors(count, 1);
+    for (const Count prime : primes) *std::ranges::min_element(factors, {}, period_of) *= prime;
+    std::erase(factors, 1);
+    if (std::ranges::all_of(factors, fits)) return factors;
+  }
+}
+
+Run zeros(Count first, Count end) { return {.first = first, .end = end, .real_gain = 0, .imaginary_gain = 0}; }
+
+// Zeros wherever the runs, which are neighbours, leave a gap at either end.
+std::vector<Run> filled(std::vector<Run> runs, Count length) {
+  runs.insert(runs.begin(), zeros(0, runs.front().first));
+  runs.push_back(zeros(runs.back().end, length));
+  return runs;
+}
+
+// Pieces lead from the Fourier transform's coordinate to the stored one, which is the source or the target.
+std::vector<Run> runs_of(const std::vector<Piece>& pieces, Count length, Count Run::* shift, Count Run::* step) {
+  if (pieces.empty()) return {{.end = length}};
+  std::vector<Run> runs;
+  for (const Piece& piece : pieces) {
+    runs.push_back({.first = piece.first, .end = piece.end, .real_gain = piece.sign, .imaginary_gain = piece.sign});
+    runs.back().*shift = piece.shift;
+    runs.back().*step = piece.step;
+  }
+  return runs;
+}
+
+class Router {
+ public:
+  Router(const Problem& problem, Reach reach) : problem_(problem), reach_(reach), axes_(all_axes(problem)) {
+    for (const Axis& axis : axes_) shape_.counts.push_back(axis.in.window.count);
+    shape_.is_real = problem.in.layout == Layout::real;
+    origin_.resize(axes_.size());
+  }
+
+  std::vector<Leg> route() {
+    const std::size_t rank = problem_.axes.size();
+    for (std::size_t i = 0; i < rank; ++i) {
+      const std::size_t axis = problem_.kind == Kind::real_backward ? rank - 1 - i : i;
+      pad(axis);
+      if (problem_.kind == Kind::trigonometric)
+        trigonometric(axis);
+      else
+        fourier(axis, problem_.kind != Kind::real_backward);
+      if (problem_.kind != Kind::convolution) crop(axis);
+    }
+    if (problem_.kind == Kind::convolution) {
+      move(0, {.runs = {{.end = shape_.counts[0]}}, .by_spectrum = true}, shape_.counts[0]);
+      for (std::size_t axis = rank; axis-- > 0; crop(axis)) fourier(axis, false);
+    }
+    // A single leg in place must write each column where it read it.
+    std::vector<bool> column(axes_.size());
+    column[legs_.front().axis] = true;
+    if (legs_.back().target.counts != shape_.counts ||
+        (legs_.size() == 1 && problem_.in_place && !blocks_overlay(problem_, column)))
+      move(0, {.runs = {{.end = shape_.counts[0]}}}, shape_.counts[0], shape_.is_real);
+    return std::move(legs_);
+  }
+
+ private:
+  void add(std::size_t axis, std::variant<Sweep, Move> work, Count count, bool is_real) {
+    shape_.counts[axis] = count;
+    shape_.is_real = is_real;
+    legs_.push_back({axis, std::move(work), std::exchange(origin_, std::vector<Count>(axes_.size())), shape_});
+  }
+
+  void move(std::size_t axis, Move work, Count count, bool is_real = false) {
+    std::erase_if(work.runs, [](const Run& run) { return run.end <= run.first; });
+    add(axis, std::move(work), count, is_real);
+  }
+
+  [[nodiscard]] bool is_halved(std::size_t axis) const { return axis == 0 && halves_first_axis(problem_); }
+
+  void pad(std::size_t axis) {
+    const auto [first, count] = axes_[axis].in.window;
+    const Count length = axes_[axis].length;
+    const Count whole = is_halved(axis) && problem_.kind == Kind::real_backward ? length / 2 + 1 : length;
+    if (count == whole) return;
+    move(axis, {filled({{.first = first, .end = first + count, .source = -first}}, whole)}, whole, shape_.is_real);
+  }
+
+  // It costs nothing: the next leg looks at less.
+  void crop(std::size_t axis) {
+    origin_[axis] += axes_[axis].out.window.first;
+    shape_.counts[axis] = axes_[axis].out.window.count;
+  }
+
+  void fourier(std::size_t axis, bool from_time) {
+    if (!is_halved(axis)) return transform(axis, axes_[axis].length);
+    from_time ? from_reals(axes_[axis].length) : to_reals(axes_[axis].length);
+  }
+
+  void transform(std::size_t axis, Count length) {
+    const bool is_contiguous =
+        std::max(axes_[axis].in.stride, axes_[axis].out.stride) <= 1 || product(shape_.counts) == shape_.counts[axis];
+    if (period_of(length) <= (is_contiguous ? reach_.contiguous : reach_.strided))
+      return add(axis, Sweep{length}, length, false);
+    if (period_of(largest_prime_factor(length)) > reach_.contiguous) return long_bluestein(axis, length);
+    Count done = 1;
+    for (const Count factor : factors_of(length, reach_.strided)) {
+      add(axis, Sweep{factor, done, length / done / factor}, length, false);
+      done *= factor;
+    }
+  }
+
+  void long_bluestein(std::size_t axis, Count length) {
+    const Count period = period_of(length);
+    const Table chirp = chirp_table(length, length);
+    move(axis, {filled({{.end = length}}, period), chirp}, period);
+    transform(axis, period);
+    move(axis, {{{.end = period}}, bluestein_diagonal(length, period)}, period);
+    transform(axis, period);
+    move(axis, {{{.end = length}}, chirp}, length);
+  }
+
+  void from_reals(Count length) {
+    const Count half = length / 2;
+    if (length % 2 == 1) {
+      transform(0, length);
+      // Bin 0 is real, whatever Bluestein's rounding has left there.
+      return move(0, {{{.end = 1, .imaginary_gain = 0}, {.first = 1, .end = half + 1}}}, half + 1);
+    }
+    const std::size_t first_leg = legs_.size();
+    transform(0, half);
+    legs_[first_leg].reads_pairs = true;
+    // The spectrum of the pairs has the period `half`.
+    std::vector<Run> runs{{.end = 1},
+                          {.first = 1, .end = half, .mirror = half},
+                          {.first = half, .end = half + 1, .source = -half, .mirror = half}};
+    move(0, {.runs = std::move(runs), .tangle = -1, .real_length = length}, half + 1);
+  }
+
+  // The imaginary parts of bin 0 and of bin length / 2 are ignored.
+  void to_reals(Count length) {
+    const Count half = length / 2;
+    if (length % 2 == 1) {
+      const Run mirrored{.first = half + 1, .end = length, .source = length, .source_step = -1, .imaginary_gain = -1};
+      move(0, {{{.end = 1, .imaginary_gain = 0}, {.first = 1, .end = half + 1}, mirrored}}, length);
+      transform(0, length);
+    } else {
+      std::vector<Run> runs{{.end = 1, .mirror = half, .imaginary_gain = 0}, {.first = 1, .end = half, .mirror = half}};
+      move(0, {.runs = std::move(runs), .tangle = 1, .real_length = length}, half);
+      transform(0, half);
+      legs_.back().writes_pairs = true;
+    }
+    shape_.counts[0] = length;
+    shape_.is_real = true;
+    legs_.back().target = shape_;
+  }
+
+  void trigonometric(std::size_t axis) {
+    const Count length = fourier_length(problem_, axis);
+    const auto [time, frequency] = embedding(problem_, axis, length);
+    move(axis, {filled(runs_of(time.pieces, length, &Run::source, &Run::source_step), length), time.phases}, length);
+    transform(axis, length);
+    move(axis, {runs_of(frequency.pieces, length, &Run::target, &Run::target_step), frequency.phases},
+         axes_[axis].length, true);
+  }
+
+  const Problem& problem_;
+  Reach reach_;
+  std::vector<Axis> axes_;
+  Shape shape_;  // of what the next leg will read
+  std::vector<Count> origin_;
+  std::vector<Leg> legs_;
+};
+
+}  // namespace
+
+Count period_of(Count length) {
+  return length == 1 || largest_prime_factor(length) <= largest_prime_radix ? length
+                                                                            : convolution_period(2 * length - 1, false);
+}
+
+std::vector<Leg> route_of(const Problem& problem, Reach reach) { return Router(problem, reach).route(); }
+
+Problem filter_problem(const Problem& convolution) {
+  const bool is_real = halves_first_axis(convolution);
+  Problem problem;
+  problem.kind = is_real ? Kind::real_forward : Kind::complex;
+  problem.precision = convolution.precision;
+  problem.in.layout = is_real ? Layout::real : Layout::interleaved;
+  Count stride = 1;
+  for (const Axis& axis : convolution.axes) {
+    const Count count = is_real && problem.axes.empty() ? axis.length / 2 + 1 : axis.length;
+    problem.axes.push_back({axis.length, {axis.filter_stride, {0, axis.filter_length}}, {stride, {0, count}}});
+    stride *= count;
+  }
+  problem.batch_axes.resize(convolution.batch_axes.size());
+  return problem;
+}
+
+}  // namespace clfft::fft::quick
