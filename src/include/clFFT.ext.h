@@ -73,6 +73,7 @@ typedef struct clfftOperands_ {
   clfftBuffer output[2];    /**< Ignored in place. */
   clfftBuffer scratch;      /**< Optional; its offset is a multiple of 16. */
   cl_ulong batch;           /**< 0 for the plan's batch size, or any count up to it. */
+  clfftBuffer filter;       /**< Only for a plan whose clfftFilter has `atEnqueue`. */
 } clfftOperands;
 
 /** clfftEnqueueTransform() with byte offsets and a batch count. */
@@ -101,10 +102,16 @@ typedef CLFFT_INT_ENUM(clfftSide_) { CLFFT_INPUT = 1, CLFFT_OUTPUT = 2 } clfftSi
 /** How the numbers of one side are stored. */
 typedef CLFFT_INT_ENUM(clfftStorage_) {
   CLFFT_STORAGE_NATIVE = 1, /**< In the plan's precision; the default. */
-  CLFFT_STORAGE_HALF = 2    /**< As `cl_half`, rounded to nearest. Needs a single-precision plan. */
+  CLFFT_STORAGE_HALF = 2,   /**< As `cl_half`, rounded to nearest. Needs a single-precision plan. */
+  CLFFT_STORAGE_INT8 = 3,   /**< As `cl_char`. Only the input can be integers. */
+  CLFFT_STORAGE_UINT8 = 4,  /**< As `cl_uchar`. */
+  CLFFT_STORAGE_INT16 = 5,  /**< As `cl_short`. */
+  CLFFT_STORAGE_UINT16 = 6  /**< As `cl_ushort`. */
 } clfftStorage;
 
-/** Chooses the storage of one side. Arithmetic and intermediate results keep the plan's precision. */
+/** Chooses the storage of one side. Arithmetic and intermediate results keep the plan's precision. An integer counts as
+ * its value, so use the plan's scale to map 32768 to 1. In place, both sides need the same storage.
+ */
 CLFFTAPI clfftStatus clfftSetPlanStorage(clfftPlanHandle plan, clfftSide side, clfftStorage storage);
 
 /** Stores only elements `first[i]` to `first[i] + count[i] - 1` of each axis, the first of them at offset 0.
@@ -114,6 +121,12 @@ CLFFTAPI clfftStatus clfftSetPlanStorage(clfftPlanHandle plan, clfftSide side, c
  */
 CLFFTAPI clfftStatus clfftSetPlanWindow(clfftPlanHandle plan, clfftSide side, cl_uint rank, const cl_ulong* first,
                                         const cl_ulong* count);
+
+/** Stores one side with element 0 in the middle, as NumPy's `fftshift` leaves it: along each transform axis of length
+ * N, element k lies at (k + N / 2) modulo N. A Hermitian side keeps its halved axis as it is, so it needs another. A
+ * window counts the elements in this order. A plan with a filter or trigonometric kinds cannot be centred.
+ */
+CLFFTAPI clfftStatus clfftSetPlanCentred(clfftPlanHandle plan, clfftSide side, cl_bool centred);
 
 /** @}
  * @name Callbacks
@@ -184,15 +197,97 @@ typedef struct clfftFilter_ {
   cl_uint rank;            /**< The plan's. */
   const cl_ulong* lengths; /**< K along each axis. */
   clfftBuffer values;      /**< Packed, X fastest, in the plan's precision. Retained by the plan. */
+  /** 0 for one filter. Otherwise bit i is set if each index of batch axis i has a filter of its own, and `values` holds
+   * them one after the other, with the lowest such axis fastest. A plan that was not made from axis lists has one batch
+   * axis, so 1 gives each of its items a filter.
+   */
+  cl_ulong bankAxes;
+  cl_bool atEnqueue; /**< Each run takes its filters from clfftOperands::filter, and `values` is not read. */
 } clfftFilter;
 
 /** Makes the plan filter every batch item, replacing any trigonometric kinds; the plan's lengths are the signal's.
  * Both layouts become the filter's; clfftSetLayout() may then make a complex side planar, and any other pair of layouts
  * removes the filter. Strides and distances are not changed, so set the output's to suit the mode. The direction is
  * ignored and the forward scale applies. The first transform after each bake reads the filter, once its wait list has
- * completed, and the plan keeps the spectrum: call this again when the values change.
+ * completed, and the plan keeps the spectrum: call this again when the values change. If only `values` or its contents
+ * differ, the next bake keeps the kernels that the plan has, so the change costs one transform of the filter.
  */
 CLFFTAPI clfftStatus clfftSetPlanFilter(clfftPlanHandle plan, const clfftFilter* filter);
+
+/** @}
+ * @name Frames and overlap-add
+ * @{ */
+
+/** What stands for the samples before and after a signal a b c d. */
+typedef CLFFT_INT_ENUM(clfftEnds_) {
+  CLFFT_ENDS_ZERO = 0,  /**< 0 0 | a b c d | 0 0 */
+  CLFFT_ENDS_REFLECTED, /**< c b | a b c d | c b, which is SciPy's `even` and NumPy's `reflect`. */
+  CLFFT_ENDS_ODD,       /**< 2a-c 2a-b | a b c d | 2d-c 2d-b */
+  CLFFT_ENDS_CONSTANT,  /**< a a | a b c d | d d */
+  CLFFT_ENDS_WRAPPED    /**< c d | a b c d | a b */
+} clfftEnds;
+
+/** How a signal x is cut into frames for a plan of length N. Element n of frame f is
+ *
+ *     window[n] * (x[f * hop - padding + n] - mean),
+ *
+ * and the frame is filled up with zeros to N. With several taps, the elements n, n + N, n + 2 N, ... are summed.
+ */
+typedef struct clfftFrames_ {
+  size_t size;             /**< `sizeof(clfftFrames)` */
+  cl_ulong samples;        /**< Of one signal. */
+  cl_ulong length;         /**< Of a frame: at most N * taps, and 0 for that many. */
+  cl_ulong hop;            /**< From the start of one frame to the start of the next. */
+  const cl_double* window; /**< One value for each sample of a frame, on the host; NULL for ones. It is copied. */
+  cl_ulong padding;        /**< So many samples are put before the signal, and after it. Beyond them it is zero. */
+  cl_ulong count;          /**< Of frames; 0 for all that fit: (samples + 2 * padding - length) / hop + 1. */
+  cl_ulong distance;       /**< Between spectra on the other side, in its elements; 0 if each follows the last. */
+  clfftEnds ends;          /**< What the padding holds. Overlap-add drops the padding, and does not read this. */
+  cl_uint taps;            /**< 0 counts as 1. More make a polyphase channeliser. Input only. */
+  cl_bool removeMean;      /**< Subtract from each frame its mean, padding included. Input only. */
+  cl_bool plainSum;        /**< Overlap-add leaves out its division. Output only. */
+} clfftFrames;
+
+/** Makes one side of a 1D, out-of-place plan a signal, and the other the spectra of its frames. NULL undoes that.
+ * Each batch item is one signal. That side's stride lies between samples, and its distance between signals. The other
+ * side's stride lies between bins, and its distance between the first spectra of two signals. None of them is changed.
+ *
+ * On the input, the frames are transformed: a short-time Fourier transform. A pre-callback gives samples, and is called
+ * for a sample once for each use of it.
+ *
+ * On the output, the results are multiplied by the window and added where they overlap, and each sample is divided by
+ * the sum of the squared windows there. That inverts the transform above. Every run gives the same bits. A window whose
+ * squares sum to zero somewhere, however many frames overlap, is refused by the bake.
+ */
+CLFFTAPI clfftStatus clfftSetPlanFrames(clfftPlanHandle plan, clfftSide side, const clfftFrames* frames);
+
+/** The number of spectra for each signal: its frames, or the groups of them that a clfftPower sums. */
+CLFFTAPI clfftStatus clfftGetPlanSpectrumCount(clfftPlanHandle plan, cl_ulong* count);
+
+/** @}
+ * @name Power and magnitude
+ * @{ */
+
+/** For clfftPower::group: all the frames of a signal. */
+#define CLFFT_ALL_FRAMES (~(cl_ulong)0)
+
+/** Stores a real number in place of each result X, which includes the plan's scale. The steps are those of the fields,
+ * in their order.
+ */
+typedef struct clfftPower_ {
+  size_t size;       /**< `sizeof(clfftPower)` */
+  cl_bool magnitude; /**< Take |X|, and not |X|^2. */
+  cl_bool oneSided;  /**< Double the bins of a Hermitian output that stand for their mirror images too. */
+  cl_ulong group;    /**< Sum over so many consecutive frames, in the same order on every run; 0 for no sums. */
+  cl_bool decibels;  /**< Take 10 log10 of a power, or 20 log10 of a magnitude. */
+  cl_double floor;   /**< With decibels, smaller powers or magnitudes count as this. With 0, silence is -infinity. */
+} clfftPower;
+
+/** Makes the output of an out-of-place plan its power or magnitude. NULL undoes that. The layouts still name the
+ * transform, but the output is one buffer of reals: its strides and distances count reals, and a post-callback is given
+ * a real. Sums need frames on the input, and the last group has the frames that are left.
+ */
+CLFFTAPI clfftStatus clfftSetPlanPower(clfftPlanHandle plan, const clfftPower* power);
 
 /** @}
  * @name Measuring
@@ -203,7 +298,8 @@ typedef CLFFT_INT_ENUM(clfftEffort_) {
   CLFFT_ESTIMATE = 1, /**< By a cost model, unless a measured choice is remembered; the default. */
   CLFFT_MEASURE = 2,  /**< By timing a few on the device. The winner is remembered, also under CLFFT_CACHE_PATH. */
   /** It takes general kernels, which are compiled once for each device and precision. They are as accurate, but slower
-   * and need more scratch. A plan with a callback is baked as with CLFFT_ESTIMATE.
+   * and need more scratch. A plan with a callback, frames, a power, a centred side, integers, a bank of filters or
+   * a filter at enqueue is baked as with CLFFT_ESTIMATE.
    */
   CLFFT_QUICK = 3
 } clfftEffort;

@@ -30,6 +30,31 @@ struct Filter {
   clfftLayout layout = CLFFT_REAL;          /**< Of the filter and the signal. */
   clfftFilterMode mode = CLFFT_LINEAR_SAME; /**< Which part of the result is kept. */
   bool correlate = false;                   /**< Correlate, and do not convolve. */
+  cl_ulong bank_axes = 0;                   /**< Bit i: each index of batch axis i has its own filter. */
+  bool at_enqueue = false;                  /**< The values come with each run, in Operands::filter. */
+};
+
+/** See clfftFrames. */
+struct Frames {
+  cl_ulong samples = 0;             /**< Of one signal. */
+  cl_ulong hop = 0;                 /**< Between the starts of frames. */
+  std::vector<double> window = {};  /**< Its size is the frame's length. None for ones, and the longest frame. */
+  cl_ulong padding = 0;             /**< Samples before the signal, and after it. */
+  clfftEnds ends = CLFFT_ENDS_ZERO; /**< What they hold. */
+  bool remove_mean = false;         /**< Of each frame, before the window. */
+  cl_uint taps = 1;                 /**< More make a polyphase channeliser. */
+  cl_ulong count = 0;               /**< Of frames; 0 for all that fit. */
+  cl_ulong distance = 0;            /**< Between spectra; 0 if each follows the last. */
+  bool plain_sum = false;           /**< Overlap-add does not divide by the squared windows. */
+};
+
+/** See clfftPower. */
+struct Power {
+  bool magnitude = false; /**< |X|, and not its square. */
+  bool one_sided = false; /**< Bins that stand for their mirror images too count twice. */
+  cl_ulong group = 0;     /**< The frames in one sum, or CLFFT_ALL_FRAMES; 0 for no sums. */
+  bool decibels = false;  /**< Of the result so far. */
+  double floor = 0;       /**< The least value whose decibels are taken. */
 };
 
 /** All that one transform can be given. See clfftOperands. */
@@ -41,6 +66,7 @@ struct Operands {
   Buffer output_imaginary = {};             /**< The second plane of a planar output. */
   Buffer scratch = {};                      /**< None for the plan to keep its own. */
   cl_ulong batch = 0;                       /**< In place of the plan's own count, unless 0. */
+  Buffer filter = {};                       /**< For a plan whose Filter is given at enqueue. */
 };
 
 // NOLINTEND(readability-redundant-member-init)
@@ -90,6 +116,27 @@ class Fft : public Plan {
       if (filter.mode == CLFFT_LINEAR_VALID) output[axis] -= filter.lengths[axis] - 1;
     }
     return std::move(packed(context, lengths, lengths, output).set_placement(CLFFT_OUTOFPLACE).set_filter(filter));
+  }
+
+  /** Signals to the spectra of their frames. `signal` is CLFFT_REAL, which gives length / 2 + 1 bins a frame, or a
+   * complex layout.
+   */
+  [[nodiscard]] static Fft stft(cl_context context, cl_ulong length, const Frames& frames,
+                                clfftLayout signal = CLFFT_REAL) {
+    return std::move(framed(context, length, CLFFT_INPUT, frames, signal).pack_frames(CLFFT_INPUT, frames, signal));
+  }
+
+  /** The inverse of stft(), by overlap-add. Run it with backward(). */
+  [[nodiscard]] static Fft istft(cl_context context, cl_ulong length, const Frames& frames,
+                                 clfftLayout signal = CLFFT_REAL) {
+    return std::move(framed(context, length, CLFFT_OUTPUT, frames, signal).pack_frames(CLFFT_OUTPUT, frames, signal));
+  }
+
+  /** The power of stft(). With sums over groups of frames, that is Welch's method or a spectrometer. */
+  [[nodiscard]] static Fft spectrogram(cl_context context, cl_ulong length, const Frames& frames,
+                                       const Power& power = {}, clfftLayout signal = CLFFT_REAL) {
+    return std::move(
+        framed(context, length, CLFFT_INPUT, frames, signal).set_power(power).pack_frames(CLFFT_INPUT, frames, signal));
   }
   /** @} */
 
@@ -146,9 +193,50 @@ class Fft : public Plan {
     descriptor.rank = count_of(filter.lengths);
     descriptor.lengths = filter.lengths.data();
     descriptor.values = filter.values;
+    descriptor.bankAxes = filter.bank_axes;
+    descriptor.atEnqueue = filter.at_enqueue ? CL_TRUE : CL_FALSE;
     return after(clfftSetPlanFilter(handle(), &descriptor));
   }
+
+  Fft& set_centred(clfftSide side, bool centred = true) {
+    return after(clfftSetPlanCentred(handle(), side, centred ? CL_TRUE : CL_FALSE));
+  }
+
+  Fft& set_frames(clfftSide side, const Frames& frames) {
+    clfftFrames descriptor{};
+    descriptor.size = sizeof descriptor;
+    descriptor.samples = frames.samples;
+    descriptor.length = frames.window.size();
+    descriptor.hop = frames.hop;
+    descriptor.window = frames.window.empty() ? nullptr : frames.window.data();
+    descriptor.padding = frames.padding;
+    descriptor.count = frames.count;
+    descriptor.distance = frames.distance;
+    descriptor.ends = frames.ends;
+    descriptor.taps = frames.taps;
+    descriptor.removeMean = frames.remove_mean ? CL_TRUE : CL_FALSE;
+    descriptor.plainSum = frames.plain_sum ? CL_TRUE : CL_FALSE;
+    return after(clfftSetPlanFrames(handle(), side, &descriptor));
+  }
+
+  Fft& set_power(const Power& power = {}) {
+    clfftPower descriptor{};
+    descriptor.size = sizeof descriptor;
+    descriptor.magnitude = power.magnitude ? CL_TRUE : CL_FALSE;
+    descriptor.oneSided = power.one_sided ? CL_TRUE : CL_FALSE;
+    descriptor.group = power.group;
+    descriptor.decibels = power.decibels ? CL_TRUE : CL_FALSE;
+    descriptor.floor = power.floor;
+    return after(clfftSetPlanPower(handle(), &descriptor));
+  }
   /** @} */
+
+  /** See clfftGetPlanSpectrumCount(). */
+  [[nodiscard]] cl_ulong spectrum_count() const {
+    cl_ulong count = 0;
+    check(clfftGetPlanSpectrumCount(handle(), &count));
+    return count;
+  }
 
   /** @name Running
    * None but profile() waits. An in-place plan needs no output, and only complex transforms heed the direction.
@@ -201,6 +289,23 @@ class Fft : public Plan {
     return from_axes(context, axes, {next});
   }
 
+  static Fft framed(cl_context context, cl_ulong length, clfftSide side, const Frames& frames, clfftLayout signal) {
+    Fft plan(context, {length});
+    const clfftLayout spectra = signal == CLFFT_REAL ? CLFFT_HERMITIAN_INTERLEAVED : signal;
+    plan.set_layout(side == CLFFT_INPUT ? signal : spectra, side == CLFFT_INPUT ? spectra : signal);
+    return std::move(plan.set_placement(CLFFT_OUTOFPLACE).set_frames(side, frames));
+  }
+
+  // Each signal follows the last, and so do its spectra.
+  Fft& pack_frames(clfftSide side, const Frames& frames, clfftLayout signal) {
+    std::size_t length = 0;
+    check(clfftGetPlanLength(handle(), CLFFT_1D, &length));
+    const cl_ulong bins = signal == CLFFT_REAL ? length / 2 + 1 : length;
+    const auto samples = static_cast<std::size_t>(frames.samples);
+    const auto spectra = static_cast<std::size_t>(spectrum_count() * (frames.distance != 0 ? frames.distance : bins));
+    return side == CLFFT_INPUT ? set_distances(samples, spectra) : set_distances(spectra, samples);
+  }
+
   static clfftOperands described(const Operands& operands) {
     clfftOperands descriptor{};
     descriptor.size = sizeof descriptor;
@@ -211,6 +316,7 @@ class Fft : public Plan {
     descriptor.output[1] = operands.output_imaginary;
     descriptor.scratch = operands.scratch;
     descriptor.batch = operands.batch;
+    descriptor.filter = operands.filter;
     return descriptor;
   }
 };

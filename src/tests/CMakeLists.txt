@@ -14,8 +14,8 @@ find_library(CLFFT_TEST_LAPACKE lapacke REQUIRED)
 find_library(CLFFT_TEST_PARASAIL parasail REQUIRED)
 
 # With the clients' problems and references, except those that wrap another library.
-file(GLOB support CONFIGURE_DEPENDS support/*.cpp support/sample_plans/*.cpp ../client/problems/*.cpp
-     ../client/references/*.cpp ../client/system/sizes.cpp)
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp support/sample_plans/*.cpp support/signals/*.cpp
+     ../client/problems/*.cpp ../client/references/*.cpp ../client/system/sizes.cpp)
 list(FILTER support EXCLUDE REGEX "/references/(boost_search|fftw|lapack)\\.cpp$")
 add_library(clFFT_test_support OBJECT ${support})
 target_include_directories(clFFT_test_support PUBLIC . ../client)

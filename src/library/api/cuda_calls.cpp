@@ -33,7 +33,7 @@ clfftStatus clfftCudaBakePlan(clfftPlanHandle plan) {
 clfftStatus clfftCudaEnqueueTransform(clfftPlanHandle plan, clfftDirection direction, clfftCudaStream stream,
                                       const void* input, void* output) {
   const clfftOperands operands{
-      sizeof operands, direction, {{clfftCudaMemory(input), 0}, {}}, {{clfftCudaMemory(output), 0}, {}}, {}, 0};
+      sizeof operands, direction, {{clfftCudaMemory(input), 0}, {}}, {{clfftCudaMemory(output), 0}, {}}, {}, 0, {}};
   return clfftEnqueueOperands(plan, clfftCudaQueue(stream), &operands, 0, nullptr, nullptr);
 }
 

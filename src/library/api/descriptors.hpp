@@ -19,6 +19,10 @@ template <class Descriptor>
 inline constexpr std::size_t first_size = sizeof(Descriptor);
 template <>
 inline constexpr std::size_t first_size<clfftEuler> = offsetof(clfftEuler, faces);
+template <>
+inline constexpr std::size_t first_size<clfftOperands> = offsetof(clfftOperands, filter);
+template <>
+inline constexpr std::size_t first_size<clfftFilter> = offsetof(clfftFilter, bankAxes);
 
 // Refuses a size that no release has had, and fields of later releases that are not zero.
 void check_descriptor(const void* descriptor, std::size_t size, std::size_t least_size, std::size_t known_size,

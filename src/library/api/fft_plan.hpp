@@ -18,23 +18,30 @@ class FftPlan : public Plan {
   [[nodiscard]] const FftSettings& settings() const { return settings_; }
   [[nodiscard]] fft::Problem problem() const { return problem_of(settings_, pre_.callback, post_.callback); }
 
-  // Un-bakes.
+  // These un-bake. The last two keep the kernels for the next bake, where they can.
   void replace(FftSettings settings);
+  void set_scale(bool backward, Scale scale);
+  void set_filter(FilterSettings filter, clfftLayout layout);
 
   // Calls `use` with what the caller's descriptor asks for.
   template <class Use>
   void with_call(const clfftOperands* operands, const Use& use) {
     const clfftOperands given = descriptor_at(operands, "the clfftOperands");
-    std::array<clfftBuffer, 4> planes{given.input[0], given.input[1]};
+    std::array<clfftBuffer, 5> planes{given.input[0], given.input[1]};
+    if (takes_filter())
+      planes.at(inputs() - 1) = given.filter;
+    else if (given.filter.memory != nullptr)
+      throw Error(CLFFT_INVALID_ARG_VALUE, "the operands hold a filter, and the plan has none with atEnqueue");
     std::ranges::copy(given.output, planes.begin() + inputs());
+    if (settings_.filter && outputs() > 0) notice_shared_buffer(given);
     use(Call{std::span(planes).first(inputs() + outputs()), given.scratch, {}, given.direction, given.batch});
   }
 
  private:
-  [[nodiscard]] int inputs() const { return is_planar(settings_.in.layout) ? 2 : 1; }
-  [[nodiscard]] int outputs() const {
-    return settings_.location == CLFFT_INPLACE ? 0 : 1 + static_cast<int>(is_planar(settings_.out.layout));
-  }
+  [[nodiscard]] bool takes_filter() const { return settings_.filter && settings_.filter->at_enqueue; }
+  [[nodiscard]] int inputs() const { return plane_count(settings_.in) + (takes_filter() ? 1 : 0); }
+  [[nodiscard]] int outputs() const { return settings_.location == CLFFT_INPLACE ? 0 : plane_count(settings_.out); }
+  void notice_shared_buffer(const clfftOperands& operands);
 
   [[nodiscard]] std::shared_ptr<Plan> copy_settings(const runtime::ContextPointer& context,
                                                     const Carry& carry) const override;

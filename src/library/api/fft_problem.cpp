@@ -5,6 +5,7 @@
 
 #include "api/arguments.hpp"
 #include "api/fft_settings.hpp"
+#include "api/fft_signal.hpp"
 
 namespace clfft::api {
 namespace {
@@ -13,11 +14,6 @@ using fft::Axis;
 using fft::Count;
 using fft::Kind;
 using fft::Problem;
-
-template <class... Args>
-void require(bool holds, fmt::format_string<Args...> message, Args&&... args) {
-  if (!holds) throw Error(CLFFT_INVALID_PLAN, message, std::forward<Args>(args)...);
-}
 
 void check_ranks(const FftSettings& settings) {
   const std::size_t rank = settings.lengths.size();
@@ -43,11 +39,12 @@ Kind kind_of(const FftSettings& settings) {
 }
 
 fft::Side side_of(const SideSettings& side, clfftPrecision precision, const std::optional<base::Callback>& callback) {
-  require(!side.half || precision == CLFFT_SINGLE, "half storage needs a single-precision plan");
+  require(side.storage != fft::Storage::half || precision == CLFFT_SINGLE,
+          "half storage needs a single-precision plan");
   fft::Layout layout = fft::Layout::interleaved;
   if (is_planar(side.layout)) layout = fft::Layout::planar;
   if (side.layout == CLFFT_REAL) layout = fft::Layout::real;
-  return {layout, side.half, callback};
+  return {layout, side.storage, callback, {}, {}};
 }
 
 // Between the elements of an axis that has only one, the stride can be anything.
@@ -111,7 +108,7 @@ bool unify_strides(Axis& axis) {
 void settle_in_place(Problem& problem) {
   require((problem.in.layout == fft::Layout::planar) == (problem.out.layout == fft::Layout::planar),
           "in place, either both sides are planar or neither is");
-  require(problem.in.half == problem.out.half, "in place, both sides need the same storage");
+  require(problem.in.storage == problem.out.storage, "in place, both sides need the same storage");
   if (problem.kind == Kind::real_forward || problem.kind == Kind::real_backward) return;
   for (Axis& axis : problem.axes) {
     const bool equal = unify_strides(axis);
@@ -124,7 +121,7 @@ void settle_in_place(Problem& problem) {
   }
 }
 
-// A full convolution is longer than its input, and so than the default strides and distance allow for.
+// A full convolution and the results of frames are longer than the default strides and distance allow for.
 void check_room_for_result(const Problem& problem) {
   const Count room = fft::span(problem, &Axis::out, problem.batch_axes.back().length);
   Count left = room;
@@ -132,6 +129,16 @@ void check_room_for_result(const Problem& problem) {
   if (left == 0)
     throw Error(CLFFT_INVALID_PLAN, "the results overlap: the output's strides and distance span only {} elements",
                 room);
+}
+
+void add_bank(Problem& problem, const FilterSettings& filter) {
+  const std::size_t rank = problem.batch_axes.size();
+  require(filter.bank_axes >> rank == 0, "the filter's bankAxes are {:#b}, and the plan has {} batch axes",
+          filter.bank_axes, rank);
+  for (std::size_t i = 0; i + 1 < rank; ++i)
+    if ((filter.bank_axes >> i & 1U) != 0) problem.batch_axes[i].filter_length = problem.batch_axes[i].length;
+  problem.filter_per_item = filter.bank_axes >> (rank - 1) != 0;
+  problem.filter_at_enqueue = filter.at_enqueue;
 }
 
 void transpose(Problem& problem) {
@@ -182,10 +189,15 @@ Problem problem_of(const FftSettings& settings, const std::optional<base::Callba
     problem.batch_axes.push_back(whole_axis(axis.length, axis.inStride, axis.outStride));
   problem.batch_axes.push_back(
       whole_axis(std::max<std::uint64_t>(settings.batch, 1), settings.in.distance, settings.out.distance));
+  if (settings.filter) add_bank(problem, *settings.filter);
+  problem.sides_coincide = settings.sides_coincide;
+  add_power(problem, settings);
+  add_frames(problem, settings);
 
   if (problem.in_place) settle_in_place(problem);
   if (settings.transposed == CLFFT_TRANSPOSED) transpose(problem);
-  if (settings.filter && !problem.out.callback) check_room_for_result(problem);
+  centre(problem, settings);
+  if ((settings.filter || has_frames(problem)) && !problem.out.callback) check_room_for_result(problem);
   return problem;
 }
 

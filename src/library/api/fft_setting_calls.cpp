@@ -18,7 +18,7 @@ void give_sizes(const Sizes& stored, clfftDim dim, size_t* result, std::string_v
 }
 
 clfftStatus set_scale(clfftPlanHandle plan, clfftDirection direction, Scale scale) {
-  return set(plan, [&](FftSettings& s) { (is_backward(direction) ? s.backward_scale : s.forward_scale) = scale; });
+  return with_object<FftPlan>(plan, [&](FftPlan& self) { self.set_scale(is_backward(direction), scale); });
 }
 
 template <class Real>

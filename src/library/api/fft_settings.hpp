@@ -5,8 +5,10 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <utility>
 #include <vector>
 
+#include "base/error.hpp"
 #include "fft/problem.hpp"
 #include "runtime/operator.hpp"
 
@@ -19,12 +21,23 @@ struct Scale {
   bool rounded = false;  // it came as a float
 };
 
+// A clfftFrames that holds its own window.
+struct FrameSettings {
+  fft::Count samples = 0, length = 0, hop = 0, padding = 0, count = 0, distance = 0, taps = 1;
+  fft::Ends ends = fft::Ends::zero;
+  bool removes_mean = false, plain_sum = false;
+  fft::Reals window;
+};
+
 struct SideSettings {
   clfftLayout layout = CLFFT_COMPLEX_INTERLEAVED;
   Sizes strides;
   std::uint64_t distance = 0;
-  bool half = false;
+  fft::Storage storage = fft::Storage::native;
   std::vector<fft::Window> windows;  // one for each axis, or none
+  bool centred = false;
+  std::optional<FrameSettings> frames;
+  std::optional<clfftPower> power;
 };
 
 struct FilterSettings {
@@ -32,6 +45,8 @@ struct FilterSettings {
   bool correlate = false;
   Sizes lengths;
   runtime::Buffer values;
+  std::uint64_t bank_axes = 0;
+  bool at_enqueue = false;
 };
 
 // What the caller has set, as it was set. Setters come in any order, so the fields need agree only at the bake.
@@ -47,6 +62,7 @@ struct FftSettings {
   std::vector<fft::TrigKind> trig_kinds;  // one for each axis, or none
   std::optional<FilterSettings> filter;
   clfftEffort effort = CLFFT_ESTIMATE;
+  bool sides_coincide = false;  // see fft::Problem
 };
 
 [[nodiscard]] inline bool is_complex(clfftLayout layout) {
@@ -59,6 +75,14 @@ struct FftSettings {
 
 [[nodiscard]] inline bool is_planar(clfftLayout layout) {
   return layout == CLFFT_COMPLEX_PLANAR || layout == CLFFT_HERMITIAN_PLANAR;
+}
+
+[[nodiscard]] inline int plane_count(const SideSettings& side) { return is_planar(side.layout) && !side.power ? 2 : 1; }
+
+// Refuses settings that contradict each other.
+template <class... Args>
+void require(bool holds, fmt::format_string<Args...> message, Args&&... args) {
+  if (!holds) throw base::Error(CLFFT_INVALID_PLAN, message, std::forward<Args>(args)...);
 }
 
 // Checks of arguments. Each throws the status that the interface has for that fault.

@@ -33,6 +33,19 @@ void Plan::assume_device(const runtime::DeviceInfo& info) {
 void Plan::unbake() {
   ++revision_;
   executable_.reset();
+  set_aside_.reset();
+  operator_.reset();
+  settings_.clear();
+}
+
+void Plan::unbake_for_numbers() {
+  ++revision_;
+  if (executable_) set_aside_ = std::move(executable_);
+}
+
+void Plan::unbake_for_filter() {
+  unbake_for_numbers();
+  if (set_aside_) set_aside_->prepare_again();
   operator_.reset();
   settings_.clear();
 }
@@ -58,15 +71,18 @@ void Plan::bake(const runtime::Queue& queue) {
   if (executable_) return;
   check_queue(queue);
   const runtime::Operator& what = posed();
+  settings_ = pre_.userdata;
+  settings_.insert(settings_.end(), post_.userdata.begin(), post_.userdata.end());
+  if (const runtime::Buffer values = filter(); values.memory != nullptr) settings_.push_back(values);
+  if (queue.device_id() != device_id_) set_aside_.reset();
+  executable_ = std::move(set_aside_);
+  if (executable_) return;
+
   const runtime::DeviceInfo real = queue.device();
   const runtime::Target target{assumed_device_.value_or(real), pre_.callback, post_.callback, {}};
   if (what.needs_double() && !target.device.has_double)
     throw Error(CLFFT_DEVICE_NO_DOUBLE, "{} has no double precision", real.name);
   check_offsets(needs_, what.batch(), target);
-
-  settings_ = pre_.userdata;
-  settings_.insert(settings_.end(), post_.userdata.begin(), post_.userdata.end());
-  if (const runtime::Buffer values = filter(); values.memory != nullptr) settings_.push_back(values);
   device_id_ = queue.device_id();
   device_name_ = real.name;
   const bool dumps = runtime::settings().dump_programs;

@@ -61,6 +61,9 @@ class Plan : public Object {
 
  protected:
   void unbake();
+  // These two are for changes that no kernel depends on. A next bake for the same device takes the kernels back.
+  void unbake_for_numbers();
+  void unbake_for_filter();
 
   CallbackSettings pre_, post_;
 
@@ -84,7 +87,7 @@ class Plan : public Object {
   // What has been made of the settings since they last changed.
   runtime::OperatorPointer operator_;
   std::vector<runtime::Need> needs_;
-  std::unique_ptr<runtime::Executable> executable_;
+  std::unique_ptr<runtime::Executable> executable_, set_aside_;
   std::vector<runtime::Buffer> settings_;
   const void* device_id_ = nullptr;
   std::string device_name_;

@@ -76,10 +76,11 @@ clfftStatus profile(clfftPlanHandle handle, cl_command_queue on, const Descripto
 }
 
 // The caller's array is only as long as its layout needs.
-void copy_buffers(const cl_mem* given, clfftLayout layout, std::span<clfftBuffer, 2> buffers, std::string_view what) {
+void copy_buffers(const cl_mem* given, const SideSettings& side, std::span<clfftBuffer, 2> buffers,
+                  std::string_view what) {
   if (given == nullptr) throw Error(CLFFT_INVALID_MEM_OBJECT, "the array of {} buffers is NULL", what);
   buffers[0].memory = given[0];
-  if (is_planar(layout)) buffers[1].memory = given[1];
+  if (plane_count(side) == 2) buffers[1].memory = given[1];
 }
 
 }  // namespace
@@ -99,9 +100,9 @@ clfftStatus clfftEnqueueTransform(clfftPlanHandle plan, clfftDirection direction
   const Order order{queueCount, queues, waitCount, waitList, outEvents};
   return on_queue<FftPlan>(plan, order, [&](FftPlan& self, runtime::Queue& queue) {
     const FftSettings& settings = self.settings();
-    clfftOperands operands{sizeof operands, direction, {}, {}, {scratch, 0}, 0};
-    copy_buffers(inputs, settings.in.layout, operands.input, "input");
-    if (settings.location == CLFFT_OUTOFPLACE) copy_buffers(outputs, settings.out.layout, operands.output, "output");
+    clfftOperands operands{sizeof operands, direction, {}, {}, {scratch, 0}, 0, {}};
+    copy_buffers(inputs, settings.in, operands.input, "input");
+    if (settings.location == CLFFT_OUTOFPLACE) copy_buffers(outputs, settings.out, operands.output, "output");
     self.with_call(&operands, [&](const Call& call) { self.enqueue(queue, call); });
   });
 }

@@ -59,7 +59,7 @@ std::vector<HostPlane> host_planes(const fft::Problem& problem, bool output, fft
   // What lies in the gaps of an output goes to the device and back.
   plane.in = plane.in || has_gaps(problem);
 
-  std::vector<HostPlane> planes(side.layout == fft::Layout::planar ? 2 : 1, plane);
+  std::vector<HostPlane> planes(plane_count(side), plane);
   for (std::size_t i = 0; i < planes.size(); ++i)
     planes[i].bytes = host_bytes(apart ? stream.output[i] : stream.input[i], needed * element, name);
   return planes;
@@ -75,6 +75,9 @@ bool overlap(const HostPlane& a, const HostPlane& b) {
 std::vector<HostPlane> host_planes(const fft::Problem& problem, fft::Count batch, const clfftStream& stream) {
   if (problem.in.callback || problem.out.callback)
     throw Error(CLFFT_NOTIMPLEMENTED, "only its callbacks know where this plan's batch can be cut; submit it as jobs");
+  if (problem.filter_per_item || problem.filter_at_enqueue)
+    throw Error(CLFFT_NOTIMPLEMENTED,
+                "a stream needs filters that the plan keeps and all its items share; submit jobs");
   std::vector<HostPlane> planes = host_planes(problem, false, batch, stream);
   const std::vector<HostPlane> outputs = host_planes(problem, true, batch, stream);
   for (std::size_t i = 0; i < outputs.size(); ++i) {

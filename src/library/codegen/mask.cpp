@@ -39,6 +39,16 @@ Mask within(Block& block, const Index& index, std::int64_t first, std::int64_t e
   return less(block, first - 1, index) & less(block, index, end);
 }
 
+Mask in_all_lanes(const Block& block, const Mask& mask) {
+  if (mask.lane_bits.empty()) return mask;
+  return {false, both(mask.condition, "&&", fmt::format("{} == {}u", mask.lane_bits, (1U << block.lanes()) - 1)), {}};
+}
+
+Mask in_lane(const Mask& mask, const Index& lane) {
+  if (mask.lane_bits.empty()) return mask;
+  return {false, both(mask.condition, "&&", fmt::format("({} >> {} & 1)", mask.lane_bits, lane.text())), {}};
+}
+
 void when(Block& block, const Mask& mask, const std::function<void()>& body) {
   if (mask.never) return;
   if (mask.condition.empty())

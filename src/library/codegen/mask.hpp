@@ -22,6 +22,10 @@ struct Mask {
 [[nodiscard]] Mask less(Block& block, const Index& a, const Index& b);
 [[nodiscard]] Mask within(Block& block, const Index& index, std::int64_t first, std::int64_t end);
 
+// Where the mask holds in every lane, and where it holds in one.
+[[nodiscard]] Mask in_all_lanes(const Block& block, const Mask& mask);
+[[nodiscard]] Mask in_lane(const Mask& mask, const Index& lane);
+
 // Runs the body under the mask's condition; its lane bits are left to the body.
 void when(Block& block, const Mask& mask, const std::function<void()>& body);
 

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 
 namespace clfft::codegen {
@@ -149,8 +150,13 @@ class Mover {
     const std::string width = count == 1 ? "" : std::to_string(count);
     const bool aligned = is_aligned_pair(address, count);
     std::string value = fmt::format("vload{}(0, {})", width, at);
-    if (plane_.half)
+    if (plane_.storage == base::Storage::half)
       value = fmt::format("vload{}_half{}(0, {})", aligned ? "a" : "", width, at);
+    else if (base::is_integer(plane_.storage))
+      value = fmt::format("convert_{}({})", type,
+                          aligned || count == 1
+                              ? fmt::format("*({} const {}{}*)({})", plane_.space, plane_.type(block_), width, at)
+                              : value);
     else if ((aligned || count == 1) && (plane_.whole_lines || plane_.once))
       value = fmt::format("clfft_read{}{}_{}({})", plane_.whole_lines ? "_lines" : "", plane_.once ? "_once" : "", type,
                           at);
@@ -162,7 +168,7 @@ class Mover {
   void write(const Index& address, int count, const std::string& value) const {
     const std::string at = plane_.at(block_, address), width = count == 1 ? "" : std::to_string(count);
     const bool aligned = is_aligned_pair(address, count);
-    if (plane_.half)
+    if (plane_.storage == base::Storage::half)
       block_.line("vstore{}_half{}({}, 0, {});", aligned ? "a" : "", width, value, at);
     else if ((aligned || count == 1) && plane_.once)
       block_.line("clfft_write_once_{}({}, {});", block_.real_type(count), at, value);
@@ -179,13 +185,18 @@ class Mover {
 
 }  // namespace
 
+std::string Plane::type(const Block& block) const {
+  constexpr std::array others{"half", "char", "uchar", "short", "ushort"};
+  return storage == base::Storage::native ? block.real_type() : others.at(static_cast<std::size_t>(storage) - 1);
+}
+
 // Addresses that differ by a constant share one pointer, and the constant ends up inside the instruction. It is the
 // least of the address, so that the shared pointer never lies before the array.
 std::string Plane::at(Block& block, const Index& address) const {
   const Index varying = address - address.min();
-  const std::string type = fmt::format("{} {}{}*", space, read_only ? "const " : "", half ? "half" : block.real_type());
+  const std::string pointer_type = fmt::format("{} {}{}*", space, read_only ? "const " : "", type(block));
   const std::string base =
-      varying.is_constant() ? pointer : block.let(type, fmt::format("{} + ({})", pointer, varying.text()));
+      varying.is_constant() ? pointer : block.let(pointer_type, fmt::format("{} + ({})", pointer, varying.text()));
   return address.min() == 0 ? base : fmt::format("{} + {}", base, address.min());
 }
 

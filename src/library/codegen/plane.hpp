@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/elements.hpp"
 #include "codegen/number.hpp"
 
 namespace clfft::codegen {
@@ -14,13 +15,16 @@ namespace clfft::codegen {
 struct Plane {
   std::string pointer;
   std::string space = "__global";
-  bool half = false;
-  bool read_only = false;                  // never changes during the kernel, so equal loads are one load
-  bool pairs_aligned = false;              // even addresses are known to be aligned for a 2-vector
-  bool whole_lines = false, once = false;  // accesses use the functions of runtime/hints.hpp
+  base::Storage storage = base::Storage::native;  // integers are only read
+  bool read_only = false;                         // never changes during the kernel, so equal loads are one load
+  bool pairs_aligned = false;                     // even addresses are known to be aligned for a 2-vector
+  bool whole_lines = false, once = false;         // accesses use the functions of runtime/hints.hpp
 
   [[nodiscard]] std::vector<Real> load(Block& block, std::span<const Index> addresses) const;
   void store(Block& block, std::span<const Index> addresses, std::span<const Real> values) const;
+
+  // The type of what it holds.
+  [[nodiscard]] std::string type(const Block& block) const;
 
   // An expression for the address.
   [[nodiscard]] std::string at(Block& block, const Index& address) const;

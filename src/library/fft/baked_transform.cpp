@@ -1,6 +1,7 @@
 #include "fft/baked_transform.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/error.hpp"
 #include "fft/kernel/program.hpp"
@@ -37,15 +38,24 @@ class BakedTransform : public runtime::Baked {
     program.counter_bytes = schedule_.counter_bytes(batch);
     program.description = describe(schedule_, batch) + fmt::format("tables: {} bytes\n", code.constants.size());
     constants_ = program.add_table(std::move(code.constants));
-    spectrum_ = program.add_table({schedule_.item_bytes[static_cast<std::size_t>(Buffer::spectrum)], nullptr});
+    if (problem_.filter_at_enqueue) {
+      constexpr Count alignment = 256;
+      const Count bytes = schedule_.spectrum_bytes() * filter_items(std::min(batch, schedule_.chunk_items));
+      spectrum_ = runtime::scratch + round_up(program.scratch_bytes, alignment);
+      program.scratch_bytes = spectrum_.offset + bytes;
+      program.description += fmt::format("more scratch, for the spectra of a run's filters: {} bytes\n", bytes);
+    } else {
+      spectrum_ = program.add_table({schedule_.spectrum_bytes() * filter_items(batch), nullptr});
+    }
   }
 
   void prepare(Executor& executor) override {
-    for (std::size_t i = schedule_.launch_count(); i < kernels_.size(); ++i) launch(executor, i, {});
+    const Count items = filter_items(problem_.batch_axes.back().length);
+    for (Count first = 0; first < items; first += schedule_.chunk_items) transform_filters(executor, first, items);
   }
 
   void check(const Operands& operands) const override {
-    const auto out = operands.buffers.subspan(plane_count(problem_.in));
+    const auto out = operands.buffers.last(plane_count(problem_.out));
     if (!sides_may_coincide_ && !sides_are_apart(operands))
       throw base::Error(CLFFT_INVALID_ARG_VALUE,
                         "the input buffer is also the output, but the two sides lie differently in it");
@@ -55,9 +65,12 @@ class BakedTransform : public runtime::Baked {
 
   void enqueue(Executor& executor, const Operands& operands) override {
     const bool apart = schedule_.output_can_be_work && sides_are_apart(operands);
-    for (Count first = 0; first < operands.batch; first += schedule_.chunk_items)
+    for (Count first = 0; first < operands.batch; first += schedule_.chunk_items) {
+      if (const Count items = filter_items(operands.batch); problem_.filter_at_enqueue && first < items)
+        transform_filters(executor, first, items);
       for (std::size_t i = 0; i < schedule_.launch_count(); ++i)
         launch(executor, i, {first, operands.batch, operands.alpha, operands.backward, apart});
+    }
   }
 
  private:
@@ -80,7 +93,8 @@ class BakedTransform : public runtime::Baked {
   };
 
   [[nodiscard]] bool sides_are_apart(const Operands& operands) const {
-    const auto in = operands.buffers.first(plane_count(problem_.in)), out = operands.buffers.subspan(in.size());
+    const auto in = operands.buffers.first(plane_count(problem_.in));
+    const auto out = operands.buffers.last(plane_count(problem_.out));
     return std::ranges::find_first_of(in, out, &runtime::Buffer::starts_with) == in.end();
   }
 
@@ -88,6 +102,23 @@ class BakedTransform : public runtime::Baked {
     program.add_kernel(std::move(signature.name), passes.front().threads(), number);
     program.kernels.back().starts_early = schedule_.starts_early;
     kernels_.push_back({std::move(signature.parameters), passes, {}, 0, {}});
+  }
+
+  // How many of so many items have filters of their own.
+  [[nodiscard]] Count filter_items(Count items) const { return problem_.filter_per_item ? items : 1; }
+
+  void transform_filters(Executor& executor, Count first, Count items) {
+    for (std::size_t i = schedule_.launch_count(); i < kernels_.size(); ++i) launch(executor, i, {first, items});
+  }
+
+  [[nodiscard]] Slot filter_slot(Buffer buffer, const Chunk& chunk) const {
+    const Count skipped = problem_.filter_per_item ? chunk.first : 0;
+    if (buffer == Buffer::spectrum)
+      return spectrum_ + (problem_.filter_at_enqueue ? 0 : skipped * schedule_.spectrum_bytes());
+    const Slot filter = problem_.filter_at_enqueue
+                            ? runtime::operand(plane_count(problem_.in))
+                            : runtime::setting(userdata_count(problem_.in) + userdata_count(problem_.out));
+    return filter + skipped * problem_.batch_axes.back().filter_stride * filter_element_bytes(problem_);
   }
 
   [[nodiscard]] Count items_in(const Chunk& chunk) const {
@@ -103,12 +134,11 @@ class BakedTransform : public runtime::Baked {
     if (buffer == Buffer::work && chunk.works_in_output) buffer = Buffer::output;
     if (is_scratch(buffer))
       return runtime::scratch + schedule_.scratch_offset(buffer, problem_.batch_axes.back().length);
-    if (buffer == Buffer::spectrum) return spectrum_;
-    if (buffer == Buffer::filter) return runtime::setting(userdata_count(problem_.in) + userdata_count(problem_.out));
+    if (!is_side(buffer)) return filter_slot(buffer, chunk);
     const bool input = buffer == Buffer::input;
     // A callback sees the whole batch, and is told the chunk's place in elements instead.
     const Count skipped = callback_of(problem_, buffer) != nullptr ? 0 : elements_before(chunk, buffer);
-    return runtime::operand(plane + (input ? 0 : plane_count(problem_.in))) +
+    return runtime::operand(plane + (input ? 0 : plane_count(problem_.in) + (problem_.filter_at_enqueue ? 1 : 0))) +
            skipped * element_bytes(input ? problem_.in : problem_.out, problem_.precision);
   }
 
@@ -121,6 +151,7 @@ class BakedTransform : public runtime::Baked {
       conjugates = problem_.correlate;
     } else if (buffer == Buffer::output) {
       scale = chunk.scale;
+      if (problem_.out.power) scale = problem_.out.power->magnitude ? std::abs(scale) : scale * scale;
       conjugates = chunk.backward || problem_.kind == Kind::convolution;
     }
     return imaginary && conjugates ? -scale : scale;

@@ -25,7 +25,9 @@ Count checked_product(Count a, Count b, const char* what) {
 void drop_unit_axes(Problem& problem) {
   const auto is_unit = [](const Axis& axis) { return axis.length == 1; };
   std::vector<Axis>& batch = problem.batch_axes;
-  batch.erase(std::remove_if(batch.begin(), batch.end() - 1, is_unit), batch.end() - 1);
+  batch.erase(
+      std::remove_if(batch.begin() + static_cast<std::ptrdiff_t>(frame_axes(problem)), batch.end() - 1, is_unit),
+      batch.end() - 1);
   std::vector<Axis>& axes = problem.axes;
   if (problem.kind != Kind::trigonometric) {
     const bool keep_first = halves_first_axis(problem) || std::ranges::all_of(axes, is_unit);
@@ -48,7 +50,17 @@ void forget_idle_distances(Problem& problem) {
 }  // namespace
 
 Count element_bytes(const Side& side, Precision precision) {
-  return (side.half ? 2 : scalar_bytes(precision)) * (side.layout == Layout::interleaved ? 2 : 1);
+  return stored_bytes(side.storage, scalar_bytes(precision)) * (stored_layout(side) == Layout::interleaved ? 2 : 1);
+}
+
+Count filter_elements(const Problem& problem) {
+  Count count = 1;
+  for (const Axis& axis : all_axes(problem)) count = checked_product(count, axis.filter_length, "the filter");
+  return count;
+}
+
+Count filter_element_bytes(const Problem& problem) {
+  return scalar_bytes(problem.precision) * (problem.in.layout == Layout::real ? 1 : 2);
 }
 
 Count span(const Problem& problem, Placement Axis::* side, Count batch) {
@@ -112,7 +124,13 @@ Problem without_callbacks(Problem problem) {
 Problem normalised(Problem problem) {
   Count points = 1, filter_points = 1;
   for (const Axis& axis : all_axes(problem)) points = checked_product(points, axis.length, "the transform");
-  for (Axis& axis : problem.axes) axis.filter_stride = std::exchange(filter_points, filter_points * axis.filter_length);
+  for (std::vector<Axis>* axes : {&problem.axes, &problem.batch_axes})
+    for (Axis& axis : *axes) {
+      const bool steps = axes == &problem.axes || axis.filter_length > 1 ||
+                         (problem.filter_per_item && &axis == &problem.batch_axes.back());
+      axis.filter_stride = steps ? filter_points : 0;
+      filter_points = checked_product(filter_points, axis.filter_length, "the filter");
+    }
   drop_unit_axes(problem);
   forget_idle_distances(problem);
   std::stable_sort(problem.axes.begin() + (halves_first_axis(problem) ? 1 : 0), problem.axes.end(),

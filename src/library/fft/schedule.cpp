@@ -47,6 +47,19 @@ Count Pass::tiles(const Sweep& sweep, bool spread, Count items) const {
   return count;
 }
 
+Count Pass::carried_columns(const Sweep& sweep) const { return sweeps.size() > 1 ? 1 : product(sweep.tiling.columns); }
+
+// Rows keep pairs aligned, and begin in different banks.
+Count Pass::carry_pitch() const { return round_up(target().carry.value().extent, 4) + 2; }
+
+// A sum can stay in its place, unless a vector that overlaps another adds to it twice.
+Count Pass::carry_copies() const { return target().carry.value().shift != 0 || sweeps.size() > 1 ? 2 : 1; }
+
+Count Pass::carry_reals(const Sweep& sweep) const {
+  if (!target().carry) return 0;
+  return carry_copies() * carried_columns(sweep) * carry_pitch() * (target().layout == Layout::real ? 1 : 2);
+}
+
 Count groups_of(std::span<const Pass> launch, Count items) {
   Count groups = 0;
   for (const Pass& pass : launch) groups += launch.size() > 1 ? pass.groups(1) * items : pass.groups(items);
@@ -75,9 +88,16 @@ std::string describe(const Sweep& sweep) {
   std::vector<std::string> factors(sweep.factors.size());
   for (std::size_t i = 0; i < factors.size(); ++i) factors[i] = describe_factor(sweep, i);
   std::string text = fmt::format("{} -> {}: ", name(sweep.reader.array.buffer), name(sweep.writer.array.buffer));
+  const Array &from = sweep.reader.array, &to = sweep.writer.array;
+  if (from.framing)
+    text += fmt::format("frames of {}, {} apart, ", from.framing->frames.length, from.framing->frames.hop);
+  if (from.sum) text += fmt::format("sums of {}, ", from.sum->count);
   text += factors.empty() ? "copy" : fmt::format("{}", fmt::join(factors, " x "));
   if (sweep.transposed) text += " backwards";
   if (sweep.product) text += ", product and back";
+  if (to.detection) text += to.detection->magnitude ? ", magnitude" : ", power";
+  if (to.carry && to.carry->shift == 0) text += fmt::format(", summed over {} frames", to.carry->first_turn + 1);
+  if (to.carry && to.carry->shift != 0) text += ", overlap-add";
   text += fmt::format("; {} columns", product(sweep.tiling.columns));
   text += sweep.tiling.lane_dim ? " in vectors" : fmt::format(", {} work-items", sweep.tiling.threads);
   if (sweep.tiling.copy_in) text += ", staged in";

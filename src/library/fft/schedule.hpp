@@ -56,6 +56,7 @@ constexpr Count streamed_block_bytes = 140 << 10;
 struct Pass {
   std::vector<Sweep> sweeps;
   Count block_size = 0;  // elements of that local array, the block
+  Count turns = 1;       // how often a work-group runs the sweeps, each time on the next frames
 
   // Whether work-groups, rather than a loop in the kernel, share out the tiles along a dimension.
   [[nodiscard]] bool spreads(const Dim& dim) const { return sweeps.size() == 1 || dim.outer; }
@@ -65,6 +66,11 @@ struct Pass {
   [[nodiscard]] Count tiles(const Sweep& sweep, bool spread, Count items) const;
   [[nodiscard]] Count groups(Count items) const { return tiles(sweeps.front(), true, items); }
   [[nodiscard]] Count tiles_in_group(const Sweep& sweep) const { return tiles(sweep, false, 1); }
+  // The target's carry has a row for each frame of that sweep's tile, and so many copies that take turns.
+  [[nodiscard]] Count carried_columns(const Sweep& sweep) const;
+  [[nodiscard]] Count carry_pitch() const;
+  [[nodiscard]] Count carry_copies() const;
+  [[nodiscard]] Count carry_reals(const Sweep& sweep) const;
   [[nodiscard]] Count threads() const { return sweeps.front().tiling.threads; }
   [[nodiscard]] const Array& source() const { return sweeps.front().reader.array; }
   [[nodiscard]] const Array& target() const { return sweeps.back().writer.array; }
@@ -79,7 +85,7 @@ constexpr Count first_counter = 32;
 // The planner's result, and all that the generator reads besides the problem.
 struct Schedule {
   std::vector<Pass> passes;
-  std::vector<Pass> filter_passes;               // run once, to prepare a convolution's spectrum
+  std::vector<Pass> filter_passes;               // to prepare a convolution's spectrum
   std::array<Count, buffer_count> item_bytes{};  // of the plan's own buffers, for each batch item
   Count chunk_items = 1;                         // the passes run over at most this many items at a time
   // The work array is scratch only in case one buffer is given as both sides. Otherwise the output serves.
@@ -98,6 +104,8 @@ struct Schedule {
   [[nodiscard]] Count slots() const;
   [[nodiscard]] bool uses_scratch(bool sides_are_apart) const;
   [[nodiscard]] Count counter_bytes(Count batch) const;
+  // Of the filters that all items share, or else of one item's.
+  [[nodiscard]] Count spectrum_bytes() const { return item_bytes[static_cast<std::size_t>(Buffer::spectrum)]; }
   // Where a part of the scratch buffer begins, and where the last one ends.
   [[nodiscard]] Count scratch_offset(Buffer part, Count batch) const;
   [[nodiscard]] Count scratch_bytes(Count batch) const;

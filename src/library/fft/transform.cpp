@@ -5,7 +5,10 @@
 
 #include "base/error.hpp"
 #include "fft/baked_transform.hpp"
+#include "fft/planner/blocks.hpp"
+#include "fft/planner/framing.hpp"
 #include "fft/planner/planner.hpp"
+#include "fft/planner/workload.hpp"
 #include "fft/quick/quick.hpp"
 #include "fft/tuning.hpp"
 #include "runtime/settings.hpp"
@@ -47,9 +50,23 @@ void check_size(const Problem& problem, const runtime::DeviceInfo& device) {
   if (bytes > device.memory_bytes)
     throw Error(CLFFT_MEM_OBJECT_ALLOCATION_FAILURE,
                 "one transform needs at least {} bytes of memory, and the device has {}", bytes, device.memory_bytes);
-  if ((problem.in_place || problem.out.callback || problem.out.half) &&
+  if ((problem.in_place || problem.out.callback || problem.out.storage != Storage::native) &&
       axis_bytes > device.local_bytes + device.local_reserve)
     check_scratch(axis_bytes, "at least ", device);
+}
+
+// The problem itself, or the same by overlap-save, whichever is estimated to be faster. What has been measured stays.
+Problem cheapest_form(const Problem& whole, const runtime::DeviceInfo& device) {
+  std::vector<Problem> forms = in_blocks(whole);
+  if (forms.empty() || remembered_recipe(whole, device) || classless_recipe(whole, device)) return whole;
+  // One transform of the whole signal takes long to plan, and cannot win against many blocks that each take one pass.
+  constexpr Count many_blocks = 64;
+  if (forms.back().batch_axes.front().length < many_blocks) forms.push_back(whole);
+  const Count items = typical_items(whole, device);
+  std::vector<double> costs(forms.size());
+  std::ranges::transform(forms, costs.begin(),
+                         [&](const Problem& form) { return options(form, device, items).front().cost; });
+  return forms[std::ranges::min_element(costs) - costs.begin()];
 }
 
 }  // namespace
@@ -67,6 +84,11 @@ std::vector<Need> Transform::needs() const {
                       .same_as = &names == &result_names ? plane : -1});
   };
   add(problem_.in, &Axis::in, input_names, Need::Use::pre_callback);
+  if (problem_.filter_at_enqueue)
+    list.push_back({.name = "the filter",
+                    .elements = filter_elements(problem_),
+                    .element_bytes = filter_element_bytes(problem_),
+                    .distance = problem_.batch_axes.back().filter_stride});
   add(problem_.out, &Axis::out, problem_.in_place ? result_names : output_names, Need::Use::post_callback);
   return list;
 }
@@ -75,8 +97,10 @@ std::unique_ptr<runtime::Baked> Transform::bake(const runtime::Target& target) c
   const runtime::DeviceInfo& device = target.device;
   Problem problem = problem_;
   problem.avoid_scratch = runtime::settings().avoid_scratch;
+  problem.run_length = run_length_on(device, problem);
   check_size(problem, device);
   if (effort_ == CLFFT_QUICK && quick::takes(problem)) return quick::baked(problem, device);
+  problem = cheapest_form(problem, device);
   std::optional<Recipe> recipe = remembered_recipe(problem, device);
   const bool measures = effort_ == CLFFT_MEASURE && !recipe;
   if (!recipe) recipe = classless_recipe(problem, device);

@@ -7,7 +7,8 @@
 
 namespace clfft::fft {
 
-// The FFT as an operator. Its buffers are the planes of the input, and then those of the output.
+// The FFT as an operator. Its buffers are the planes of the input, a filter that is given at enqueue, and the planes
+// of the output.
 class Transform : public runtime::Operator {
  public:
   // With CLFFT_MEASURE, a problem that has no tuning result gets one.

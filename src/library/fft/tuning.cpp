@@ -22,6 +22,24 @@ struct Winners {
   std::map<std::string, Recipe> by_key;
 };
 
+// Empty for the problems of releases that had none of these.
+std::string key_of_stages(const Problem& problem) {
+  std::string key;
+  for (const Axis& axis : problem.axes)
+    if (axis.in.window.rotation != 0 || axis.out.window.rotation != 0)
+      key += fmt::format("\nrotations {} {} {}", &axis - problem.axes.data(), axis.in.window.rotation,
+                         axis.out.window.rotation);
+  for (const Side* side : {&problem.in, &problem.out})
+    if (const std::optional<Frames>& frames = side->frames)
+      key += fmt::format("\nframes {:d} {} {} {:d} {:d} {} {:d}", side == &problem.out, frames->length, frames->hop,
+                         frames->window != nullptr, frames->removes_mean, problem.run_length, problem.sides_coincide);
+  if (problem.out.frames) key += fmt::format(" {}", problem.out.frames->start);
+  if (const std::optional<Power>& power = problem.out.power)
+    key += fmt::format("\npower {:d} {:d} {:d} {:d}", power->magnitude, power->one_sided, power->sums, power->decibels);
+  if (problem.filter_per_item) key += "\nfilter per item";
+  return key;
+}
+
 // All that a recipe's meaning and merit depend on. It is part of the stored format.
 std::string key_of(const Problem& problem, const runtime::DeviceInfo& info) {
   std::string key =
@@ -29,7 +47,7 @@ std::string key_of(const Problem& problem, const runtime::DeviceInfo& info) {
                   info.local_bytes + info.local_reserve, info.vector_bytes, fmt::underlying(problem.kind),
                   fmt::underlying(problem.precision), problem.in_place, problem.avoid_scratch);
   for (const Side* side : {&problem.in, &problem.out})
-    key += fmt::format("\nside {} {:d} {}", fmt::underlying(side->layout), side->half,
+    key += fmt::format("\nside {} {} {}", fmt::underlying(side->layout), fmt::underlying(side->storage),
                        side->callback ? side->callback->local_bytes : -1);
   std::vector<Axis> axes = all_axes(problem);
   const Axis batch = axes.back();
@@ -39,7 +57,8 @@ std::string key_of(const Problem& problem, const runtime::DeviceInfo& info) {
     for (const Placement& side : {axis.in, axis.out})
       key += fmt::format(" {} {} {}", side.stride, side.window.first, side.window.count);
   }
-  return key + fmt::format("\nrank {} distances {} {}", problem.axes.size(), batch.in.stride, batch.out.stride);
+  return key + fmt::format("\nrank {} distances {} {}", problem.axes.size(), batch.in.stride, batch.out.stride) +
+         key_of_stages(problem);
 }
 
 std::string key_with_class(const Problem& problem, const runtime::DeviceInfo& device) {

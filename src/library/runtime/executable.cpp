@@ -20,6 +20,7 @@ Executable::Executable(std::unique_ptr<Baked> baked, const Context& context, con
                        const DeviceInfo& device, const std::string& dump_path)
     : baked_(std::move(baked)),
       kernels_(queue.load(program(), dump_path)),
+      context_(context),
       pool_(context, program().scratch_bytes, program().counter_bytes) {
   baked_->program.sources.clear();
   for (auto& [bytes, contents] : baked_->program.tables) {
@@ -28,12 +29,12 @@ Executable::Executable(std::unique_ptr<Baked> baked, const Context& context, con
                         "the plan needs a table of {} bytes, and the device's largest buffer holds {}", bytes,
                         device.max_buffer_bytes);
     tables_.push_back(context.allocate(bytes, contents.get()));
-    if (!std::exchange(contents, nullptr)) unprepared_.push_back(tables_.back());
+    if (!std::exchange(contents, nullptr)) unprepared_.push_back(tables_.size() - 1);
   }
 }
 
 void Executable::skip_preparation(Queue& queue, std::uint8_t byte) {
-  for (const Buffer& table : std::exchange(unprepared_, {})) queue.fill(table, byte);
+  for (const std::size_t table : std::exchange(unprepared_, {})) queue.fill(tables_[table], byte);
 }
 
 void Executable::enqueue(Queue& queue, const Operands& operands, const Buffer& given_scratch) {
@@ -47,9 +48,20 @@ void Executable::enqueue(Queue& queue, const Operands& operands, const Buffer& g
   run(given_scratch);
 }
 
+// The tables can be overwritten only where that comes after every run that reads them.
+void Executable::forget_preparation() {
+  if (preparation_ && (!readers_order_ || readers_order_ != queue_->order()))
+    for (const std::size_t table : unprepared_) tables_[table] = context_.allocate(program().tables[table].bytes);
+  preparation_.reset();
+  is_stale_ = false;
+}
+
 // A preparation that failed, with the wait list of its run, or that was only recorded in a graph, is made again.
 void Executable::run(const Buffer& scratch_buffer) {
   scratch_ = &scratch_buffer;
+  if (is_stale_) forget_preparation();
+  if (!unprepared_.empty())
+    readers_order_ = !preparation_ || readers_order_ == queue_->order() ? queue_->order() : std::nullopt;
   const Queue::Progress prepared = preparation_ ? queue_->progress(preparation_) : Queue::Progress::unknown;
   if (prepared != Queue::Progress::failed && prepared != Queue::Progress::unknown) {
     queue_->wait_for(preparation_);

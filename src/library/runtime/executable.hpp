@@ -18,10 +18,14 @@ class Executable : Executor {
   // Without scratch from the caller, it takes some of its own.
   void enqueue(Queue& queue, const Operands& operands, const Buffer& given_scratch = {});
 
+  // What the tables were prepared from has changed. Runs that are under way keep what they have.
+  void prepare_again() { is_stale_ = !unprepared_.empty(); }
+
   // For a run whose result does not matter: fills the tables that Baked::prepare() would have.
   void skip_preparation(Queue& queue, std::uint8_t byte);
 
  private:
+  void forget_preparation();
   void run(const Buffer& scratch_buffer);
   void launch(const Launch& launch) override;
   [[nodiscard]] std::uint32_t read_word(Slot slot) override;
@@ -29,8 +33,12 @@ class Executable : Executor {
 
   std::unique_ptr<Baked> baked_;
   std::vector<Handle> kernels_;
-  std::vector<Buffer> tables_, unprepared_;
-  Handle preparation_;  // the mark after it; null until it is enqueued
+  const Context& context_;
+  std::vector<Buffer> tables_;
+  std::vector<std::size_t> unprepared_;  // those that Baked::prepare() fills
+  Handle preparation_;                   // the mark after it; null until it is enqueued
+  bool is_stale_ = false;
+  std::optional<std::uint64_t> readers_order_;  // the Queue::order() that all runs since the preparation have shared
   ScratchPool pool_;
 
   // Of the call in progress.

@@ -192,7 +192,7 @@ TEST(TrigKinds, GiveWayToALayout) {
 
 // A circular convolution of 16 real samples with `taps` taps.
 clfftFilter circular(const cl_ulong& taps, const cl::Buffer& values) {
-  return {sizeof(clfftFilter), CLFFT_CIRCULAR, CL_FALSE, CLFFT_REAL, 1, &taps, {values(), 0}};
+  return {sizeof(clfftFilter), CLFFT_CIRCULAR, CL_FALSE, CLFFT_REAL, 1, &taps, {values(), 0}, 0, CL_FALSE};
 }
 
 TEST(Filters, AreChecked) {

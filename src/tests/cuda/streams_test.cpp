@@ -74,10 +74,10 @@ TEST_F(Cuda, RefusesWhatIsNotItsOwnAndRunsNothing) {
   const cl::Context opencl(machine().device);
   EXPECT_TRUE(refused(bake(plan, cl::CommandQueue(opencl, machine().device)), CLFFT_INVALID_COMMAND_QUEUE, {"CUDA"}));
   const cl::Buffer foreign(opencl, CL_MEM_READ_WRITE, 64);
-  const clfftOperands mixed{sizeof mixed, CLFFT_FORWARD, {{foreign(), 0}, {}}, {{out(), 0}, {}}, {}, 0};
+  const clfftOperands mixed{sizeof mixed, CLFFT_FORWARD, {{foreign(), 0}, {}}, {{out(), 0}, {}}, {}, 0, {}};
   EXPECT_TRUE(refused(clfftEnqueueOperands(plan, machine().queue(), &mixed, 0, nullptr, nullptr),
                       CLFFT_INVALID_MEM_OBJECT, {"OpenCL buffer"}));
-  const clfftOperands operands{sizeof operands, CLFFT_FORWARD, {{in(), 0}, {}}, {{out(), 0}, {}}, {}, 0};
+  const clfftOperands operands{sizeof operands, CLFFT_FORWARD, {{in(), 0}, {}}, {{out(), 0}, {}}, {}, 0, {}};
   cl_event done = nullptr;
   EXPECT_TRUE(
       refused(clfftEnqueueOperands(plan, machine().queue(), &operands, 0, nullptr, &done), CLFFT_INVALID_EVENT));

@@ -52,7 +52,7 @@ TEST(WithoutCuda, AnOpenClPlanRefusesAStream) {
 TEST(WithoutCuda, AnOpenClPlanRefusesCudaMemory) {
   const TestPlan plan{8};
   std::array<float, 16> host{};
-  const clfftOperands operands{sizeof operands, CLFFT_FORWARD, {{clfftCudaMemory(host.data()), 0}, {}}, {}, {}, 0};
+  const clfftOperands operands{sizeof operands, CLFFT_FORWARD, {{clfftCudaMemory(host.data()), 0}, {}}, {}, {}, 0, {}};
   EXPECT_TRUE(refused(clfftEnqueueOperands(plan, machine().queue(), &operands, 0, nullptr, nullptr),
                       CLFFT_INVALID_MEM_OBJECT, {"CUDA memory", "OpenCL"}));
   EXPECT_EQ(clfftCudaMemory(nullptr), nullptr);

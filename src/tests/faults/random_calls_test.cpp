@@ -201,7 +201,7 @@ class RandomCaller {
       return clfftEnqueueTransform(plan(), any_, any_, any_, any_.rarely() ? 1 : 0, nullptr, nullptr, any_, any_, any_);
     });
     calls_.emplace_back([this] {
-      const auto* operands = any_.described(clfftOperands{0, any_, {any_, any_}, {any_, any_}, any_, any_});
+      const auto* operands = any_.described(clfftOperands{0, any_, {any_, any_}, {any_, any_}, any_, any_, {}});
       return any_.rarely() ? clfftProfileTransform(plan(), any_, operands, any_, any_)
                            : clfftEnqueueOperands(plan(), any_, operands, 0, nullptr, nullptr);
     });

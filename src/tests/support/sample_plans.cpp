@@ -51,7 +51,7 @@ clfftStatus SamplePlan::enqueue(clfftPlanHandle plan, const std::vector<cl::Buff
   places.reserve(buffers.size());
   for (const cl::Buffer& buffer : buffers) places.push_back({buffer(), 0});
   if (is_transform) {
-    const clfftOperands operands{sizeof operands, CLFFT_FORWARD, {places.front(), {}}, {}, {}, 0};
+    const clfftOperands operands{sizeof operands, CLFFT_FORWARD, {places.front(), {}}, {}, {}, 0, {}};
     return clfftEnqueueOperands(plan, queue(), &operands, 0, nullptr, done);
   }
   const clfftArguments arguments{sizeof arguments, static_cast<cl_uint>(places.size()), places.data(), {}, 1, 0, 0, 0};

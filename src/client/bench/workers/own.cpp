@@ -37,7 +37,9 @@ Buffer add_filter(const Plan& plan, const Session& session, const Task& task) {
                            .layout = CLFFT_COMPLEX_INTERLEAVED,
                            .rank = static_cast<cl_uint>(lengths.size()),
                            .lengths = lengths.data(),
-                           .values = {values(), 0}};
+                           .values = {values(), 0},
+                           .bankAxes = 0,
+                           .atEnqueue = CL_FALSE};
   check(clfftSetPlanFilter(plan.handle(), &filter));
   return values;
 }

@@ -37,6 +37,12 @@ void fill(std::byte* image, const Table& table, Constants::Location location, Co
   runtime::store::keep(shelf, key, pairs);
 }
 
+template <class T>
+void fill_reals(std::byte* image, const std::vector<double>& reals, Count offset) {
+  const std::vector<T> rounded(reals.begin(), reals.end());
+  std::memcpy(image + offset * sizeof(T), rounded.data(), rounded.size() * sizeof(T));
+}
+
 }  // namespace
 
 Count Constants::reserve(Count count, Count element_bytes) {
@@ -60,6 +66,11 @@ Count Constants::place(const std::vector<std::int32_t>& integers) {
   return integers_[integers] = reserve(std::ssize(integers), sizeof(std::int32_t));
 }
 
+Count Constants::place(const std::vector<double>& reals) {
+  if (const auto known = reals_.find(reals); known != reals_.end()) return known->second;
+  return reals_[reals] = reserve(std::ssize(reals), scalar_bytes(precision_));
+}
+
 std::vector<std::byte> Constants::image(Count most_bytes) const {
   if (bytes_ > most_bytes)
     throw base::Error(CLFFT_MEM_OBJECT_ALLOCATION_FAILURE,
@@ -68,6 +79,8 @@ std::vector<std::byte> Constants::image(Count most_bytes) const {
   std::vector<std::byte> image(bytes_);
   for (const auto& [integers, offset] : integers_)
     std::memcpy(&image[offset * sizeof(std::int32_t)], integers.data(), integers.size() * sizeof(std::int32_t));
+  for (const auto& [reals, offset] : reals_)
+    (precision_ == Precision::f32 ? fill_reals<float> : fill_reals<double>)(image.data(), reals, offset);
   for (const auto& [key, entry] : tables_)
     (precision_ == Precision::f32 ? fill<float> : fill<double>)(image.data(), entry.first, entry.second,
                                                                 key.second ? 2 : 1, precision_);

@@ -24,6 +24,9 @@ class Constants {
   // An offset in 32-bit integers.
   Count place(const std::vector<std::int32_t>& integers);
 
+  // An offset in reals.
+  Count place(const std::vector<double>& reals);
+
   // Computes the tables, unless they would take more than `most_bytes`.
   [[nodiscard]] std::vector<std::byte> image(Count most_bytes) const;
 
@@ -34,6 +37,7 @@ class Constants {
   Count bytes_ = 0;
   std::map<std::pair<std::string, bool>, std::pair<Table, Location>> tables_;  // by name, and by whether interleaved
   std::map<std::vector<std::int32_t>, Count> integers_;
+  std::map<std::vector<double>, Count> reals_;
 };
 
 }  // namespace clfft::fft

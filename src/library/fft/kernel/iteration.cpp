@@ -25,7 +25,7 @@ Iteration::Iteration(const TileContext& context, const Step& step, const std::ve
       step_(step),
       valid_(std::move(valid)),
       unpaired_(unpaired),
-      base_{std::vector<Index>(context.sweep.dims.size()), {}},
+      base_{std::vector<Index>(context.sweep.dims.size()), {}, {}},
       inside_(context.sweep.dims.size()) {
   for (std::size_t i = 0; i < step.loops.size(); ++i) {
     const Loop& loop = step.loops[i];
@@ -37,7 +37,6 @@ Iteration::Iteration(const TileContext& context, const Step& step, const std::ve
     if (step.kind != Step::Kind::untangle || loop.dim != step.dim)
       first_place_ = first_place_ + place(loop.dim, loop.order, loop_values[i], loop.extent);
   }
-  base_.mask = valid_;
   for (std::size_t dim = 0; dim < inside_.size(); ++dim)
     if (!context.sweep.transforms(dim)) enter_column(dim);
 }
@@ -56,7 +55,7 @@ void Iteration::enter_column(std::size_t dim) {
     first = block.bounded(fmt::format("{0} < {1} ? {0} : {1}", first.text(), extent - lanes), extent - lanes);
   base_.coordinates[dim] = first + Index::lane(lanes);
   if (ragged && !overlaps) inside_[dim] = less(block, base_.coordinates[dim], context_.ends[dim]);
-  base_.mask = base_.mask & inside_[dim];
+  base_.in_array = base_.in_array & inside_[dim];
 }
 
 // How many places into the tile a coordinate below `count` lies along one dimension. It is looked up where no formula
@@ -109,7 +108,7 @@ std::vector<Point> Iteration::points(const Domain& domain) const {
   for (const Index& coordinate : coordinates(domain)) {
     Point& point = result.emplace_back(base_);
     point.coordinates[step_.dim] = coordinate;
-    point.mask = point.mask & below_limit(domain, coordinate);
+    point.wanted = valid_ & below_limit(domain, coordinate);
   }
   return result;
 }

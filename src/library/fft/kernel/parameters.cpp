@@ -15,7 +15,8 @@ struct Declaration {
 Declaration declaration_of(Parameter parameter, const char* real) {
   using enum Parameter::What;
   constexpr std::array<const char*, buffer_count> buffers{"input",    "output", "filter",  "spectrum",   "block",
-                                                          "counters", "work",   "between", "input_copy", "output_copy"};
+                                                          "counters", "work",   "between", "input_copy", "output_copy",
+                                                          "means",    "frames", "sums",    "more_sums"};
   const std::string buffer = buffers.at(static_cast<std::size_t>(parameter.buffer));
   const std::string plane = parameter.index == 0 ? buffer : buffer + "_imaginary";
   const std::string table = fmt::format("__global const {}* restrict", real);

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 
+#include "fft/kernel/carry.hpp"
 #include "fft/kernel/tile_code.hpp"
 #include "fft/planner/cost.hpp"
+#include "fft/planner/endpoint.hpp"
 #include "fft/planner/steps.hpp"
 #include "runtime/hints.hpp"
 
@@ -38,14 +40,27 @@ class PassWriter {
         items_(share.item ? Index(1) : block_.bounded(use({What::items}), most_items_)) {}
 
   void write() {
-    const BoundView source = bind(pass_.sweeps.front().reader, false);
-    const BoundView target = bind(pass_.sweeps.back().writer, true);
+    BoundView source = bind(pass_.sweeps.front().reader, false);
+    BoundView target = bind(pass_.sweeps.back().writer, true);
     const std::vector<Index> origins = origins_of(share_.group);
-    const std::vector<Prefetch> prefetches = prefetch_later_group(source, target);
+    if (pass_.turns == 1) return write_sweeps(source, target, origins, prefetch_later_group(source, target));
+    clear_carry(block_, pass_);
+    block_.repeat(pass_.turns, true, [&](const Index& turn) {
+      if (pass_.threads() > 1) block_.line("barrier(CLK_LOCAL_MEM_FENCE);");
+      source.array.turn = target.array.turn = turn;
+      bind_carry(block_, pass_, origins, target);
+      std::vector<Prefetch> prefetches;
+      if (!prefetches_by_tile()) add_prefetch(prefetches, pass_.sweeps.front(), source, origins, 1);
+      write_sweeps(source, target, origins, prefetches);
+    });
+  }
 
+ private:
+  void write_sweeps(const BoundView& source, const BoundView& target, const std::vector<Index>& origins,
+                    const std::vector<Prefetch>& prefetches) {
     for (const Sweep& sweep : pass_.sweeps) {
       block_.line("// {}", describe(sweep));
-      if (sweep.product && std::holds_alternative<ApplyFilter>(sweep.product->what)) use({What::spectrum});
+      const bool filters = sweep.product && std::holds_alternative<ApplyFilter>(sweep.product->what);
       TileContext context{block_,
                           kernel_.constants,
                           sweep,
@@ -53,7 +68,7 @@ class PassWriter {
                           &sweep == &pass_.sweeps.front() ? source : bind_block(sweep.reader),
                           &sweep == &pass_.sweeps.back() ? target : bind_block(sweep.writer),
                           tile_port(),
-                          spectrum_port(),
+                          filters ? spectrum_port() : Port(),
                           origins,
                           {},
                           prefetches};
@@ -62,24 +77,36 @@ class PassWriter {
     }
   }
 
- private:
   std::string use(Parameter parameter) { return kernel_.parameters.use(parameter); }
 
   // A vector tile holds the real parts of a place's lanes, then their imaginary parts.
   [[nodiscard]] Port tile_port() const {
-    const Plane plane{"tile", "__local", false, false, true};
+    const Plane plane{"tile", "__local", Storage::native, false, true};
     return {block_.lanes() == 1 ? Layout::interleaved : Layout::planar, plane, plane, 0, block_.lanes(), false, {}};
   }
 
-  [[nodiscard]] static Port spectrum_port() {
-    const Plane plane{"spectrum", "__global", false, true, true};
+  // Only the spectra of each item, and those in scratch, begin anywhere but at the start of their buffer.
+  [[nodiscard]] Port spectrum_port() {
+    Plane plane{use({What::spectrum}), "__global", Storage::native, true, true};
+    if (kernel_.problem.filter_per_item || kernel_.problem.filter_at_enqueue)
+      plane.pointer =
+          fmt::format("({} + {} / {})", plane.pointer, use({What::offset, Buffer::spectrum}), block_.scalar_bytes());
     return {Layout::interleaved, plane, plane, 0, 1, false, {}};
   }
 
   // Between the sweeps of a fused pass.
   [[nodiscard]] BoundView bind_block(const View& view) const {
     const Plane plane{"block", "__local"};
-    return {&view, {Layout::planar, plane, plane, 0, pass_.block_size, false, {}}, {}, {}};
+    return bound_to(view, {Layout::planar, plane, plane, 0, pass_.block_size, false, {}});
+  }
+
+  [[nodiscard]] BoundView bound_to(const View& view, const Port& port) const {
+    BoundView result;
+    result.view = &view;
+    result.array.array = &view.array;
+    result.array.constants = &kernel_.constants;
+    result.array.port = port;
+    return result;
   }
 
   // The elements before a batch item, as a term to add.
@@ -91,37 +118,44 @@ class PassWriter {
   }
 
   Plane declare_plane(const Array& array, const std::string& name, bool target, int index) {
-    const std::string type = array.half ? "half" : block_.real_type();
+    // Frames that overlap read the same samples, and no pass writes them meanwhile.
+    const bool read_only = !target && (array.framing || array.buffer == Buffer::means);
+    Plane plane{name, "__global", array.storage, read_only, array.layout == Layout::interleaved};
     const std::string memory = use({What::memory, array.buffer, index});
     const std::string offset = use({What::offset, array.buffer, index});
     // A callback sees the whole batch, and is told the item's place in elements instead.
     const std::string skipped = callback_of(kernel_.problem, array.buffer) ? "" : skipping(array);
-    block_.line("__global {0}* const {1} = (__global {0}*)({2} + {3}){4}{5};", type, name, memory, offset, skipped,
-                !skipped.empty() && array.layout == Layout::interleaved ? " * 2L" : "");
-    Plane plane{name, "__global", array.half, false, array.layout == Layout::interleaved};
+    block_.line("__global {0}* const {1} = (__global {0}*)({2} + {3}){4}{5};", plane.type(block_), name, memory, offset,
+                skipped, !skipped.empty() && array.layout == Layout::interleaved ? " * 2L" : "");
     const Hints& hints = pass_.sweeps.front().hints;
     plane.whole_lines = device_.has_ptx && hints.whole_lines;
     plane.once = device_.has_ptx && (target ? hints.writes_once : hints.reads_once);
     return plane;
   }
 
-  // Declares the pointers through which the kernel reaches a view's array.
-  BoundView bind(const View& view, bool target) {
-    const std::string name = target ? "target" : "source";
-    const Array& array = view.array;
-    BoundView result{&view, {}, {}, {}};
-    Port& port = result.port;
+  // Declares the pointers through which the kernel reaches an array.
+  Port declare_port(const Array& array, const std::string& name, bool target) {
+    Port port;
     port.layout = array.layout;
     port.real = declare_plane(array, name, target, 0);
     port.imaginary = array.layout == Layout::planar ? declare_plane(array, name + "_imaginary", target, 1) : port.real;
     port.imaginary_start = array.layout == Layout::interleaved ? 1 : 0;
+    return port;
+  }
+
+  BoundView bind(const View& view, bool target) {
+    const Array& array = view.array;
+    BoundView result = bound_to(view, declare_port(array, target ? "target" : "source", target));
+    BoundArray& bound = result.array;
     if (const Callback* callback = callback_of(kernel_.problem, array.buffer))
-      attach(*callback, port, array);
+      attach(*callback, bound.port, array);
     else
-      port.pairs_may_align = view.pairing && view.strides()[*view.pairing] == 1 && !device_.is_cpu;
-    if (array.boundary && target) result.real_gain = Real(block_, use({What::real_gain, array.buffer}), 1);
+      bound.port.pairs_may_align = view.pairing && view.strides()[*view.pairing] == 1 && !device_.is_cpu;
+    if (array.framing && !array.framing->means.empty())
+      bound.means = declare_port({Buffer::means, own_layout(array), Storage::native, false, {}}, "means", false);
+    if (array.boundary && target) bound.real_gain = Real(block_, use({What::real_gain, array.buffer}), 1);
     if (array.boundary && array.layout != Layout::real)
-      result.imaginary_gain = Real(block_, use({What::imaginary_gain, array.buffer}), 1);
+      bound.imaginary_gain = Real(block_, use({What::imaginary_gain, array.buffer}), 1);
     return result;
   }
 
@@ -163,11 +197,16 @@ class PassWriter {
 
   // Of the tile or block that begins at `corner`. Only a callback knows which memory it will touch.
   void add_prefetch(std::vector<Prefetch>& prefetches, const Sweep& sweep, const BoundView& side,
-                    const std::vector<Index>& corner) {
+                    const std::vector<Index>& corner, Count turns_ahead = 0) {
     const View& view = *side.view;
-    if (!runtime::can_prefetch(device_) || side.port.callback || view.array.buffer == Buffer::local) return;
+    if (!runtime::can_prefetch(device_) || side.array.port.callback || view.array.buffer == Buffer::local) return;
+    // Frames and runs reach past their array, whose end is known here only for the input.
+    const bool overhangs = view.array.framing || view.first_turn;
+    if (overhangs && !device_.is_cpu && view.array.buffer != Buffer::input) return;
     const bool by_tile = prefetches_by_tile();
-    Box box{corner, {}, {}};
+    Box box{corner, {}, {}, {}};
+    if (view.first_turn) box.shift = (side.array.turn + *view.first_turn + turns_ahead) * view.array.strides[1];
+    if (view.array.framing) box.shift = box.shift + view.array.framing->frames.start * view.array.strides[0];
     Point last;
     for (std::size_t dim = 0; dim < sweep.dims.size(); ++dim) {
       const Dim& d = sweep.dims[dim];
@@ -176,7 +215,9 @@ class PassWriter {
       last.coordinates.push_back((d.per_item ? items_ : Index(1)) * whole - 1);
     }
     if (!by_tile && pass_.sweeps.size() > 1) fit_to_stages(box, view);
-    if (!device_.is_cpu) box.last = index_of(view.strides(), last);
+    if (!device_.is_cpu)
+      box.last = overhangs ? (items_ - 1) * view.array.strides.back() + (span(kernel_.problem, &Axis::in, 1) - 1)
+                           : index_of(view.strides(), last);
     prefetches.emplace_back(block_, side, box, by_tile ? elements_handled(sweep) : elements_handled(pass_));
   }
 
@@ -236,7 +277,7 @@ void write_pass(KernelContext& kernel, const Pass& pass, const Share& share) {
 
 Adapter adapter_of(const Problem& problem, const Callback& callback, bool post) {
   return {callback, post, problem.precision == Precision::f32 ? "float2" : "double2",
-          (post ? problem.out : problem.in).layout};
+          stored_layout(post ? problem.out : problem.in)};
 }
 
 }  // namespace clfft::fft

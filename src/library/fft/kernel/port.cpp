@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "codegen/lane_rows.hpp"
+
 namespace clfft::fft {
 namespace {
 
@@ -76,64 +78,30 @@ void store_all(Block& block, const Port& port, const Offsets& offsets, const Val
   port.imaginary.store(block, std::span(where).subspan(first_plane), std::span(parts).subspan(first_plane));
 }
 
-// Partial vectors and callbacks go lane by lane, through a private array with a row for each part of each value.
-class LaneRows {
- public:
-  LaneRows(Block& block, const Branch& branch) : block_(block), branch_(branch), name_(block.fresh_name()) {
-    block.line("{} {}[{}][{}]{};", block.real_type(), name_, 2 * branch.offsets.size(), block.lanes(),
-               branch.mask.lane_bits.empty() ? "" : " = {{0}}");
-  }
+// Partial vectors and callbacks go lane by lane.
+void for_active_lanes(Block& block, const Branch& branch,
+                      const std::function<void(const Offsets&, const Index&)>& body) {
+  block.for_each_lane([&](const Index& lane) {
+    Offsets offsets;
+    for (const Index& offset : branch.offsets) offsets.push_back(offset.in_lane(lane));
+    when(block, in_lane({false, {}, branch.mask.lane_bits}, lane), [&] { body(offsets, lane); });
+  });
+}
 
-  Values load(const Port& port) {
-    for_active_lanes([&](const Offsets& offsets, const Index& lane) {
-      const Values values = load_all(block_, port, offsets);
-      for (std::size_t row = 0; row < 2 * values.size(); ++row)
-        block_.line("{}[{}][{}] = {};", name_, row, lane.text(), part(values, row).text(block_, 1));
-    });
-    return rows([&](std::size_t row) { return fmt::format("vload{}(0, {}[{}])", block_.lanes(), name_, row); },
-                port.layout != Layout::real);
-  }
+Values load_by_lane(Block& block, const Port& port, const Branch& branch) {
+  const LaneRows rows(block, branch.offsets.size(), !branch.mask.lane_bits.empty());
+  for_active_lanes(block, branch,
+                   [&](const Offsets& offsets, const Index& lane) { rows.set(lane, load_all(block, port, offsets)); });
+  return rows.vectors(port.layout != Layout::real);
+}
 
-  void store(const Port& port, const Values& values) {
-    for (std::size_t row = 0; row < 2 * values.size(); ++row)
-      block_.line("vstore{}({}, 0, {}[{}]);", block_.lanes(), part(values, row).text(block_, block_.lanes()), name_,
-                  row);
-    for_active_lanes([&](const Offsets& offsets, const Index& lane) {
-      store_all(block_, port, offsets,
-                rows([&](std::size_t row) { return fmt::format("{}[{}][{}]", name_, row, lane.text()); }, true));
-    });
-  }
-
- private:
-  static const Real& part(const Values& values, std::size_t row) {
-    return row % 2 == 0 ? values[row / 2].re : values[row / 2].im;
-  }
-
-  Values rows(const std::function<std::string(std::size_t)>& read, bool imaginary) {
-    const auto number = [&](std::size_t row) {
-      return Real(block_, block_.capture(block_.real_type(block_.lanes()), read(row)), block_.lanes());
-    };
-    Values values;
-    for (std::size_t i = 0; i < branch_.offsets.size(); ++i)
-      values.push_back({number(2 * i), imaginary ? number(2 * i + 1) : Real()});
-    return values;
-  }
-
-  void for_active_lanes(const std::function<void(const Offsets&, const Index&)>& body) {
-    block_.for_each_lane([&](const Index& lane) {
-      Offsets offsets;
-      for (const Index& offset : branch_.offsets) offsets.push_back(offset.in_lane(lane));
-      Mask active;
-      if (!branch_.mask.lane_bits.empty())
-        active.condition = fmt::format("{} >> {} & 1", branch_.mask.lane_bits, lane.text());
-      when(block_, active, [&] { body(offsets, lane); });
-    });
-  }
-
-  Block& block_;
-  const Branch& branch_;
-  std::string name_;
-};
+void store_by_lane(Block& block, const Port& port, const Branch& branch, const Values& values) {
+  const LaneRows rows(block, values.size(), false);
+  rows.set(values);
+  for_active_lanes(block, branch, [&](const Offsets& offsets, const Index& lane) {
+    store_all(block, port, offsets, rows.in_lane(lane));
+  });
+}
 
 // Under the mask, moves whole values where all lanes take part, and otherwise goes lane by lane.
 void write_branch(Block& block, const Port& port, const Mask& mask, const std::function<void(const Port&)>& whole,
@@ -172,7 +140,7 @@ Values Port::load(Block& block, const std::vector<Access>& accesses) const {
     }
     write_branch(
         block, *this, branch.mask, [&](const Port& port) { deliver(load_all(block, port, branch.offsets)); },
-        [&] { deliver(LaneRows(block, branch).load(*this)); });
+        [&] { deliver(load_by_lane(block, *this, branch)); });
     for (std::size_t i = 0; i < loaded.size(); ++i) values[branch.members[i]] = loaded[i];
   }
   return values;
@@ -184,7 +152,7 @@ void Port::store(Block& block, const std::vector<Access>& accesses, const Values
     for (const std::size_t member : branch.members) own.push_back(values[member]);
     write_branch(
         block, *this, branch.mask, [&](const Port& port) { store_all(block, port, branch.offsets, own); },
-        [&] { LaneRows(block, branch).store(*this, own); });
+        [&] { store_by_lane(block, *this, branch, own); });
   }
 }
 

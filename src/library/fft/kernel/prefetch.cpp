@@ -31,9 +31,9 @@ void fit_to_stages(Box& box, const View& view) {
 }
 
 Prefetch::Prefetch(codegen::Block& block, const BoundView& side, const Box& box, Count work)
-    : block_(block), port_(side.port), work_(work), last_(box.last), cursor_(block.fresh_name()) {
+    : block_(block), port_(side.array.port), work_(work), last_(box.last), cursor_(block.fresh_name()) {
   const Strides strides = side.view->strides();
-  corner_ = index_of(strides, {box.corner, {}});
+  corner_ = index_of(strides, {box.corner, {}, {}}) + box.shift;
   Count run = 1;
   for (const std::size_t dim : memory_order(*side.view)) {
     if (rows_.empty() && strides[dim] == run)
@@ -42,7 +42,7 @@ Prefetch::Prefetch(codegen::Block& block, const BoundView& side, const Box& box,
       rows_.push_back({box.extents[dim], strides[dim]});
   }
   constexpr Count line_bytes = 64;
-  const Count reals = line_bytes / (port_.real.half ? 2 : block.scalar_bytes());
+  const Count reals = line_bytes / stored_bytes(port_.real.storage, block.scalar_bytes());
   const Count line = port_.layout == Layout::interleaved ? reals / 2 : reals;
   rows_.insert(rows_.begin(), {ceil_div(run, line), line});
   for (const Digit& row : rows_) lines_ *= row.radix;
@@ -51,6 +51,7 @@ Prefetch::Prefetch(codegen::Block& block, const BoundView& side, const Box& box,
 
 void Prefetch::fetch(const Index& line) const {
   Index offset = corner_ + offset_of(block_, line, rows_);  // a last burst runs over by a few lines, which does no harm
+  if (last_ && offset.min() < 0) offset = block_.bounded(fmt::format("{0} > 0 ? {0} : 0", offset.text()), offset.max());
   if (last_) offset = block_.bounded(fmt::format("{0} < {1} ? {0} : {1}", offset.text(), last_->text()), offset.max());
   block_.line("CLFFT_PREFETCH({});", port_.real.at(block_, offset * (port_.layout == Layout::interleaved ? 2 : 1)));
   if (port_.layout == Layout::planar) block_.line("CLFFT_PREFETCH({});", port_.imaginary.at(block_, offset));

@@ -13,6 +13,7 @@ struct Box {
   std::vector<codegen::Index> corner;  // along each dimension of the sweep
   std::vector<Count> extents;
   std::optional<codegen::Index> last;  // the array's last element, where no hint may point beyond it
+  codegen::Index shift;                // elements by which the whole box is moved
 };
 
 // For a box that spans whole axes: where a stage rearranges one, the box becomes what the array stores of it.

@@ -102,6 +102,7 @@ class KernelWriter {
     }
     declare_local(block_.real_type(), "tile", tile_size * 2 * block_.lanes());
     declare_local(block_.real_type(), "block", block_size * 2);
+    declare_local(block_.real_type(), "carry", passes_.front().carry_reals(passes_.front().sweeps.back()));
     declare_local("char", "callback_memory", callback_bytes);
   }
 

@@ -12,10 +12,8 @@ using namespace codegen;  // NOLINT(google-build-using-namespace)
 
 // Joins a point to one element of the array. A point is the sum of its terms when read, and feeds them all when
 // written.
-struct Term {
+struct Term : Element {
   std::size_t point;
-  std::vector<Index> at;  // the element's coordinate along each axis
-  Mask mask;
   Exact factor{1};
   bool conjugate = false;
   std::function<Complex(const Complex&)> weigh{};  // applied to an element that is read
@@ -109,34 +107,23 @@ struct StageWriter {
   }
 };
 
-Terms terms_of(Block& block, const View& view, const std::vector<Point>& points, Use use) {
+Terms terms_of(Block& block, const BoundView& bound, const std::vector<Point>& points, Use use) {
+  const View& view = *bound.view;
   Terms terms;
   for (std::size_t i = 0; i < points.size(); ++i)
     for (int part = 0; part < (view.pairing ? 2 : 1); ++part) {  // a pair of reals is x[2n] + i x[2n + 1]
       Point point = points[i];
       if (view.pairing) point.coordinates[*view.pairing] = point.coordinates[*view.pairing] * 2 + part;
-      Term& term = terms.emplace_back(Term{i, {}, point.mask, {1 - part, part}});
+      const Index column = index_of(bound.columns, point) - bound.first_column;
+      Term& term = terms.emplace_back(Term{{{}, point.in_array, point.wanted, column}, i, {1 - part, part}});
       for (const Strides& strides : view.coordinates) term.at.push_back(index_of(strides, point));
+      if (view.first_turn) term.at[1] = term.at[1] + bound.array.turn + *view.first_turn;
     }
   for (const Stage& stage : view.stages)
     for (const Term& term : std::exchange(terms, {}))
       if (!term.mask.never) std::visit(StageWriter{block, use, points[term.point], term, terms}, stage);
+  std::erase_if(terms, [](const Term& term) { return term.mask.never; });
   return terms;
-}
-
-std::vector<Access> accesses_of(const Terms& terms, const Array& array) {
-  std::vector<Access> accesses;
-  for (const Term& term : terms) {
-    Index offset;
-    for (std::size_t axis = 0; axis < term.at.size(); ++axis) offset = offset + term.at[axis] * array.strides[axis];
-    accesses.push_back({offset, term.mask});
-  }
-  return accesses;
-}
-
-Complex with_gains(const BoundView& bound, const Complex& value) {
-  return {bound.real_gain ? value.re * *bound.real_gain : value.re,
-          bound.imaginary_gain ? value.im * *bound.imaginary_gain : value.im};
 }
 
 }  // namespace
@@ -158,11 +145,11 @@ Index offset_of(Block& block, Index number, std::span<const Digit> digits) {
 }
 
 Values BoundView::read(Block& block, const std::vector<Point>& points) const {
-  const Terms terms = terms_of(block, *view, points, port.callback ? Use::read : Use::read_freely);
-  const Values loaded = port.load(block, accesses_of(terms, view->array));
+  const Terms terms = terms_of(block, *this, points, array.port.callback ? Use::read : Use::read_freely);
+  const Values loaded = array.read(block, {terms.begin(), terms.end()});
   Values values(points.size());
   for (std::size_t i = 0; i < terms.size(); ++i) {
-    Complex value = with_gains(*this, loaded[i]) * terms[i].factor;
+    Complex value = loaded[i] * terms[i].factor;
     if (terms[i].weigh) value = terms[i].weigh(value);
     values[terms[i].point] = values[terms[i].point] + (terms[i].conjugate ? conj(value) : value);
   }
@@ -170,13 +157,13 @@ Values BoundView::read(Block& block, const std::vector<Point>& points) const {
 }
 
 void BoundView::write(Block& block, const std::vector<Point>& points, const Values& values) const {
-  const Terms terms = terms_of(block, *view, points, Use::write);
+  const Terms terms = terms_of(block, *this, points, Use::write);
   Values outgoing;
   for (const Term& term : terms) {
     const Complex value = values[term.point] * term.factor;
-    outgoing.push_back(with_gains(*this, term.conjugate ? conj(value) : value));
+    outgoing.push_back(term.conjugate ? conj(value) : value);
   }
-  port.store(block, accesses_of(terms, view->array), outgoing);
+  array.write(block, {terms.begin(), terms.end()}, outgoing);
 }
 
 }  // namespace clfft::fft

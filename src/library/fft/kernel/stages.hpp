@@ -1,19 +1,18 @@
 #pragma once
 
-#include <optional>
 #include <span>
 #include <vector>
 
-#include "fft/kernel/port.hpp"
+#include "fft/kernel/array_access.hpp"
 #include "fft/tile.hpp"
-#include "fft/view.hpp"
 
 namespace clfft::fft {
 
-// One element that a step holds, named by the sweep's coordinates. The mask tells whether it exists.
+// One element that a step holds, named by the sweep's coordinates. It is read or written where both masks hold.
 struct Point {
   std::vector<codegen::Index> coordinates;  // along each dimension of the sweep
-  codegen::Mask mask;
+  codegen::Mask in_array;                   // its column: the last tile may reach past the array
+  codegen::Mask wanted;
 };
 
 [[nodiscard]] codegen::Index index_of(const Strides& strides, const Point& point);
@@ -24,10 +23,10 @@ struct Point {
 // A view bound to a kernel's parameters.
 struct BoundView {
   const View* view = nullptr;
-  Port port;
-  // Multiply the real and the imaginary parts at the transform's boundary. A backward transform is a forward one
-  // between two conjugations, so these carry the direction as well as the scale.
-  std::optional<codegen::Real> real_gain, imaginary_gain;
+  BoundArray array;
+  // With a carry: the number of a point's column in its tile is index_of() these, less that of the tile's origin.
+  Strides columns;
+  codegen::Index first_column;
 
   [[nodiscard]] codegen::Values read(codegen::Block& block, const std::vector<Point>& points) const;
   void write(codegen::Block& block, const std::vector<Point>& points, const codegen::Values& values) const;

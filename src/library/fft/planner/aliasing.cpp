@@ -4,6 +4,7 @@
 namespace clfft::fft {
 
 bool sides_can_coincide(const Problem& problem, const Schedule& schedule) {
+  if (has_frames(problem) && schedule.passes.front().target().buffer != Buffer::input_copy) return false;
   std::vector<bool> inner(problem.axes.size() + problem.batch_axes.size(), true);
   inner.back() = false;
   // An item that is finished must not write over the input of one that has yet to begin.

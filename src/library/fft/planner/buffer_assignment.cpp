@@ -10,20 +10,13 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
 
+#include "fft/planner/framing.hpp"
 #include "fft/planner/segment.hpp"
 #include "fft/planner/symmetry.hpp"
 
 namespace clfft::fft {
 namespace {
-
-// Where a forward chain of segments begins or ends.
-struct Endpoint {
-  Array array;
-  std::vector<Window> windows;  // what it stores of each axis
-  bool writable = false;        // may hold intermediate results
-};
 
 // How the array that a pass writes lies on the one that it reads.
 enum class Overlap : std::uint8_t { none, blockwise, unknown };
@@ -50,11 +43,7 @@ void append(std::vector<Pass>& passes, const std::vector<Pass>& more) {
 class BufferAssigner {
  public:
   BufferAssigner(const Problem& problem, const Decomposition& decomposition)
-      : problem_(problem), segments_(decomposition), axes_(all_axes(problem)), memory_order_(axes_.size() - 1) {
-    // The plan's own arrays follow the order in memory of the side that holds the spectrum.
-    const auto side = problem.kind == Kind::real_backward || problem.kind == Kind::convolution ? &Axis::in : &Axis::out;
-    std::iota(memory_order_.begin(), memory_order_.end(), 0);
-    std::ranges::stable_sort(memory_order_, {}, [&](std::size_t a) { return (axes_[a].*side).stride; });
+      : problem_(problem), segments_(decomposition), axes_(all_axes(problem)), own_(problem, schedule_) {
     for (std::size_t axis = 0; axis < axes_.size(); ++axis) extents_.push_back(spectrum_extent(problem, axis));
     // Programs pass one buffer as both sides of an out-of-place complex transform.
     sides_may_coincide_ =
@@ -66,18 +55,26 @@ class BufferAssigner {
     const Endpoint input = callers(Buffer::input, problem_.in, &Axis::in);
     const Endpoint output = callers(Buffer::output, problem_.out, &Axis::out);
     // A pass that only copies is added for a callback with local memory, whose barriers need every work-item to handle
-    // one element; and for a transform of one pass that cannot work in place.
+    // one element; for a transform of one pass that cannot work in place; and for a convolution in blocks, which reads
+    // some samples twice, where a callback or an early result would notice.
     const auto needs_lockstep = [](const Side& side) { return side.callback && side.callback->local_bytes > 0; };
-    const bool copies_input = needs_lockstep(problem_.in);
+    const bool in_blocks = problem_.kind == Kind::convolution && has_frames(problem_);
+    const bool copies_input = needs_lockstep(problem_.in) ||
+                              (in_blocks && (problem_.in.callback || problem_.in_place || problem_.sides_coincide));
     const bool one_pass = segments_.size() == 1 && is_one_pass(segments_.front());
     const bool overwrites = problem_.in_place && one_pass && !blocks_overlay(problem_, first_block(segments_.front()));
     const bool copies_output = needs_lockstep(problem_.out) || (overwrites && !copies_input);
     const Endpoint from = copies_input ? copy_of(input, Buffer::input_copy) : input;
     const Endpoint to = copies_output ? copy_of(output, Buffer::output_copy) : output;
 
-    if (copies_input) schedule_.passes.push_back(copy(input, from, true));
-    append(schedule_.passes, transform(from, to));
-    if (copies_output) schedule_.passes.push_back(copy(to, output, needs_lockstep(problem_.out)));
+    std::vector<Pass>& passes = schedule_.passes;
+    const auto copy = [&](const Endpoint& source, const Endpoint& target, bool lockstep) {
+      passes.emplace_back(copy_pass(source.array, target.array, source.extents())).sweeps.front().lockstep = lockstep;
+    };
+    if (copies_input) copy(input, from, needs_lockstep(problem_.in));
+    append(passes, around_frames(problem_, own_, from, to, one_pass,
+                                 [&](const Endpoint& a, const Endpoint& b) { return transform(a, b); }));
+    if (copies_output) copy(to, output, needs_lockstep(problem_.out));
     return std::move(schedule_);
   }
 
@@ -88,9 +85,10 @@ class BufferAssigner {
 
     // The filter's spectrum is kept as the last segment's work array would hold it, so nothing is reordered for it.
     const std::vector<AxisPlan> plans = axis_plans(problem_, segments_.back());
-    std::vector<Count> extents(axes_.size());  // one spectrum serves the whole batch
-    for (std::size_t axis = 0; axis < problem_.axes.size(); ++axis) extents[axis] = plans[axis].work_extent;
-    Endpoint spectrum{packed(Buffer::spectrum, Layout::interleaved, extents), {}};
+    std::vector<Count> extents(axes_.size());  // one spectrum serves the batch axes that have no bank
+    for (std::size_t axis = 0; axis < axes_.size(); ++axis)
+      if (axes_[axis].filter_stride != 0) extents[axis] = plans[axis].work_extent;
+    Endpoint spectrum{own_.packed(Buffer::spectrum, Layout::interleaved, extents), {}};
     std::vector<Pass> there = forward(from, spectrum);
     const Operation product{ApplyFilter{there.back().sweeps.back().writer.strides()}, {}};
     std::vector<Pass> passes = mirrored(std::move(there), product, forward(to, spectrum));
@@ -105,7 +103,8 @@ class BufferAssigner {
       // A first segment of several passes has read all its input before it writes here.
       const bool safe = !is_one_pass(segments_.front()) || is_safe(time.array, frequency.array, segments_.front());
       const Layout layout = problem_.kind == Kind::trigonometric ? Layout::real : Layout::interleaved;
-      between = frequency.writable && safe ? as_workspace(frequency.array) : packed(Buffer::between, layout, extents_);
+      between =
+          frequency.writable && safe ? as_workspace(frequency.array) : own_.packed(Buffer::between, layout, extents_);
     }
     std::vector<Pass> passes;
     for (const Segment& segment : segments_) {
@@ -115,7 +114,7 @@ class BufferAssigner {
       arrays.raw_target = arrays.target.buffer == Buffer::spectrum;
       if (segment.sweeps.size() > 1) arrays.work = work_array(segment, arrays, !first, !last || frequency.writable);
       std::vector<Pass> more = segment_passes(problem_, segment, arrays);
-      if (segment.fused) more.front().block_size = local_size_;
+      if (segment.fused) more.front().block_size = own_.local_size();
       append(passes, more);
     }
     return passes;
@@ -127,14 +126,14 @@ class BufferAssigner {
     std::vector<Count> extents(axes_.size());  // a fused segment's block spans only its own axes
     for (std::size_t axis = 0; axis < axes_.size(); ++axis)
       if (!segment.fused || !plans[axis].factors.empty()) extents[axis] = plans[axis].work_extent;
-    if (segment.fused) return packed(Buffer::local, Layout::planar, extents);
+    if (segment.fused) return own_.packed(Buffer::local, Layout::planar, extents);
     // Intermediate results outgrow both arrays if they are padded, hold more than half a spectrum, or are complex
     // numbers between reals.
     const auto grows = [](const AxisPlan& plan) { return plan.bluestein || (plan.real && plan.is_split()); };
     const bool fits = problem_.kind != Kind::trigonometric && std::ranges::none_of(plans, grows);
     if (fits && target_writable && is_safe(arrays.source, arrays.target, segment)) return as_workspace(arrays.target);
     if (fits && source_writable && is_safe(arrays.source, arrays.source, segment)) return arrays.source;
-    Array work = packed(Buffer::work, Layout::interleaved, extents);
+    Array work = own_.packed(Buffer::work, Layout::interleaved, extents);
     schedule_.output_can_be_work = fits && target_writable && segments_.size() == 1 && !problem_.in_place &&
                                    arrays.target.buffer == Buffer::output && arrays.target.layout == work.layout &&
                                    arrays.target.strides == work.strides;
@@ -166,45 +165,29 @@ class BufferAssigner {
     return inner;
   }
 
-  // An array of the plan's own, with batch items outermost. It does not extend along axes with an extent of 0.
-  Array packed(Buffer buffer, Layout layout, const std::vector<Count>& extents) {
-    Array array{buffer, layout, false, false, std::vector<Count>(axes_.size())};
-    Count size = 1;
-    for (const std::size_t axis : memory_order_) {
-      if (extents[axis] == 0) continue;
-      // Rows that are a large power of two apart would share their sets in the cache.
-      if (buffer == Buffer::local && size % 64 == 0) size += 16;
-      array.strides[axis] = std::exchange(size, size * extents[axis]);
-    }
-    if (extents.back() != 0) array.strides.back() = size;
-    if (buffer == Buffer::local) {
-      local_size_ = size;
-    } else {
-      Count& bytes = schedule_.item_bytes[static_cast<std::size_t>(buffer)];
-      bytes = std::max(bytes, size * scalar_bytes(problem_.precision) * (layout == Layout::real ? 1 : 2));
-    }
-    return array;
-  }
-
   [[nodiscard]] bool holds_whole_spectrum(const std::vector<Window>& windows) const {
-    return std::ranges::equal(windows, extents_, {}, &Window::count);
+    return std::ranges::equal(windows, extents_,
+                              [](const Window& window, Count extent) { return window == Window{0, extent}; });
   }
 
   // One of the caller's two sides. The input of an out-of-place transform is never written.
   [[nodiscard]] Endpoint callers(Buffer buffer, const Side& side, Placement Axis::* placement) const {
-    Endpoint end{{buffer, side.layout, side.half, true, {}}, {}};
+    Endpoint end{{buffer, stored_layout(side), side.storage, true, {}}, {}};
     for (const Axis& axis : axes_) {
       end.array.strides.push_back((axis.*placement).stride);
       end.windows.push_back((axis.*placement).window);
     }
-    const bool plain = !side.callback && !side.half && holds_whole_spectrum(end.windows);
+    if (side.power) end.array.finish = finish_of(problem_, *side.power);
+    const bool plain =
+        !side.callback && side.storage == Storage::native && !side.power && holds_whole_spectrum(end.windows);
     end.writable = plain && (buffer == Buffer::output || problem_.in_place);
     return end;
   }
 
   [[nodiscard]] Endpoint filter() const {
-    Endpoint end{{Buffer::filter, halves_first_axis(problem_) ? Layout::real : Layout::interleaved, false, false, {}},
-                 {}};
+    Endpoint end{
+        {Buffer::filter, halves_first_axis(problem_) ? Layout::real : Layout::interleaved, Storage::native, false, {}},
+        {}};
     for (const Axis& axis : axes_) {
       end.array.strides.push_back(axis.filter_stride);
       end.windows.push_back({0, axis.filter_length});
@@ -214,33 +197,16 @@ class BufferAssigner {
 
   // Scratch that holds the same elements, packed.
   Endpoint copy_of(const Endpoint& end, Buffer buffer) {
-    std::vector<Count> extents(axes_.size());
-    std::ranges::transform(end.windows, extents.begin(), &Window::count);
-    const Layout layout = end.array.layout == Layout::real ? Layout::real : Layout::interleaved;
-    return {packed(buffer, layout, extents), end.windows, holds_whole_spectrum(end.windows)};
-  }
-
-  [[nodiscard]] Pass copy(const Endpoint& from, const Endpoint& to, bool lockstep) const {
-    Sweep sweep;
-    for (std::size_t axis = 0; axis < axes_.size(); ++axis) {
-      sweep.dims.push_back(axis + 1 == axes_.size() ? Dim{1, true} : Dim{from.windows[axis].count});
-      sweep.reader.coordinates.emplace_back(axes_.size())[axis] = 1;
-    }
-    sweep.writer = sweep.reader;
-    sweep.reader.array = from.array;
-    sweep.writer.array = to.array;
-    sweep.lockstep = lockstep;
-    return {{sweep}};
+    return {own_.packed(buffer, own_layout(end.array), end.extents()), end.windows, holds_whole_spectrum(end.windows)};
   }
 
   const Problem& problem_;
   const Decomposition& segments_;
   std::vector<Axis> axes_;
-  std::vector<Count> extents_;             // of those, once they are transformed
-  std::vector<std::size_t> memory_order_;  // of all axes but the batch count, fastest first
+  std::vector<Count> extents_;  // of those, once they are transformed
   bool sides_may_coincide_;
-  Count local_size_ = 0;  // of the latest local array
   Schedule schedule_;
+  OwnArrays own_;
 };
 
 }  // namespace

@@ -37,12 +37,13 @@ double arithmetic_of(const Step& step) {
 }
 
 Count element_bytes(const View& view, const Mapping& mapping) {
-  return (view.array.half ? 2 : mapping.scalar_bytes) * (view.array.layout == Layout::interleaved ? 2 : 1);
+  return stored_bytes(view.array.storage, mapping.scalar_bytes) * (view.array.layout == Layout::interleaved ? 2 : 1);
 }
 
 Count tile_extent(const Sweep& sweep, const View& view, std::size_t dim) {
   if (!sweep.transforms(dim)) return sweep.tiling.columns[dim];
-  const bool halved = sweep.real && dim == sweep.factors.front() && view.array.layout != Layout::real;
+  const bool holds_samples = view.array.detection ? view.array.detection->of_reals : view.array.layout == Layout::real;
+  const bool halved = sweep.real && dim == sweep.factors.front() && !holds_samples;
   return halved ? sweep.dims[dim].extent / 2 + 1 : sweep.dims[dim].extent;
 }
 

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "fft/planner/cost.hpp"
+#include "fft/planner/frame_cost.hpp"
 #include "fft/planner/steps.hpp"
 
 namespace clfft::fft {
@@ -27,6 +28,7 @@ struct TileCost {
   // Of moving one vector of complex numbers between a view and registers, beyond a plain load or store.
   [[nodiscard]] double access(const Step& step, const View& view) const {
     if (!sweep.tiling.lane_dim) return 0;
+    if (view.array.carry && view.array.carry->shift == 0) return w.tile_access;
     const bool reads = &view == &sweep.reader;
     const Strides strides = view.strides();
     const Count lane_stride = strides[*sweep.tiling.lane_dim];
@@ -41,7 +43,7 @@ struct TileCost {
     // The last vector along the dimension is partial, and goes lane by lane.
     if (!dim.per_item && dim.extent % mapping.lanes != 0 && (!sweep.repeatable || dim.extent < mapping.lanes))
       each += w.partial_lane / real(ceil_div(dim.extent, mapping.lanes));
-    return each * mapping.lanes + (view.stages.empty() ? 0 : w.staged);
+    return each * mapping.lanes * real(addends(view)) + (view.stages.empty() ? 0 : w.staged);
   }
 
   // Where a fused pass streams its whole block, the shape of its tiles costs nothing in memory.
@@ -87,7 +89,8 @@ double cpu_cost(const Pass& pass, const Sweep& sweep, const Mapping& mapping, Wo
                 const CpuWeights& weights) {
   const double miss = 1 / (1 + std::pow(weights.kept * real(mapping.device.cache_bytes) / workload.bytes, 2));
   const double sweeps = real(std::ssize(pass.sweeps));
-  const double group = real(pass.tiles_in_group(sweep)) * TileCost{pass, sweep, mapping, weights, miss}.total();
+  const double group =
+      real(pass.turns * pass.tiles_in_group(sweep)) * TileCost{pass, sweep, mapping, weights, miss}.total();
   const Count busiest_core = ceil_div(pass.tiles(sweep, true, workload.items), mapping.device.compute_units);
   return real(busiest_core) * (group + weights.group / sweeps) + weights.launch / sweeps;
 }

@@ -37,6 +37,8 @@ Joined cheapest_together(const std::vector<Rivals>& passes, const GpuCost& model
 
 bool can_join(const Problem& problem, const Schedule& schedule, const runtime::DeviceInfo& device) {
   const auto is_lockstep = [](const Pass& pass) { return pass.sweeps.front().lockstep; };
+  // Passes around frames use more scratch than the slots keep track of, and so do the passes of many filters.
+  if (has_frames(problem) || problem.filter_per_item) return false;
   return device.groups_can_wait && !device.is_cpu && schedule.passes.size() > 1 &&
          std::ranges::none_of(schedule.passes, is_lockstep) && items_are_apart(problem);
 }

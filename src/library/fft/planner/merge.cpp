@@ -35,7 +35,10 @@ struct Uses {
 void merge_dims(const Pass& pass, Sweep& sweep) {
   Uses uses{{}, std::vector<bool>(sweep.dims.size())};
   for (const View* view : {&sweep.reader, &sweep.writer}) {
+    const Array& array = view->array;
     uses.linear.push_back(view->strides());
+    for (std::size_t axis = 0; axis < array.special_axes(); ++axis) uses.pin(view->coordinates[axis]);
+    if (array.framing && !array.framing->means.empty()) uses.linear.push_back(view->strides_in(array.framing->means));
     for (const Stage& stage : view->stages) std::visit([&](const auto& s) { uses(s, *view); }, stage);
   }
   for (const Operation& operation : sweep.opening) std::visit(uses, operation.what);

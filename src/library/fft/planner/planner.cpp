@@ -42,7 +42,8 @@ Schedule untiled(const Problem& problem, const Decomposition& decomposition) {
     const bool may_coincide = from.buffer == to.buffer || (is_side(from.buffer) && is_side(to.buffer));
     const bool calls_back = (from.boundary && problem.in.callback) || (to.boundary && problem.out.callback);
     // A column cannot be computed twice if the first time overwrites its input, or if a callback would notice.
-    sweep.repeatable = !may_coincide && !calls_back;
+    // Nor if the columns of a tile each have their own carry.
+    sweep.repeatable = !may_coincide && !calls_back && (pass.turns == 1 || pass.sweeps.size() > 1);
   });
   return schedule;
 }
@@ -60,7 +61,7 @@ double scratch_penalty(const Problem& problem, const Schedule& schedule, const M
     array_bytes *= problem.batch_axes[axis].length;
   const Count bytes = schedule.scratch_bytes(1);
   if (bytes > mapping.device.max_buffer_bytes) return 1e4;
-  if (direct && bytes > array_bytes) return 100;
+  if (direct && bytes > array_bytes && !has_frames(problem)) return 100;
   return problem.avoid_scratch && bytes > 0 ? 3 : 1;
 }
 
@@ -127,11 +128,13 @@ Count chunk_items(const Problem& problem, const Schedule& schedule, const Device
   Count points = 1;
   for (const Axis& axis : all_axes(problem)) points *= axis.length;
   points /= batch.length;
-  const Count scratch = schedule.scratch_bytes(1), scalar = scalar_bytes(problem.precision);
+  const Count scalar = scalar_bytes(problem.precision);
+  const bool makes_spectra = problem.filter_at_enqueue && problem.filter_per_item;
+  const Count scratch = schedule.scratch_bytes(1) + (makes_spectra ? schedule.spectrum_bytes() : 0);
   // 2^28 complex elements leave room within 31 bits for counting in reals, and for padding.
   Count items = (Count{1} << 28) / std::max({points, batch.in.stride, batch.out.stride, scratch / scalar / 2});
   if (scratch > 0) items = std::min(items, device.max_buffer_bytes / 2 / scratch);
-  if (device.is_cpu && schedule.passes.size() > 1) {
+  if (device.is_cpu && (schedule.passes.size() > 1 || makes_spectra)) {
     // A chunk takes an eighth of the last cache. Where items are interleaved, tiles run across them and must be full.
     constexpr Count whole_tiles = 128;  // of interleaved items
     const Count cached = device.cache_bytes / 8 / std::max(scratch, 2 * scalar * points);

@@ -29,8 +29,14 @@ enum class Numbering : std::uint8_t { time, work, frequency };
 
 // Coordinates outside the window read as zeros and are not written.
 void add_window(View& view, std::size_t axis, const Window& window, Count extent) {
-  if (window.count != extent)
-    view.stages.emplace_back(Remap{axis, {{window.first, window.first + window.count, 1, -window.first}}});
+  if (window.count == extent && window.rotation == 0) return;
+  Remap remap{axis, {}};
+  for (const Count moved : {window.rotation, window.rotation - extent}) {
+    const Count first = std::max<Count>(window.first - moved, 0);
+    const Count end = std::min(window.first + window.count - moved, extent);
+    if (first < end) remap.pieces.push_back({first, end, 1, moved - window.first});
+  }
+  view.stages.emplace_back(std::move(remap));
 }
 
 class SegmentBuilder {
@@ -83,7 +89,7 @@ class SegmentBuilder {
   }
 
   [[nodiscard]] View view(const Array& array, Numbering numbering) const {
-    View result{array, {}, {}, {}};
+    View result{array, {}, {}, {}, {}};
     for (std::size_t axis = 0; axis < plans_.size(); ++axis) result.coordinates.push_back(strides(axis, numbering));
     return result;
   }

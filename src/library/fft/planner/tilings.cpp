@@ -7,6 +7,7 @@
 
 #include "fft/planner/cost.hpp"
 #include "fft/planner/cpu_cost.hpp"
+#include "fft/planner/frame_cost.hpp"
 #include "fft/planner/padding.hpp"
 #include "fft/planner/steps.hpp"
 #include "fft/planner/twiddles.hpp"
@@ -23,9 +24,10 @@ void add_new(std::vector<T>& list, T item) {
   if (std::ranges::find(list, item) == list.end()) list.push_back(std::move(item));
 }
 
-// The places that a tile may have, beside the pass's block.
-Count capacity(const Pass& pass, const Mapping& mapping) {
-  return (mapping.device.local_bytes - pass.block_size * 2 * mapping.scalar_bytes) / mapping.element_bytes;
+// The places that a sweep's tile may have, beside the pass's block and carry.
+Count capacity(const Pass& pass, const Sweep& sweep, const Mapping& mapping) {
+  const Count beside = (pass.block_size * 2 + pass.carry_reals(sweep)) * mapping.scalar_bytes;
+  return beside > mapping.device.local_bytes ? -1 : (mapping.device.local_bytes - beside) / mapping.element_bytes;
 }
 
 // Each cap gives one set of radices for every factor, tried in falling and in rising order.
@@ -139,6 +141,7 @@ bool may_need_copy_step(const Sweep& sweep, const Step& step, const View& view, 
   if (step.kind != Step::Kind::digit) return false;
   const Strides strides = view.strides();
   if (sweep.tiling.lane_dim) return strides[*sweep.tiling.lane_dim] != 1 && step.done * step.rest > 1;
+  if (!mapping.is_cpu && &view == &sweep.reader && taps_are_shared(sweep)) return true;
   return !mapping.is_cpu && strides[step.dim] == 1 && step.done * step.rest * 2 * mapping.scalar_bytes < 128;
 }
 
@@ -174,7 +177,8 @@ void rate(const Pass& pass, Sweep& sweep, const Mapping& mapping, Workload workl
   for (const Count threads : thread_counts(sweep, mapping)) {
     sweep.tiling.threads = threads;
     for (Step& step : sweep.steps) step.unroll = unrolling(sweep, step, mapping);
-    const GpuProfile profile = mapping.is_cpu ? GpuProfile{} : gpu_profile(sweep, mapping, workload.items);
+    const GpuProfile profile =
+        mapping.is_cpu ? GpuProfile{} : with_frames(gpu_profile(sweep, mapping, workload.items), pass, sweep, mapping);
     const double cost = mapping.is_cpu ? cpu_cost(pass, sweep, mapping, workload) : gpu.launch({&profile, 1});
     rated.push_back({sweep.tiling, cost, profile});
   }
@@ -184,8 +188,7 @@ void rate(const Pass& pass, Sweep& sweep, const Mapping& mapping, Workload workl
 
 std::vector<RatedTiling> rated_tilings(const Pass& pass, Sweep sweep, const Mapping& mapping, Workload workload) {
   if (sweep.lockstep) return {{lockstep_tiling(sweep, std::min(lockstep_group, mapping.device.max_group_size)), 0, {}}};
-  const Count places = capacity(pass, mapping);
-  const std::vector<Radices> choices = radix_choices(sweep, mapping, places);
+  const std::vector<Radices> choices = radix_choices(sweep, mapping, capacity(pass, sweep, mapping));
   std::vector<RatedTiling> rated;
   for (const Tiling& shape :
        mapping.lanes > 1 ? vector_shapes(pass, sweep, mapping) : scalar_shapes(pass, sweep, mapping))
@@ -193,6 +196,7 @@ std::vector<RatedTiling> rated_tilings(const Pass& pass, Sweep sweep, const Mapp
       sweep.tiling = shape;
       sweep.tiling.radices = radices;
       make_steps(sweep, mapping);
+      const Count places = capacity(pass, sweep, mapping);
       if (sweep.tile.size > places) continue;
       rate(pass, sweep, mapping, workload, rated);
       const bool in = may_need_copy_step(sweep, sweep.steps.front(), sweep.reader, mapping);
@@ -216,7 +220,7 @@ void apply_tiling(Sweep& sweep, const Tiling& tiling, const Mapping& mapping) {
 }
 
 void complete(const Pass& pass, Sweep& sweep, const Mapping& mapping) {
-  pad_tile(sweep, mapping, capacity(pass, mapping));
+  pad_tile(sweep, mapping, capacity(pass, sweep, mapping));
   lay_out_twiddles(sweep, mapping);
   sweep.hints = hints(sweep, mapping);
 }

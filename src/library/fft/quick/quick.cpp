@@ -25,7 +25,7 @@ std::vector<std::size_t> memory_order(const Problem& problem) {
 }
 
 Stored stored_side(const Problem& problem, const Side& side, Placement Axis::* placement, Slot first_plane) {
-  const Count bytes = side.half ? 2 : scalar_bytes(problem.precision);
+  const Count bytes = stored_bytes(side.storage, scalar_bytes(problem.precision));
   Stored array{first_plane, first_plane + bytes, {}, bytes, side.layout == Layout::real};
   if (side.layout == Layout::planar) array.im = runtime::operand(first_plane.index + 1);
   for (const Axis& axis : all_axes(problem))
@@ -210,7 +210,15 @@ class QuickTransform : public runtime::Baked {
 
 }  // namespace
 
-bool takes(const Problem& problem) { return !problem.in.callback && !problem.out.callback; }
+bool takes(const Problem& problem) {
+  const auto is_centred = [](const Axis& axis) {
+    return axis.in.window.rotation != 0 || axis.out.window.rotation != 0;
+  };
+  const auto has_bank = [](const Axis& axis) { return axis.filter_stride != 0; };
+  return !problem.in.callback && !problem.out.callback && !has_frames(problem) && !problem.out.power &&
+         !is_integer(problem.in.storage) && !problem.filter_at_enqueue &&
+         std::ranges::none_of(problem.axes, is_centred) && std::ranges::none_of(problem.batch_axes, has_bank);
+}
 
 std::unique_ptr<runtime::Baked> baked(const Problem& problem, const runtime::DeviceInfo& device) {
   return std::make_unique<QuickTransform>(problem, device);

@@ -93,7 +93,7 @@ class Router {
   [[nodiscard]] bool is_halved(std::size_t axis) const { return axis == 0 && halves_first_axis(problem_); }
 
   void pad(std::size_t axis) {
-    const auto [first, count] = axes_[axis].in.window;
+    const Count first = axes_[axis].in.window.first, count = axes_[axis].in.window.count;
     const Count length = axes_[axis].length;
     const Count whole = is_halved(axis) && problem_.kind == Kind::real_backward ? length / 2 + 1 : length;
     if (count == whole) return;

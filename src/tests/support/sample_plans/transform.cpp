@@ -12,8 +12,9 @@ SamplePlan transform_sample(std::string name, std::size_t length, std::function<
 
 clfftStatus add_filter(clfftPlanHandle plan) {
   const cl_ulong taps = 5;
-  const clfftFilter filter{sizeof filter, CLFFT_CIRCULAR,          CL_FALSE, CLFFT_COMPLEX_INTERLEAVED, 1,
-                           &taps,         {constant_floats()(), 8}};
+  const clfftFilter filter{
+      sizeof filter, CLFFT_CIRCULAR, CL_FALSE, CLFFT_COMPLEX_INTERLEAVED, 1, &taps, {constant_floats()(), 8}, 0,
+      CL_FALSE};
   return clfftSetPlanFilter(plan, &filter);
 }
 
