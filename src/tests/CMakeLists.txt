@@ -16,7 +16,7 @@ find_library(CLFFT_TEST_PARASAIL parasail REQUIRED)
 # With the clients' problems and references, except those that wrap another library.
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp support/sample_plans/*.cpp support/signals/*.cpp
      ../client/problems/*.cpp ../client/references/*.cpp ../client/system/sizes.cpp)
-list(FILTER support EXCLUDE REGEX "/references/(boost_search|fftw|lapack)\\.cpp$")
+list(FILTER support EXCLUDE REGEX "/references/(boost_search|fftw|lapack|stages)\\.cpp$")
 add_library(clFFT_test_support OBJECT ${support})
 target_include_directories(clFFT_test_support PUBLIC . ../client)
 target_include_directories(clFFT_test_support SYSTEM PUBLIC "${CLFFT_TEST_FFTW_INCLUDE_DIR}")

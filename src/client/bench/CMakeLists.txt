@@ -7,7 +7,7 @@ add_library(clFFT_bench_channel STATIC channel.cpp operation.cpp request.cpp tas
 target_link_libraries(clFFT_bench_channel PUBLIC clFFT_client_base)
 
 # Objects, since each operator registers itself and nothing refers to it.
-file(GLOB operators CONFIGURE_DEPENDS operators/*.cpp)
+file(GLOB operators CONFIGURE_DEPENDS operators/*.cpp pipelines/*.cpp)
 add_library(clFFT_bench_operators OBJECT ${operators})
 target_link_libraries(clFFT_bench_operators PUBLIC clFFT_bench_channel clFFT_client_common)
 
@@ -31,7 +31,7 @@ endfunction()
 
 # The operators bring libclFFT with them, so a worker that has only transforms does without them.
 function(add_operator_worker name)
-  add_worker(${name})
+  add_worker(${name} ${ARGN})
   target_link_libraries(clFFT-bench-${name} PRIVATE clFFT_bench_operators)
 endfunction()
 
@@ -40,7 +40,8 @@ target_compile_definitions(clFFT-bench-own PRIVATE CLFFT_BENCH_STATIC=$<NOT:$<BO
 add_operator_worker(boost)
 add_worker(copy)
 target_link_libraries(clFFT-bench-copy PRIVATE clFFT_client_common) # for --cuda
-add_worker(fftw)
+add_operator_worker(fftw workers/fftw_pipelines.cpp)
+set_source_files_properties(workers/fftw_pipelines.cpp PROPERTIES COMPILE_OPTIONS "-O3;-fopenmp-simd")
 add_operator_worker(loops)
 add_worker(other)
 
@@ -121,14 +122,14 @@ foreach(name ${cuda_peers})
   endif()
 endforeach()
 if(TARGET CUDA::cufft AND TARGET CUDA::cudart_static AND CUDAToolkit_NVCC_EXECUTABLE)
-  # One small kernel does not warrant CUDA as a language of the project.
+  # A few small kernels do not warrant CUDA as a language of the project.
   add_custom_command(
-    OUTPUT multiply.o
+    OUTPUT cuda_steps.o
     COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -std=c++17 -O2 -arch=all-major -allow-unsupported-compiler -Xcompiler -fPIC
-            -c "${CMAKE_CURRENT_SOURCE_DIR}/workers/multiply.cu" -o multiply.o
-    DEPENDS workers/multiply.cu workers/multiply.hpp
+            -c "${CMAKE_CURRENT_SOURCE_DIR}/workers/cuda_steps.cu" -o cuda_steps.o
+    DEPENDS workers/cuda_steps.cu workers/cuda_steps.hpp
     VERBATIM)
-  add_worker(cufft "${CMAKE_CURRENT_BINARY_DIR}/multiply.o")
+  add_operator_worker(cufft workers/cufft_pipelines.cpp "${CMAKE_CURRENT_BINARY_DIR}/cuda_steps.o")
   target_link_libraries(clFFT-bench-cufft PRIVATE CUDA::cufft CUDA::cudart_static)
-  set_target_properties(clFFT-bench-cufft PROPERTIES INSTALL_RPATH "${CUDAToolkit_LIBRARY_DIR}")
+  set_property(TARGET clFFT-bench-cufft APPEND PROPERTY INSTALL_RPATH "${CUDAToolkit_LIBRARY_DIR}")
 endif()

@@ -46,7 +46,8 @@ std::vector<Shape> chosen_shapes(const Flags& flags, const Device& device) {
   std::vector<Shape> shapes;
   Words groups = list_of(flags, "group");
   const auto is_given = [&](const char* name) { return given(flags, name); };
-  const bool other_work = std::ranges::any_of(std::array{"features", "device-limits", "operators"}, is_given);
+  const bool other_work =
+      std::ranges::any_of(std::array{"features", "device-limits", "operators", "pipelines"}, is_given);
   if (std::ranges::none_of(std::array{"group", "shape", "sweep"}, is_given) && (is_given("forms") || !other_work))
     groups = {"all"};
   for (const std::string& group : groups) std::ranges::move(shapes_of_group(group), std::back_inserter(shapes));
@@ -61,11 +62,13 @@ std::vector<Shape> chosen_shapes(const Flags& flags, const Device& device) {
 }
 
 Operations chosen_operations(const Flags& flags, const Defaults& defaults) {
-  Words names = list_of(flags, "operators");
-  if (given(flags, "operators") && names.empty()) names = {"all"};
   Operations operations;
-  for (const std::string& name : names)
-    std::ranges::move(operations_named(name, defaults), std::back_inserter(operations));
+  for (const std::string flag : {"operators", "pipelines"}) {
+    Words names = list_of(flags, flag);
+    if (given(flags, flag) && names.empty()) names = {"all"};
+    for (const std::string& name : names)
+      std::ranges::move(operations_named(name, defaults, flag == "pipelines"), std::back_inserter(operations));
+  }
   return operations;
 }
 
@@ -271,6 +274,7 @@ Program describe() {
   add("forms", "also time our backward, real backward, in-place and planar forms");
   add("features", "time callbacks, half storage and convolution");
   add("operators", po::value<Words>()->multitoken()->zero_tokens()->value_name("[LIST]"), operators_help().c_str());
+  add("pipelines", po::value<Words>()->multitoken()->zero_tokens()->value_name("[LIST]"), pipelines_help().c_str());
   add("device-limits", "measure the device's bandwidths and latencies");
   add("peers", po::value<Words>()->value_name("LIST"),
       fmt::format("{} (the default on a CPU device), {} (on any other), {} (on both), or none",

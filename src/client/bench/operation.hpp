@@ -42,7 +42,9 @@ class Operation {
   // Generates the problem. Make the outputs first, so that a size too large for the device fails before the host works.
   virtual void set_up(Operands& operands) = 0;
   // This library's plan, on those arrays.
-  [[nodiscard]] virtual OperatorPlan plan(const Session& session) = 0;
+  [[nodiscard]] virtual OperatorPlan plan(const Session& /*session*/) {
+    throw Error("{} is no operator", operator_name);
+  }
   // The peer "loops": plain C++ on those arrays, which are then in the host's memory.
   virtual void run_loops(unsigned /*threads*/) const { throw Error("it has no {}", operator_name); }
   // If it works in place: before each launch, and outside its time, puts back what a launch overwrites.
@@ -91,8 +93,9 @@ struct Operator {
   // For the help. A dense operator has none: it takes the same fields as the other dense ones, so "all:f64" includes
   // it.
   std::string example{};
-  int place = 1000;  // In lists of the operators.
-  int turn = place;  // In a run of "all", which leaves out those with 0.
+  int place = 1000;          // In lists of the operators.
+  int turn = place;          // In a run of "all", which leaves out those with 0.
+  bool is_pipeline = false;  // It belongs to --pipelines, which has its own "all".
 };
 
 template <class Derived>
@@ -100,11 +103,12 @@ template <class Derived>
   return {std::make_shared<Derived>(request)};
 }
 
-// From an item of --operators.
-[[nodiscard]] Operations operations_named(const std::string& item, const Defaults& defaults);
+// From an item of --operators or of --pipelines. Either takes any name, so the flag matters only to "all".
+[[nodiscard]] Operations operations_named(const std::string& item, const Defaults& defaults, bool pipelines = false);
 // From an operation's own name.
 [[nodiscard]] inline auto operation_named(const std::string& name) { return operations_named(name, {}).at(0); }
 
 [[nodiscard]] std::string operators_help();
+[[nodiscard]] std::string pipelines_help();
 
 }  // namespace clfft::client::bench

@@ -14,14 +14,6 @@ namespace clfft::client {
 template <class Real>
 inline constexpr clfftPrecision precision_of = std::is_same_v<Real, double> ? CLFFT_DOUBLE : CLFFT_SINGLE;
 
-// A descriptor with every field at its default.
-template <class Descriptor>
-[[nodiscard]] Descriptor blank() {
-  Descriptor descriptor{};
-  descriptor.size = sizeof descriptor;
-  return descriptor;
-}
-
 // A baked operator, bound to its buffers.
 class OperatorPlan : public PlanOwner {
  public:

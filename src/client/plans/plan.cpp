@@ -29,18 +29,63 @@ Setup::Setup(bool dump_kernels) {
   check(clfftSetup(&data));
 }
 
-Plan::Plan(const Session& session, const Problem& problem, const Placement& placement)
+Plan::Plan(const Session& session, const Problem& problem, const Placement& placement, const Stages& stages)
     : PlanOwner(session), direction_(problem.backward() ? CLFFT_BACKWARD : CLFFT_FORWARD) {
   const auto& [input, output, in_place] = placement;
   std::vector<clfftAxis> axes(problem.lengths.size());
   for (std::size_t i = 0; i < axes.size(); ++i) axes[i] = {problem.lengths[i], input.strides[i], output.strides[i]};
-  const clfftAxis batch{problem.batch, input.distance, output.distance};
-  check(
-      clfftCreatePlanFromAxes(&handle_, session.context(), static_cast<cl_uint>(axes.size()), axes.data(), 1, &batch));
+  const std::size_t bank = stages.filters ? stages.filters->count : 1;
+  std::vector<clfftAxis> batch{{problem.batch / bank, bank * input.distance, bank * output.distance}};
+  if (bank > 1) batch.insert(batch.begin(), {bank, input.distance, output.distance});
+  const auto rank = static_cast<cl_uint>(axes.size());
+  check(clfftCreatePlanFromAxes(&handle_, session.context(), rank, axes.data(), static_cast<cl_uint>(batch.size()),
+                                batch.data()));
   check(clfftSetPlanPrecision(handle_, problem.is_double ? CLFFT_DOUBLE : CLFFT_SINGLE));
-  check(clfftSetLayout(handle_, input.layout, output.layout));
+  const Placement named = stages.any() ? packed(problem) : placement;
+  check(clfftSetLayout(handle_, named.input.layout, named.output.layout));
   check(clfftSetResultLocation(handle_, in_place ? CLFFT_INPLACE : CLFFT_OUTOFPLACE));
   set_scale(1);
+
+  if (stages.trig) check(clfftSetPlanTrigKinds(handle_, rank, std::vector(rank, *stages.trig).data()));
+  if (stages.filters) set_filters(session, problem, *stages.filters);
+  if (stages.frames) set_frames(problem, *stages.frames);
+  if (stages.centred) check(clfftSetPlanCentred(handle_, problem.backward() ? CLFFT_INPUT : CLFFT_OUTPUT, CL_TRUE));
+  if (stages.measure != Measure::value) set_measure(stages.measure);
+}
+
+void Plan::set_filters(const Session& session, const Problem& problem, const Filters& filters) {
+  filters_ = with_precision(problem, [&]<class Real>(Real) {
+    return session.upload(std::vector<Real>(filters.values.begin(), filters.values.end()));
+  });
+  const std::vector<cl_ulong> lengths(filters.lengths.begin(), filters.lengths.end());
+  auto filter = blank<clfftFilter>();
+  filter.mode = filters.mode;
+  filter.layout = filters.is_real ? CLFFT_REAL : CLFFT_COMPLEX_INTERLEAVED;
+  filter.rank = static_cast<cl_uint>(lengths.size());
+  filter.lengths = lengths.data();
+  filter.values = {filters_(), 0};
+  filter.bankAxes = filters.count > 1 ? 1 : 0;
+  check(clfftSetPlanFilter(handle_, &filter));
+}
+
+void Plan::set_frames(const Problem& problem, const Framing& frames) const {
+  auto descriptor = blank<clfftFrames>();
+  descriptor.samples = frames.samples;
+  descriptor.length = frames.window.size();
+  descriptor.hop = frames.hop;
+  descriptor.window = frames.window.data();
+  descriptor.padding = frames.padding;
+  descriptor.count = frames.count;
+  descriptor.taps = static_cast<cl_uint>(frames.window.size() / problem.lengths[0]);
+  descriptor.removeMean = frames.without_mean ? CL_TRUE : CL_FALSE;
+  check(clfftSetPlanFrames(handle_, frames.side, &descriptor));
+}
+
+void Plan::set_measure(Measure measure) const {
+  auto power = blank<clfftPower>();
+  power.group = measure == Measure::summed_power ? CLFFT_ALL_FRAMES : 0;
+  power.decibels = measure == Measure::decibels ? CL_TRUE : CL_FALSE;
+  check(clfftSetPlanPower(handle_, &power));
 }
 
 PlanOwner::~PlanOwner() {
@@ -67,8 +112,7 @@ void Plan::enqueue(const Buffers& input, const Buffers& output) {
 }
 
 std::vector<double> Plan::pass_seconds(const Buffers& input, const Buffers& output) const {
-  clfftOperands operands{};
-  operands.size = sizeof operands;
+  auto operands = blank<clfftOperands>();
   operands.direction = direction_;
   for (std::size_t plane = 0; plane < 2; ++plane) {
     operands.input[plane].memory = handles(input).at(plane);

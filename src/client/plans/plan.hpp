@@ -10,11 +10,20 @@
 #include "opencl/session.hpp"
 #include "problems/layout.hpp"
 #include "problems/problem.hpp"
+#include "problems/stages.hpp"
 
 namespace clfft::client {
 
 // Throws the status's name with the library's message, unless it is success.
 void check(clfftStatus status);
+
+// A descriptor with every field at its default.
+template <class Descriptor>
+[[nodiscard]] Descriptor blank() {
+  Descriptor descriptor{};
+  descriptor.size = sizeof descriptor;
+  return descriptor;
+}
 
 // The library is set up while one of these lives.
 class Setup {
@@ -52,7 +61,8 @@ class PlanOwner {
 // A transform of any rank. Both its scales are 1 until they are set.
 class Plan : public PlanOwner {
  public:
-  Plan(const Session& session, const Problem& problem, const Placement& placement);
+  // With stages, the layouts are those of the packed problem, and the placement gives only the strides and distances.
+  Plan(const Session& session, const Problem& problem, const Placement& placement, const Stages& stages = {});
 
   void set_scale(double scale) const;
   void set_callback(clfftCallbackType type, const std::string& name, const std::string& source,
@@ -64,7 +74,12 @@ class Plan : public PlanOwner {
   [[nodiscard]] std::vector<double> pass_seconds(const Buffers& input, const Buffers& output) const;
 
  private:
+  void set_filters(const Session& session, const Problem& problem, const Filters& filters);
+  void set_frames(const Problem& problem, const Framing& frames) const;
+  void set_measure(Measure measure) const;
+
   clfftDirection direction_;
+  Buffer filters_;  // A plan on CUDA cannot retain them.
 };
 
 }  // namespace clfft::client

@@ -50,6 +50,8 @@ void for_each_scalar(const Side& side, std::size_t batch, const Visit& visit) {
 
 }  // namespace
 
+std::size_t Side::item_scalars() const { return checked_product(checked_product(extents), parts(*this)); }
+
 std::size_t Side::plane_scalars(std::size_t batch) const {
   std::size_t elements = checked_sum(checked_product(batch - 1, distance), 1);
   for (std::size_t axis = 0; axis < extents.size(); ++axis) {
@@ -83,14 +85,14 @@ Placement packed(const Problem& problem, bool in_place, bool planar) {
 
 template <class Real>
 void scatter(const Side& side, std::span<const Real> values, Planes<Real>& planes) {
-  const std::size_t batch = values.size() / (checked_product(side.extents) * parts(side));
+  const std::size_t batch = values.size() / side.item_scalars();
   for_each_scalar(side, batch,
                   [&](std::size_t from, std::size_t plane, std::size_t to) { planes[plane][to] = values[from]; });
 }
 
 template <class Real>
 std::vector<Real> gather(const Side& side, std::size_t batch, const Planes<Real>& planes) {
-  std::vector<Real> values(batch * checked_product(side.extents) * parts(side));
+  std::vector<Real> values(batch * side.item_scalars());
   for_each_scalar(side, batch,
                   [&](std::size_t to, std::size_t plane, std::size_t from) { values[to] = planes[plane][from]; });
   return values;

@@ -24,6 +24,8 @@ struct Side {
   [[nodiscard]] std::size_t planes() const { return planar() ? 2 : 1; }
   // Scalars of one element in one plane.
   [[nodiscard]] std::size_t width() const { return planar() || layout == CLFFT_REAL ? 1 : 2; }
+  // Scalars of one packed transform.
+  [[nodiscard]] std::size_t item_scalars() const;
   // Scalars that each plane needs for `batch` transforms.
   [[nodiscard]] std::size_t plane_scalars(std::size_t batch) const;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <limits>
@@ -38,11 +39,11 @@ template <class Wide>
   return output;
 }
 
-// The L2 norm of actual - scale * expected over that of scale * expected. It is infinite where `actual` holds a NaN or
-// has another size, so that no comparison lets those pass.
+// The L2 norm of actual - scale * expected over that of scale * expected, or over `least_norm` if that is more. It is
+// infinite where `actual` holds a NaN or has another size, so that no comparison lets those pass.
 template <class Real, class Wide>
 [[nodiscard]] double relative_error(const std::vector<Real>& actual, const std::vector<Wide>& expected,
-                                    double scale = 1) {
+                                    double scale = 1, long double least_norm = 0) {
   constexpr double infinity = std::numeric_limits<double>::infinity();
   if (actual.size() != expected.size()) return infinity;
   long double difference = 0;
@@ -55,7 +56,7 @@ template <class Real, class Wide>
     norm += wanted * wanted;
   }
   if (!std::isfinite(difference)) return infinity;
-  return difference == 0 ? 0 : static_cast<double>(std::sqrt(difference / norm));
+  return difference == 0 ? 0 : static_cast<double>(std::sqrt(difference / std::max(norm, least_norm * least_norm)));
 }
 
 // The error above which a client's check fails: a few times the library's bound, which holds for averages.

@@ -187,6 +187,17 @@ class Bench(ClientTest):
             self.assertRegex(output, r"OpenBLAS [\d.]+, \w+ kernels, \d+ threads")
             self.assertIn("OpenBLAS", report["operators"][2]["speed_against"])
 
+    def test_pipelines(self):
+        names = ["spectrogram:f32:15:4:9", "istft:f32:15:4:9", "welch-detrended:f64:16:8:300", "channeliser:f32:8:3:11",
+                 "filter:f32:6:9001", "bank:f32:9:3:6"]
+        report, _ = self.bench("--peers fftw --pipelines", ",".join(names))
+        self.assertEqual([pipeline["shape"] for pipeline in report["operators"]], names)
+        for pipeline in report["operators"]:
+            self.assertEqual(set(pipeline["speed_against"]), {"copy", "FFTW"})
+            self.assertTrue(0 < pipeline["results"]["clFFT"]["error"] < 1.2e-6, pipeline)
+        self.assert_refused("--pipelines welch:f32:16:8:4:2", "LENGTH:HOP:FRAMES")
+        self.assert_refused("--pipelines stft", "the pipelines are spectrogram")
+
     def test_solvers(self):
         report, _ = self.bench("--operators nqueens:8,cfd:f32:1 --peers loops")
         queens, flow = report["operators"]

@@ -7,6 +7,7 @@
 
 #include "bench/workers/host_backend.hpp"
 #include "bench/workers/host_transform.hpp"
+#include "bench/workers/peer_pipelines.hpp"
 #include "references/fftw_names.hpp"
 #include "system/error.hpp"
 #include "system/files.hpp"
@@ -85,6 +86,12 @@ class FftwBackend : public HostBackend {
     });
     if (!settings_.wisdom.empty()) save_wisdom(settings_.wisdom);
     return transform;
+  }
+
+  std::unique_ptr<Routine> plan_operation(Operation& operation) override {
+    std::unique_ptr<Routine> routine = fftw_pipeline(operation, *this, settings_.threads);
+    if (!settings_.wisdom.empty()) save_wisdom(settings_.wisdom);
+    return routine;
   }
 
  private:

@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "bench/operation.hpp"
+#include "bench/pipelines/pipeline.hpp"
 #include "bench/workers/opencl_backend.hpp"
 #include "cuda/device.hpp"
 #include "plans/plan.hpp"
@@ -27,57 +27,43 @@ void attenuate(__global void* output, uint offset, __global void* userdata, floa
                                 post_callback_gain));
 }
 
-// Gives the filter's values, which a plan on CUDA cannot retain.
-Buffer add_filter(const Plan& plan, const Session& session, const Task& task) {
-  Buffer values = session.upload(task.filter<float>());
-  const std::vector<cl_ulong> lengths(task.problem.lengths.begin(), task.problem.lengths.end());
-  const clfftFilter filter{.size = sizeof filter,
-                           .mode = CLFFT_CIRCULAR,
-                           .correlate = CL_FALSE,
-                           .layout = CLFFT_COMPLEX_INTERLEAVED,
-                           .rank = static_cast<cl_uint>(lengths.size()),
-                           .lengths = lengths.data(),
-                           .values = {values(), 0},
-                           .bankAxes = 0,
-                           .atEnqueue = CL_FALSE};
-  check(clfftSetPlanFilter(plan.handle(), &filter));
-  return values;
+std::unique_ptr<Plan> plan_of(const Session& session, const Task& task) {
+  Stages stages;
+  if (task.variant == Variant::convolution) stages.filters = {task.filter<double>(), task.problem.lengths};
+  auto plan = std::make_unique<Plan>(session, task.problem, task.placement(), stages);
+  if (task.variant == Variant::callbacks) add_callbacks(*plan);
+  if (task.variant == Variant::half) {
+    check(clfftSetPlanStorage(plan->handle(), CLFFT_INPUT, CLFFT_STORAGE_HALF));
+    check(clfftSetPlanStorage(plan->handle(), CLFFT_OUTPUT, CLFFT_STORAGE_HALF));
+  }
+  return plan;
 }
 
-class OwnTransform : public Transform {
+class OwnTransform : public Routine {
  public:
-  OwnTransform(const Session& session, const Settings& settings, const Task& task, const Arrays& input,
-               const Arrays& output)
-      : plan_(session, task.problem, task.placement()),
-        input_(buffers_of(input.planes)),
-        output_(buffers_of(output.planes)),
-        explain_(settings.explain) {
-    if (task.variant == Variant::callbacks) add_callbacks(plan_);
-    if (task.variant == Variant::convolution) filter_ = add_filter(plan_, session, task);
-    if (task.variant == Variant::half) {
-      check(clfftSetPlanStorage(plan_.handle(), CLFFT_INPUT, CLFFT_STORAGE_HALF));
-      check(clfftSetPlanStorage(plan_.handle(), CLFFT_OUTPUT, CLFFT_STORAGE_HALF));
-    }
-    plan_.bake(settings.tune);
+  OwnTransform(std::unique_ptr<Plan> plan, const Settings& settings, const std::vector<Array>& input,
+               const std::vector<Array>& output)
+      : plan_(std::move(plan)), input_(buffers_of(input)), output_(buffers_of(output)), explain_(settings.explain) {
+    plan_->bake(settings.tune);
   }
 
-  void launch() override { plan_.enqueue(input_, output_); }
+  void launch() override { plan_->enqueue(input_, output_); }
+  [[nodiscard]] bool times_passes() const override { return explain_; }
 
   Json facts() override {
-    Json facts{{"passes", plan_.passes()}, {"scratch_bytes", plan_.scratch_bytes()}};
+    Json facts{{"passes", plan_->passes()}, {"scratch_bytes", plan_->scratch_bytes()}};
     if (explain_) {
-      facts["description"] = plan_.description();
+      facts["description"] = plan_->description();
       launch();  // Warms up, as before any other timing.
-      facts["pass_seconds"] = plan_.pass_seconds(input_, output_);
+      facts["pass_seconds"] = plan_->pass_seconds(input_, output_);
     }
     return facts;
   }
 
  private:
-  Plan plan_;
+  std::unique_ptr<Plan> plan_;
   Buffers input_;
   Buffers output_;
-  Buffer filter_;
   bool explain_;
 };
 
@@ -120,10 +106,13 @@ class OwnBackend : public OpenclBackend {
   }
 
   std::unique_ptr<Transform> plan(const Task& task, const Arrays& input, const Arrays& output) override {
-    return std::make_unique<OwnTransform>(session(), settings_, task, input, output);
+    return std::make_unique<OwnTransform>(plan_of(session(), task), settings_, input.planes, output.planes);
   }
 
   std::unique_ptr<Routine> plan_operation(Operation& operation) override {
+    if (const auto* job = dynamic_cast<const Pipeline*>(&operation))
+      return std::make_unique<OwnTransform>(job->fused(session()), settings_, std::vector{job->input},
+                                            std::vector{job->output});
     return std::make_unique<OwnRoutine>(session(), operation, settings_.explain);
   }
 
