@@ -43,8 +43,8 @@ class Laboratory {
     queue_->finish();
   }
 
-  // The bytes of a side: several times the cache, so that the largest batch streams.
-  [[nodiscard]] Count room() const { return std::max<Count>((device.is_cpu ? 2 : 5) * device.cache_bytes, 64 << 20); }
+  // The bytes of a side: several times a GPU's cache, so that the largest batch streams.
+  [[nodiscard]] Count room() const { return std::max<Count>(device.is_cpu ? 0 : 5 * device.cache_bytes, 64 << 20); }
 
   // The batches are in rising order.
   Record timed(const std::string& shape, const fft::Recipe& recipe, const std::vector<Count>& batches) {

@@ -55,6 +55,13 @@ foreach(shard RANGE 3)
   set_property(TEST cuda.${shard} APPEND PROPERTY ENVIRONMENT CLFFT_TEST_CUDA=1)
 endforeach()
 
+foreach(executor opencl cuda)
+  add_test(NAME two_processes.${executor} COMMAND python3 "${CMAKE_CURRENT_SOURCE_DIR}/fft/two_processes.py"
+                                                  $<TARGET_FILE:clFFT-tests>)
+  set_tests_properties(two_processes.${executor} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
+endforeach()
+set_tests_properties(two_processes.cuda PROPERTIES ENVIRONMENT CLFFT_TEST_CUDA=1)
+
 add_test(NAME spy.complete COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/faults/spy_complete.sh" $<TARGET_FILE:clFFT-tests>
                                    $<TARGET_FILE:clFFT>)
 

@@ -1,5 +1,7 @@
 #include "codegen/lane_rows.hpp"
 
+#include "codegen/vectors.hpp"
+
 namespace clfft::codegen {
 namespace {
 
@@ -17,12 +19,11 @@ LaneRows::LaneRows(Block& block, std::size_t count, bool zeroed)
 void LaneRows::set(const Values& vectors) const {
   const int lanes = block_.lanes();
   for (std::size_t row = 0; row < 2 * count_; ++row)
-    block_.line("vstore{}({}, 0, {}[{}]);", lanes, part_in_row(vectors, row).text(block_, lanes), name_, row);
+    block_.line("{} = {};", whole(row), part_in_row(vectors, row).text(block_, lanes));
 }
 
 Values LaneRows::vectors(bool imaginary) const {
-  return rows([&](std::size_t row) { return fmt::format("vload{}(0, {}[{}])", block_.lanes(), name_, row); },
-              imaginary);
+  return rows([&](std::size_t row) { return whole(row); }, imaginary);
 }
 
 void LaneRows::set(const Index& lane, const Values& scalars) const {
@@ -32,6 +33,10 @@ void LaneRows::set(const Index& lane, const Values& scalars) const {
 
 Values LaneRows::in_lane(const Index& lane) const {
   return rows([&](std::size_t row) { return fmt::format("{}[{}][{}]", name_, row, lane.text()); }, true);
+}
+
+std::string LaneRows::whole(std::size_t row) const {
+  return unaligned("__private", block_.real_type(block_.lanes()), fmt::format("{}[{}]", name_, row));
 }
 
 Values LaneRows::rows(const std::function<std::string(std::size_t)>& read, bool imaginary) const {

@@ -20,6 +20,7 @@ class LaneRows {
   [[nodiscard]] Values in_lane(const Index& lane) const;
 
  private:
+  [[nodiscard]] std::string whole(std::size_t row) const;
   [[nodiscard]] Values rows(const std::function<std::string(std::size_t)>& read, bool imaginary) const;
 
   Block& block_;

@@ -6,6 +6,8 @@
 #include <array>
 #include <numeric>
 
+#include "codegen/vectors.hpp"
+
 namespace clfft::codegen {
 namespace {
 
@@ -51,17 +53,20 @@ std::vector<Run> runs_of(const Block& block, std::span<const Index> addresses) {
 
 std::string component(const std::string& vector, int i) { return fmt::format("{}.s{:x}", vector, i); }
 
-// Lane l of the result is element pick(l) of the vectors laid end to end.
+// Lane l of the result is element pick(l) of one, two or four vectors laid end to end.
 std::string shuffled(Block& block, const Names& vectors, const std::function<int(int)>& pick) {
   const int lanes = block.lanes();
-  Names parts;
-  bool identity = true;
-  for (int l = 0; l < lanes; ++l) {
-    parts.push_back(component(vectors[pick(l) / lanes], pick(l) % lanes));
-    identity = identity && pick(l) == l;
+  if (vectors.size() == 4) {
+    const auto within_pair = [&](int l) { return pick(l) % (2 * lanes); };
+    return shuffled(block,
+                    {shuffled(block, {vectors[0], vectors[1]}, within_pair),
+                     shuffled(block, {vectors[2], vectors[3]}, within_pair)},
+                    [&](int l) { return pick(l) < 2 * lanes ? l : lanes + l; });
   }
-  if (identity) return vectors.front();
-  return block.let(block.real_type(lanes), fmt::format("({})({})", block.real_type(lanes), fmt::join(parts, ", ")));
+  std::vector<int> picks(lanes);
+  for (int l = 0; l < lanes; ++l) picks[l] = pick(l);
+  return block.let(block.real_type(lanes),
+                   fmt::format("clfft_shuffle({}, {}, {})", vectors.front(), vectors.back(), fmt::join(picks, ", ")));
 }
 
 // Transposes each square of `rows.size()` lanes, by as many perfect shuffles as that size has bits.
@@ -105,7 +110,7 @@ class Mover {
     return transposed_in_squares(block_, vectors);
   }
 
-  void store(const Run& run, Names members) const {
+  void store(const Run& run, Names members) {
     const int size = static_cast<int>(members.size());
     if (lanes_ == 1) {
       write(run.first, size, fmt::format("({})({})", block_.real_type(size), fmt::join(members, ", ")));
@@ -124,11 +129,23 @@ class Mover {
     for (int l = 0; l < lanes_; ++l) {
       std::string piece = rows[l % size] + ".s";
       for (int k = 0; k < size; ++k) piece += fmt::format("{:x}", l - l % size + k);
-      write(run.first.in_lane(l), size, piece);
+      pieces_[l].push_back({run.first.in_lane(l), size, piece});
     }
   }
 
+  // A core joins consecutive stores to one line, so each lane's pieces are written together.
+  void finish_stores() const {
+    for (const std::vector<Piece>& lane : pieces_)
+      for (const auto& [address, size, value] : lane) write(address, size, value);
+  }
+
  private:
+  struct Piece {
+    Index address;
+    int size;
+    std::string value;
+  };
+
   [[nodiscard]] std::string vector_type() const { return block_.real_type(lanes_); }
 
   // The lanes' runs touch one another, in rising or falling order.
@@ -150,6 +167,7 @@ class Mover {
     const std::string width = count == 1 ? "" : std::to_string(count);
     const bool aligned = is_aligned_pair(address, count);
     std::string value = fmt::format("vload{}(0, {})", width, at);
+    if (lanes_ > 1 && plane_.storage == base::Storage::native) value = unaligned(plane_.space + " const", type, at);
     if (plane_.storage == base::Storage::half)
       value = fmt::format("vload{}_half{}(0, {})", aligned ? "a" : "", width, at);
     else if (base::is_integer(plane_.storage))
@@ -174,6 +192,8 @@ class Mover {
       block_.line("clfft_write_once_{}({}, {});", block_.real_type(count), at, value);
     else if (aligned || count == 1)
       block_.line("*({} {}*)({}) = {};", plane_.space, block_.real_type(count), at, value);
+    else if (lanes_ > 1)
+      block_.line("{} = {};", unaligned(plane_.space, block_.real_type(count), at), value);
     else
       block_.line("vstore{}({}, 0, {});", width, value, at);
   }
@@ -181,6 +201,7 @@ class Mover {
   const Plane& plane_;
   Block& block_;
   int lanes_;
+  std::vector<std::vector<Piece>> pieces_{static_cast<std::size_t>(lanes_)};  // of each lane, still to be stored
 };
 
 }  // namespace
@@ -211,11 +232,13 @@ std::vector<Real> Plane::load(Block& block, std::span<const Index> addresses) co
 }
 
 void Plane::store(Block& block, std::span<const Index> addresses, std::span<const Real> values) const {
+  Mover mover(*this, block);
   for (const Run& run : runs_of(block, addresses)) {
     Names members;
     for (const std::size_t member : run.members) members.push_back(values[member].text(block, block.lanes()));
-    Mover(*this, block).store(run, std::move(members));
+    mover.store(run, std::move(members));
   }
+  mover.finish_stores();
 }
 
 }  // namespace clfft::codegen

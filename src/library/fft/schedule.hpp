@@ -18,11 +18,12 @@ struct Dim {
   bool outer = false;     // outside the block of a fused pass
 };
 
-// What a kernel tells the caches, on devices that listen.
+// What a kernel tells the caches and the compiler, on devices that listen.
 struct Hints {
   Count groups_ahead = 0;                        // the work-group whose data is prefetched meanwhile; 0 for none
   bool whole_lines = false;                      // neighbouring tiles will soon read the rest of each line
   bool reads_once = false, writes_once = false;  // the cache is better spent on other data
+  Count resident_groups = 0;                     // for which the registers must suffice; 0 lets the compiler choose
 };
 
 // Transforms some dimensions of an array, for every value of the others, one tile at a time.

@@ -38,6 +38,8 @@ inline void clfft_write{name}_{type}2(__global {type}* p, {type}2 v) {{
 }}
 )";
 
+constexpr std::string_view resident_groups_mark = "// clfft_resident_groups ";
+
 }  // namespace
 
 std::string hint_definitions(const DeviceInfo& device, bool doubles) {
@@ -50,6 +52,25 @@ std::string hint_definitions(const DeviceInfo& device, bool doubles) {
   };
   return ptx_prefetch + functions(ptx_reads, "_lines", ".L2::128B") + functions(ptx_reads, "_once", ".cs") +
          functions(ptx_reads, "_lines_once", ".cs.L2::128B") + functions(ptx_writes, "_once", ".cs");
+}
+
+std::string resident_groups_hint(std::int64_t groups) {
+  return fmt::format("asm volatile(\"{}{};\");", resident_groups_mark, groups);
+}
+
+bool hints_at_resident_groups(const std::string& source) {
+  return source.find(resident_groups_mark) != std::string::npos;
+}
+
+// The directive stands beside the one that gives the kernel's group size.
+std::string with_launch_bounds(std::string ptx) {
+  for (std::size_t mark = 0; (mark = ptx.find(resident_groups_mark, mark)) != std::string::npos;) {
+    const std::size_t digits = mark + resident_groups_mark.size(), group_size = ptx.rfind(".reqntid", mark);
+    const std::string directive = fmt::format(".minnctapersm {}\n", ptx.substr(digits, ptx.find(';', digits) - digits));
+    if (group_size != std::string::npos) ptx.insert(group_size, directive);
+    mark = digits + directive.size();
+  }
+  return ptx;
 }
 
 }  // namespace clfft::runtime

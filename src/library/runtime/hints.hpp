@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 
 #include "runtime/device_info.hpp"
@@ -20,5 +21,12 @@ namespace clfft::runtime {
 // The first statement of a kernel that starts early, where DeviceInfo::launches_overlap. The device then hides the
 // microsecond or two between the end of one launch and the start of the next.
 inline constexpr const char* wait_for_earlier_launches = "  asm volatile(\"griddepcontrol.wait;\" ::: \"memory\");\n";
+
+// A statement, where the device has PTX. The kernel that holds it gets as many registers as leave room for so many of
+// its groups on a compute unit. OpenCL C cannot say that, so the statement is a comment in the PTX, and
+// with_launch_bounds() turns those into directives before the program is assembled.
+[[nodiscard]] std::string resident_groups_hint(std::int64_t groups);
+[[nodiscard]] bool hints_at_resident_groups(const std::string& source);
+[[nodiscard]] std::string with_launch_bounds(std::string ptx);
 
 }  // namespace clfft::runtime

@@ -182,17 +182,17 @@ TEST(PlanState, BakingAgainEqualsBakingAfresh) {
   EXPECT_TRUE(solves(plan, several_passes().times({40})));
 }
 
-TEST(PlanState, AnotherBatchOrScaleOrAnEqualPlanCompilesNothing) {
-  for (const Problem& problem : {one_pass(), several_passes()}) {
+TEST(PlanState, AnotherBatchOfTheClassOrScaleOrAnEqualPlanCompilesNothing) {
+  for (const Problem& problem : {one_pass().times({3}), several_passes().times({3})}) {
     const TestPlan plan(problem);
     require(bake(plan));
     const int before = usage().compiles;
-    for (const Count batch : {1, 2, 300}) {
+    for (const Count batch : {2, 4}) {
       require(clfftSetPlanBatchSize(plan, static_cast<std::size_t>(batch)));
       EXPECT_TRUE(solves(plan, problem.times({batch})));
     }
     EXPECT_TRUE(is_solved(problem.scaled(7)));
-    EXPECT_TRUE(is_solved(problem.offset(1, 2).with_spare_items(9)));
+    EXPECT_TRUE(is_solved(problem.offset(1, 2).with_spare_items(1)));
     EXPECT_EQ(usage().compiles, before) << problem;
   }
 }

@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "runtime/cuda/ptx.hpp"
+#include "runtime/hints.hpp"
 #include "runtime/shared_library.hpp"
 #include "support/memory.hpp"
 #include "support/plan.hpp"
@@ -12,6 +13,15 @@ namespace clfft::test {
 namespace {
 
 using runtime::cuda::ptx_for_cuda;
+
+TEST(Ptx, TakesLaunchBoundsFromTheHintsInItsKernels) {
+  const std::string hint = runtime::resident_groups_hint(12);
+  EXPECT_TRUE(runtime::hints_at_resident_groups(hint));
+  const std::string comment = hint.substr(hint.find('"') + 1, hint.rfind('"') - hint.find('"') - 1);
+  const std::string first = ".entry a()\n.reqntid 32, 1, 1\n{\n}\n.entry b()\n";
+  const std::string second = ".reqntid 64, 1, 1\n{\n" + comment + "\n}\n";
+  EXPECT_EQ(runtime::with_launch_bounds(first + second), first + ".minnctapersm 12\n" + second);
+}
 using testing::HasSubstr;
 using testing::ThrowsMessage;
 

@@ -1,7 +1,6 @@
 // Passes that share one launch, in which work-groups wait for each other.
 #include <gmock/gmock.h>
 
-#include <cstdlib>
 #include <deque>
 #include <thread>
 
@@ -88,10 +87,8 @@ bool right_on_two_queues(int rounds) {
 
 class JoinedUnderContention : public OnJoiningGpu<testing::Test> {};
 
-TEST_F(JoinedUnderContention, FromASecondQueue) { EXPECT_TRUE(right_on_two_queues(3)); }
-
-TEST_F(JoinedUnderContention, FromASecondProcess) {
-  GTEST_FLAG_SET(death_test_style, "threadsafe");  // the new process runs this test too, and so has the same load
+// two_processes.py also runs this twice at once.
+TEST_F(JoinedUnderContention, FromOtherQueues) {
   const Problem problem = c2c({1000}).times({info_of(Pose::real).is_cpu ? 23 : 20000});
   const TestPlan plan(problem);
   join(plan, 3);
@@ -104,7 +101,7 @@ TEST_F(JoinedUnderContention, FromASecondProcess) {
         queue.finish();
       } while (!stop.stop_requested());
     });
-    EXPECT_EXIT(std::_Exit(right_on_two_queues(3) ? 0 : 1), testing::ExitedWithCode(0), "");
+    EXPECT_TRUE(right_on_two_queues(3));
   }
   EXPECT_TRUE(is_right(trial));
 }

@@ -204,7 +204,7 @@ class PassWriter {
     const bool overhangs = view.array.framing || view.first_turn;
     if (overhangs && !device_.is_cpu && view.array.buffer != Buffer::input) return;
     const bool by_tile = prefetches_by_tile();
-    Box box{corner, {}, {}, {}};
+    Box box{corner, {}, {}, {}, {}};
     if (view.first_turn) box.shift = (side.array.turn + *view.first_turn + turns_ahead) * view.array.strides[1];
     if (view.array.framing) box.shift = box.shift + view.array.framing->frames.start * view.array.strides[0];
     Point last;
@@ -218,6 +218,8 @@ class PassWriter {
     if (!device_.is_cpu)
       box.last = overhangs ? (items_ - 1) * view.array.strides.back() + (span(kernel_.problem, &Axis::in, 1) - 1)
                            : index_of(view.strides(), last);
+    if (!device_.is_cpu && turns_ahead == 0)
+      box.exists.condition = fmt::format("group + {} < groups", sweep.hints.groups_ahead);
     prefetches.emplace_back(block_, side, box, by_tile ? elements_handled(sweep) : elements_handled(pass_));
   }
 

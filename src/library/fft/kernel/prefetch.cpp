@@ -31,7 +31,12 @@ void fit_to_stages(Box& box, const View& view) {
 }
 
 Prefetch::Prefetch(codegen::Block& block, const BoundView& side, const Box& box, Count work)
-    : block_(block), port_(side.array.port), work_(work), last_(box.last), cursor_(block.fresh_name()) {
+    : block_(block),
+      port_(side.array.port),
+      work_(work),
+      last_(box.last),
+      exists_(box.exists),
+      cursor_(block.fresh_name()) {
   const Strides strides = side.view->strides();
   corner_ = index_of(strides, {box.corner, {}, {}}) + box.shift;
   Count run = 1;
@@ -58,8 +63,10 @@ void Prefetch::fetch(const Index& line) const {
 }
 
 void Prefetch::fetch_all(Count threads) const {
-  block_.scope(fmt::format("for ({0} = get_local_id(0); {0} < {1}; {0} += {2})", cursor_, lines_, threads),
-               [&] { fetch(Index::variable(cursor_, lines_ - 1)); });
+  when(block_, exists_, [&] {
+    block_.scope(fmt::format("for ({0} = get_local_id(0); {0} < {1}; {0} += {2})", cursor_, lines_, threads),
+                 [&] { fetch(Index::variable(cursor_, lines_ - 1)); });
+  });
 }
 
 void Prefetch::fetch_share(Count work) const {

@@ -14,6 +14,7 @@ struct Box {
   std::vector<Count> extents;
   std::optional<codegen::Index> last;  // the array's last element, where no hint may point beyond it
   codegen::Index shift;                // elements by which the whole box is moved
+  codegen::Mask exists;                // requests that many groups make for one line would queue up
 };
 
 // For a box that spans whole axes: where a stage rearranges one, the box becomes what the array stores of it.
@@ -40,6 +41,7 @@ class Prefetch {
   Count work_;
   codegen::Index corner_;
   std::optional<codegen::Index> last_;
+  codegen::Mask exists_;
   std::vector<Digit> rows_;  // how a line's number gives its offset, fastest first
   Count lines_ = 1;
   std::string cursor_;  // the kernel's variable that counts the lines fetched so far

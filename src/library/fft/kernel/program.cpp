@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "codegen/vectors.hpp"
 #include "fft/kernel/pass_code.hpp"
 #include "fft/kernel/tickets.cl.hpp"
 #include "runtime/counters.hpp"
@@ -23,6 +24,8 @@ class KernelWriter {
   // Appends the kernel to the source.
   Signature write(const std::string& name, std::string& source) {
     declare_local_arrays();
+    if (const Count groups = passes_.front().sweeps.front().hints.resident_groups; groups > 0)
+      block_.line("{}", runtime::resident_groups_hint(groups));
     if (threads_ > 1 || passes_.size() > 1) block_.line("const int thread = get_local_id(0);");
     if (passes_.size() > 1)
       write_joined();
@@ -80,8 +83,11 @@ class KernelWriter {
     declarations.insert(declarations.end(), {"size_t group", "size_t groups"});
     std::vector<std::string> names = declarations;
     for (std::string& declaration : names) declaration.erase(0, declaration.rfind(' ') + 1);
-    return fmt::format("\n__attribute__((noinline)) void {0}_group({1}) {{\n{2}}}\n{3}  {0}_group({4});\n}}\n", name,
-                       fmt::join(declarations, ",\n    "), block_.text(), kernel, fmt::join(names, ", "));
+    // Unless it is told, Clang halves vectors of 512 bits.
+    return fmt::format(
+        "\n__attribute__((noinline, min_vector_width({5}))) void {0}_group({1}) {{\n{2}}}\n{3}  {0}_group({4});\n}}\n",
+        name, fmt::join(declarations, ",\n    "), block_.text(), kernel, fmt::join(names, ", "),
+        8 * block_.scalar_bytes() * block_.lanes());
   }
 
   void declare_local(const std::string& type, const char* name, Count size) {
@@ -136,6 +142,8 @@ Code write_code(const Problem& problem, const Schedule& schedule, const runtime:
   const bool is_double = problem.precision == Precision::f64;
   if (is_double) code.source += device.double_pragma();
   code.source += runtime::hint_definitions(device, is_double);
+  if (schedule.recipe.lanes > 1)
+    code.source += vector_definitions(is_double, schedule.recipe.lanes, device.allows_extras);
   if (schedule.is_joined()) code.source += runtime::counter_definitions(device) + ticket_definitions(schedule);
   code.source += declarations(adapters);
   const auto write = [&](std::span<const Pass> passes, const char* prefix, std::size_t number) {

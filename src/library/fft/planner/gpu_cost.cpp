@@ -12,8 +12,14 @@ namespace clfft::fft {
 namespace {
 
 constexpr Count sector = 32, line = 128;  // bytes
-constexpr Count overlapped_rounds = 4;    // compilers overlap so many rounds of a step, and need registers for each
+constexpr Count register_granule = 8;
+constexpr Count overlapped_rounds = 4;  // compilers overlap so many rounds of a step, and need registers for each
 
+// What a launch takes more where launches cannot overlap, as through OpenCL: clocks on the device, and a factor on the
+// host.
+constexpr double launch_gap = 1900, slower_host = 1.65;
+
+constexpr double uncrowded = 0.7;   // tiles can take this share of local memory and leave the first cache enough
 constexpr double lag_margin = 1.5;  // a lag is best this many times the items that are being worked on
 
 // Bytes that neighbouring work-items of a step touch in a row.
@@ -46,6 +52,15 @@ double turns_of(const Step& step, Count threads, Count warp_size) {
   return real(whole_rounds * ceil_div(threads, warp_size) + ceil_div(rest, warp_size)) * real(warp_size) / 32;
 }
 
+// Of local memory, with the tile's padding and what the driver keeps for each group.
+double group_bytes(std::span<const GpuProfile> passes) {
+  return 1.04 * real(std::ranges::max(passes, {}, &GpuProfile::local_bytes).local_bytes) + 1024;
+}
+
+double unit_bytes(const runtime::DeviceInfo& device) {
+  return real(std::max(device.unit.local_bytes, device.local_bytes));
+}
+
 double p_norm(double a, double b, double p) {
   const auto [low, high] = std::minmax(a, b);
   return high * std::pow(1 + std::pow(low / high, p), 1 / p);
@@ -70,7 +85,10 @@ GpuProfile gpu_profile(const Sweep& sweep, const Mapping& mapping, Count items) 
     p.turns += turns;
     p.arithmetic += turns * arithmetic;
     p.elements += turns * count;
-    p.tile_words += turns * count * words * ((first ? 0 : 1) + (last ? 0 : 1));
+    const double tile_words = turns * count * words * ((first ? 0 : 1) + (last ? 0 : 1));
+    p.tile_words += tile_words;
+    if (!step.loops.empty() && step.loops.front().extent % (warp / 2) != 0) p.ragged_words += tile_words;
+    if (step.rest > 1) p.twiddle_words += turns * (count - 1) * words;
     if (step.permutes()) p.permuted += turns * count;
     p.staged += turns * count *
                 real((first ? std::ssize(sweep.reader.stages) : 0) + (last ? std::ssize(sweep.writer.stages) : 0));
@@ -92,6 +110,7 @@ struct GpuCost::Occupancy {
   double groups;     // that run side by side on a unit, in the mean over what the compiler may do
   Count warps;       // of one group
   double sharpness;
+  double crowding;  // the first cache gets what the tiles leave of local memory, and is short of this share
 };
 
 // Of one group.
@@ -111,32 +130,53 @@ double GpuCost::wanted_registers(const GpuProfile& pass) const {
   return w_.base_registers + w_.held_registers * pass.held_words + w_.overlapped_registers * pass.overlapped_words;
 }
 
-// As many groups as the unit's warps, registers and local memory allow. A kernel has the needs of its greediest pass.
-GpuCost::Occupancy GpuCost::occupancy(std::span<const GpuProfile> passes) const {
-  constexpr double padding = 1.04, group_bytes = 1024, local_slack = 1.02;
+// As many as the unit's warps and local memory allow. A kernel has the needs of its greediest pass.
+Count GpuCost::groups_by_size(std::span<const GpuProfile> passes) const {
+  constexpr double local_slack = 1.02;
   const runtime::ComputeUnit& unit = device_.unit;
-  double wanted = 0, tile_bytes = 0;
+  return std::min({unit.warps / ceil_div(passes.front().threads, unit.warp_size),
+                   static_cast<Count>(local_slack * unit_bytes(device_) / group_bytes(passes)), unit.groups});
+}
+
+// NVIDIA's assembler guesses how many registers are worth a group less. On long kernels it guesses badly, either way,
+// and a wrong guess can add half to the time. Telling it costs a second assembly, which short kernels are spared.
+Count GpuCost::resident_groups(std::span<const GpuProfile> passes) const {
+  constexpr double long_kernel = 4;  // steps
+  double steps = 0, registers = 48;  // with fewer than these, or those below, kernels begin to spill
   for (const GpuProfile& pass : passes) {
-    wanted = std::max(wanted, wanted_registers(pass));
-    tile_bytes = std::max(tile_bytes, padding * real(pass.local_bytes) + group_bytes);
+    steps += pass.steps;
+    registers = std::max(registers, 18 + 1.08 * pass.held_words + 1.02 * pass.overlapped_words);
   }
-  // A group's warps are dealt out to the schedulers, and take registers in eights.
+  if (!device_.has_ptx || steps < long_kernel) return 0;
+  const runtime::ComputeUnit& unit = device_.unit;
+  const Count warps = unit.lane_registers / round_up(std::llround(registers), register_granule) * unit.schedulers;
+  const Count by_registers = warps / ceil_div(passes.front().threads, unit.warp_size);
+  return std::max<Count>(std::min(by_registers, groups_by_size(passes)), 1);
+}
+
+GpuCost::Occupancy GpuCost::occupancy(std::span<const GpuProfile> passes) const {
+  const runtime::ComputeUnit& unit = device_.unit;
+  double wanted = 0;
+  for (const GpuProfile& pass : passes) wanted = std::max(wanted, wanted_registers(pass));
+  // A group's warps are dealt out to the schedulers.
   const Count warps = ceil_div(passes.front().threads, unit.warp_size);
-  const Count share = std::max<Count>(unit.lane_registers / ceil_div(warps, unit.schedulers) / 8, 1) * 8;
+  const Count share =
+      std::max<Count>(unit.lane_registers / ceil_div(warps, unit.schedulers) / register_granule, 1) * register_granule;
   const bool joined = passes.size() > 1;
   const double registers = std::min({wanted, real(unit.item_registers), real(share)});
-  const double local_bytes = local_slack * real(std::max(unit.local_bytes, device_.local_bytes));
-  const Count otherwise = std::min({unit.warps / warps, static_cast<Count>(local_bytes / tile_bytes), unit.groups});
   // A whole number of groups fit. Within the doubt of the next whole number, they do so with some chance.
   const double by_registers = real(unit.lane_registers * unit.schedulers) / registers /
                               real(round_up(warps, warps > unit.schedulers ? unit.schedulers : 1));
   const double nearest = std::max(std::round(by_registers), 1.0), doubt = std::min(w_.register_doubt * nearest, 0.5);
   const double chance = std::clamp(0.5 + (by_registers - nearest) / (2 * doubt), 0.0, 1.0);
-  const double groups = std::max(std::min(nearest - 1 + chance, real(otherwise)), 1.0);
+  const Count told = resident_groups(passes);
+  const double groups =
+      told > 0 ? real(told) : std::max(std::min(nearest - 1 + chance, real(groups_by_size(passes))), 1.0);
   // What a lone group can overlap by prefetching is fitted; without that, the figure is assumed.
   const double lone = runtime::can_prefetch(device_) ? w_.lone_sharpness : 2;
   return {registers, groups, warps,
-          std::lerp(lone, joined ? w_.joined_sharpness : w_.sharpness, std::min(groups - 1, 1.0))};
+          std::lerp(lone, joined ? w_.joined_sharpness : w_.sharpness, std::min(groups - 1, 1.0)),
+          std::max(groups * group_bytes(passes) / unit_bytes(device_) - uncrowded, 0.0)};
 }
 
 GpuCost::Clocks GpuCost::group_clocks(const GpuProfile& pass, double registers, double read_miss,
@@ -149,9 +189,11 @@ GpuCost::Clocks GpuCost::group_clocks(const GpuProfile& pass, double registers, 
                     write_miss * (w_.memory_byte * out.bytes + w_.unaligned_write * out.unaligned_runs),
           .instructions = w_.turn * pass.turns + w_.arithmetic * pass.arithmetic + w_.tile_word * pass.tile_words +
                           w_.permuted * pass.permuted + w_.staged * pass.staged + w_.spilled * spilled * pass.elements +
+                          w_.ragged_word * pass.ragged_words + w_.twiddle_word * pass.twiddle_words +
                           w_.request * (in.requests + out.requests),
-          .latency = w_.wait_per_arithmetic * pass.arithmetic + w_.wait_per_burst * pass.bursts +
-                     w_.wait_per_step * pass.steps + w_.wait_per_run * (in.unaligned_runs + out.unaligned_runs) +
+          .latency = w_.wait_per_tile_word * pass.tile_words + w_.wait_per_arithmetic * pass.arithmetic +
+                     w_.wait_per_burst * pass.bursts + w_.wait_per_step * pass.steps +
+                     w_.wait_per_run * (in.unaligned_runs + out.unaligned_runs) +
                      w_.wait_per_item_arithmetic * pass.item_arithmetic +
                      w_.wait_per_item_element * pass.item_elements};
 }
@@ -164,7 +206,8 @@ double GpuCost::clocks_of(const Clocks& mean, double groups, const Occupancy& oc
                waves = std::lerp(filled, std::ceil(filled), w_.last_wave);
   const double memory = share * mean.memory, computing = busiest * mean.instructions + waves * mean.latency;
   return (p_norm(memory, computing, occupancy.sharpness) + w_.ramp * std::min(memory, computing) / waves) *
-         std::exp(w_.few_warps / (occupancy.groups * real(occupancy.warps)));
+         std::exp(w_.few_warps / (occupancy.groups * real(occupancy.warps)) +
+                  (busiest > 1 ? w_.crowded * occupancy.crowding : 0));
 }
 
 double GpuCost::launch(std::span<const GpuProfile> passes, Count lag) const {
@@ -200,7 +243,9 @@ double GpuCost::launch(std::span<const GpuProfile> passes, Count lag) const {
 
 double GpuCost::run(double device_clocks, std::size_t launches) const {
   constexpr double sharpness = 8;  // the host enqueues while the device works
-  return p_norm(device_clocks, w_.host_launch * static_cast<double>(launches), sharpness);
+  const auto count = static_cast<double>(launches);
+  if (device_.launches_overlap) return p_norm(device_clocks, w_.host_launch * count, sharpness);
+  return p_norm(device_clocks + launch_gap * count, slower_host * w_.host_launch * count, sharpness);
 }
 
 double GpuCost::items_at_work(std::span<const GpuProfile> passes, const Occupancy& occupancy) const {

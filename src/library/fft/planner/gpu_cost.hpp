@@ -16,8 +16,9 @@ struct GpuProfile {
     double bytes, runs, straddling_runs, unaligned_runs, requests, partial_requests;
   };
   Traffic read, written;
-  double turns, arithmetic, tile_words, permuted, staged, elements;  // summed over the turns of all warps
-  double item_arithmetic, item_elements;                             // of one work-item
+  double turns, arithmetic, tile_words, ragged_words, twiddle_words, permuted, staged,
+      elements;                           // summed over the turns of all warps
+  double item_arithmetic, item_elements;  // of one work-item
   double bursts, steps;
   double held_words, overlapped_words;
   Count threads, local_bytes;
@@ -35,12 +36,16 @@ class GpuCost {
   // Of a run whose launches take so long in all.
   [[nodiscard]] double run(double device_clocks, std::size_t launches) const;
 
+  // The groups on a compute unit that the compiler is told to leave room for, or 0 if it is told nothing.
+  [[nodiscard]] Count resident_groups(std::span<const GpuProfile> passes) const;
+
   // The lag at which joined passes seldom wait for each other.
   [[nodiscard]] Count lag(std::span<const GpuProfile> passes) const;
 
  private:
   struct Occupancy;
   struct Clocks;
+  [[nodiscard]] Count groups_by_size(std::span<const GpuProfile> passes) const;
   [[nodiscard]] Occupancy occupancy(std::span<const GpuProfile> passes) const;
   [[nodiscard]] Clocks group_clocks(const GpuProfile& pass, double registers, double read_miss,
                                     double write_miss) const;

@@ -109,12 +109,23 @@ std::size_t most_launches(const Problem& problem, const DeviceInfo& device, Coun
 }
 
 // The cache is best spent on what lies between two passes. A result that cannot stay there would only crowd that out.
-// So would the input of joined passes, if it streams or is prefetched.
+// So would the input of joined passes, if it streams or is prefetched. Small work is in the cache without prefetching.
 void keep_cache_for_intermediates(Schedule& schedule, int size) {
   if (schedule.passes.size() > 1) schedule.passes.back().sweeps.back().hints.writes_once = size >= streaming_class - 1;
-  if (!schedule.is_joined()) return;
-  for (Pass& pass : schedule.passes) pass.sweeps.front().hints.groups_ahead = 0;
-  schedule.passes.front().sweeps.front().hints.reads_once = size == streaming_class;
+  if (schedule.is_joined() || size < streaming_class - 1)
+    for (Pass& pass : schedule.passes) pass.sweeps.front().hints.groups_ahead = 0;
+  schedule.passes.front().sweeps.front().hints.reads_once = schedule.is_joined() && size == streaming_class;
+}
+
+// Nothing is known of the registers that a callback needs.
+void bound_registers(const Problem& problem, Schedule& schedule, const Mapping& mapping) {
+  if (problem.in.callback || problem.out.callback) return;
+  const GpuCost model(mapping.device, workload_of(problem, schedule, 1));
+  for (std::size_t i = 0; i < schedule.launch_count(); ++i) {
+    std::vector<GpuProfile> profiles;
+    for (const Pass& pass : schedule.launch(i)) profiles.push_back(gpu_profile(pass.sweeps.front(), mapping, 1));
+    schedule.passes[i].sweeps.front().hints.resident_groups = model.resident_groups(profiles);
+  }
 }
 
 // Chunks keep a kernel's indices within 32 bits, scratch within one allocation and, on a CPU, intermediate results in
@@ -175,7 +186,10 @@ Schedule follow(const Recipe& recipe, const Problem& problem, const DeviceInfo& 
   const Mapping mapping{device, problem.precision, recipe.lanes};
   Schedule schedule = priced_schedule(recipe, problem, device);
   for_each_sweep(schedule, [&](const Pass& pass, Sweep& sweep) { complete(pass, sweep, mapping); });
-  keep_cache_for_intermediates(schedule, size_class(problem, device));
+  if (!device.is_cpu) {
+    keep_cache_for_intermediates(schedule, size_class(problem, device));
+    bound_registers(problem, schedule, mapping);
+  }
   schedule.chunk_items = chunk_items(problem, schedule, device);
   // A compiler may move the reads of a filter's spectrum, which it takes for constant, ahead of the wait.
   schedule.starts_early = device.launches_overlap && problem.kind != Kind::convolution;

@@ -9,7 +9,8 @@ namespace clfft::fft {
 
 inline constexpr int streaming_class = 4;
 
-// From 0 to that. The limits between them are 1/64, 1/16 and 1/4 of the device's cache, and all of it.
+// From 0 to that. On a GPU the limits between them are 1/64, 1/16 and 1/4 of its cache, and all of it. On a CPU they
+// are batches of 1, 8, 64 and 512.
 [[nodiscard]] int size_class(const Problem& problem, const runtime::DeviceInfo& device);
 
 // The batch count that stands for the problem's class.

@@ -1,6 +1,7 @@
 #include "runtime/cuda/kernels.hpp"
 
 #include "runtime/cuda/ptx.hpp"
+#include "runtime/hints.hpp"
 #include "runtime/opencl/assembler.hpp"
 #include "runtime/opencl/program_cache.hpp"
 
@@ -9,7 +10,7 @@ namespace {
 
 // Machine code loads in a millisecond. PTX takes a third of a compile, and serves where the assembler does not.
 std::string loadable(const std::string& binary, const cl::Device& device) {
-  std::string ptx = ptx_for_cuda(binary, chip_of(device));
+  std::string ptx = with_launch_bounds(ptx_for_cuda(binary, chip_of(device)));
   std::string code = assembled(ptx, device);
   return code.empty() ? ptx : code;
 }

@@ -10,6 +10,7 @@
 
 #include "base/immortal.hpp"
 #include "runtime/backend.hpp"
+#include "runtime/hints.hpp"
 #include "runtime/opencl/assembler.hpp"
 #include "runtime/opencl/build_log.hpp"
 #include "runtime/opencl/own_context.hpp"
@@ -83,11 +84,12 @@ cl::Program stored_or_compiled(const Device& device, const std::string& source, 
   if (std::optional<cl::Program> program = loaded(device, store::find(shelf, key).value_or("")))
     return *std::move(program);
   cl::Program program = compiled(device, source, dump_path);
-  std::string binary = store::enabled() ? binary_of(program, device) : "";
+  std::string binary = store::enabled() || hints_at_resident_groups(source) ? binary_of(program, device) : "";
   if (binary.empty()) return program;
-  // This process runs the same machine code as later ones will, and so the probe sees whether that works.
   if (device.info.has_ptx) {
-    std::string code = assembled(binary, device.handle);
+    std::string code = with_launch_bounds(binary);
+    // This process runs the same machine code as later ones will, and so the probe sees whether that works.
+    if (store::enabled()) code = assembled(code, device.handle);
     if (std::optional<cl::Program> ready = loaded(device, code)) {
       program = *std::move(ready);
       binary = std::move(code);
