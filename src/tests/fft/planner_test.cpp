@@ -90,9 +90,9 @@ TEST(Planner, ChoosesTheMethodByTheLength) {
 
 TEST(Planner, TakesHalfVectorsWhereACoreSplitsWholeOnes) {
   DeviceInfo device = cpu(64);
-  EXPECT_EQ(plan(packed({1000}, many), device).recipe.lanes, 16);
+  EXPECT_EQ(plan(packed({4096}, many), device).recipe.lanes, 16);
   device.splits_wide_vectors = true;
-  EXPECT_EQ(plan(packed({1000}, many), device).recipe.lanes, 8);
+  EXPECT_EQ(plan(packed({4096}, many), device).recipe.lanes, 8);
 }
 
 TEST(Planner, StaysWithinTheDevicesLimits) {
