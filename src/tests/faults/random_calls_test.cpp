@@ -152,7 +152,7 @@ class RandomCaller {
     calls_.emplace_back([this] { return clfftCreatePlanFromAxes(new_plan(), any_, any_, any_, any_, any_); });
     calls_.emplace_back([this] { return clfftGetPlanPassName(plan(), any_, any_.few(), any_, any_); });
     calls_.emplace_back([this] {
-      return clfftSetPlanFilter(plan(), any_.described(clfftFilter{0, any_, any_, any_, any_, any_, any_}));
+      return clfftSetPlanFilter(plan(), any_.described(clfftFilter{0, any_, any_, any_, any_, any_, any_, any_, any_}));
     });
     calls_.emplace_back([this] {
       return clfftSetPlanCallbackEx(plan(),
