@@ -21,9 +21,7 @@ class BakedTransform : public runtime::Baked {
   BakedTransform(Problem problem, Schedule schedule, const runtime::DeviceInfo& device)
       : problem_(std::move(problem)),
         schedule_(std::move(schedule)),
-        // A callback may address anything, so nothing is known to be wrong.
-        sides_may_coincide_(problem_.in_place || problem_.in.callback || problem_.out.callback ||
-                            sides_can_coincide(problem_, schedule_)) {
+        sharing_(problem_.in_place ? Sharing::as_usual : sharing_of(problem_, schedule_)) {
     Code code = write_code(problem_, schedule_, device);
     program.sources = {std::move(code.source)};
     for (std::size_t i = 0; i < schedule_.launch_count(); ++i) {
@@ -56,7 +54,9 @@ class BakedTransform : public runtime::Baked {
 
   void check(const Operands& operands) const override {
     const auto out = operands.buffers.last(plane_count(problem_.out));
-    if (!sides_may_coincide_ && !sides_are_apart(operands))
+    // A callback may address anything, so nothing is known to be wrong.
+    if (sharing_ == Sharing::impossible && !problem_.in.callback && !problem_.out.callback &&
+        !sides_are_apart(operands))
       throw base::Error(CLFFT_INVALID_ARG_VALUE,
                         "the input buffer is also the output, but the two sides lie differently in it");
     if (!problem_.out.callback && out.size() == 2 && out[0].starts_with(out[1]))
@@ -64,19 +64,22 @@ class BakedTransform : public runtime::Baked {
   }
 
   void enqueue(Executor& executor, const Operands& operands) override {
-    const bool apart = schedule_.output_can_be_work && sides_are_apart(operands);
-    for (Count first = 0; first < operands.batch; first += schedule_.chunk_items) {
-      if (const Count items = filter_items(operands.batch); problem_.filter_at_enqueue && first < items)
-        transform_filters(executor, first, items);
+    const bool apart = sides_are_apart(operands);
+    const bool falling = !apart && sharing_ == Sharing::items_falling;
+    const Count step = falling || (!apart && sharing_ == Sharing::items_rising) ? 1 : schedule_.chunk_items;
+    for (Count done = 0; done < operands.batch; done += step) {
+      const Count first = falling ? operands.batch - 1 - done : done, end = std::min(first + step, operands.batch);
+      if (problem_.filter_at_enqueue && (problem_.filter_per_item || done == 0))
+        transform_filters(executor, problem_.filter_per_item ? first : 0, filter_items(end));
       for (std::size_t i = 0; i < schedule_.launch_count(); ++i)
-        launch(executor, i, {first, operands.batch, operands.alpha, operands.backward, apart});
+        launch(executor, i, {first, end, operands.alpha, operands.backward, apart && schedule_.output_can_be_work});
     }
   }
 
  private:
   // All that a launch's arguments depend on.
   struct Chunk {
-    Count first = 0, batch = 1;  // its first item, and the items of the whole run
+    Count first = 0, end = 1;  // of its items
     double scale = 1;
     bool backward = false;
     bool works_in_output = false;
@@ -122,7 +125,7 @@ class BakedTransform : public runtime::Baked {
   }
 
   [[nodiscard]] Count items_in(const Chunk& chunk) const {
-    return std::min(schedule_.chunk_items, chunk.batch - chunk.first);
+    return std::min(schedule_.chunk_items, chunk.end - chunk.first);
   }
 
   [[nodiscard]] Count elements_before(const Chunk& chunk, Buffer side) const {
@@ -199,7 +202,7 @@ class BakedTransform : public runtime::Baked {
 
   Problem problem_;
   Schedule schedule_;
-  bool sides_may_coincide_;
+  Sharing sharing_;
   std::vector<KernelState> kernels_;
   Slot constants_, spectrum_;
 };

@@ -48,14 +48,17 @@ TEST_P(JoinedForm, IsOnePassAndRight) {
 }
 
 // With more items than slots of scratch, with fewer than the lag, and with two passes or three.
-INSTANTIATE_TEST_SUITE_P(Forms, JoinedForm,
-                         testing::Values(std::tuple{c2c({1000}).times({23}).with_spare_items(2), 3},
-                                         std::tuple{c2c({1000}).times({23}).on_one_buffer().with_scratch(), 3},
-                                         std::tuple{c2c({40, 30}).times({1}).in_place().planar().f64(), 4},
-                                         std::tuple{c2c({900}).times({9}).counted().offset(3, 5), 1},
-                                         std::tuple{c2r({36, 50}).times({2, 7}).half(Sides::output), 2},
-                                         std::tuple{c2c({1019}).times({17}), 2}, std::tuple{r2c({1021}).times({1}), 2},
-                                         std::tuple{complex_filter({800}, {30}, CLFFT_CIRCULAR).times({3}), 5}));
+INSTANTIATE_TEST_SUITE_P(
+    Forms, JoinedForm,
+    testing::Values(std::tuple{c2c({1000}).times({23}).with_spare_items(2), 3},
+                    std::tuple{c2c({1000}).times({23}).on_one_buffer().with_scratch(), 3},
+                    std::tuple{c2c({1000}).times({9}).strided({1, 1000}, {1, 1500}).on_one_buffer(), 3},
+                    std::tuple{c2c({1000}).times({9}).strided({1, 1500}, {1, 1000}).on_one_buffer(), 3},
+                    std::tuple{c2c({40, 30}).times({1}).in_place().planar().f64(), 4},
+                    std::tuple{c2c({900}).times({9}).counted().offset(3, 5), 1},
+                    std::tuple{c2r({36, 50}).times({2, 7}).half(Sides::output), 2},
+                    std::tuple{c2c({1019}).times({17}), 2}, std::tuple{r2c({1021}).times({1}), 2},
+                    std::tuple{complex_filter({800}, {30}, CLFFT_CIRCULAR).times({3}), 5}));
 
 class JoinedAtRandom : public OnJoiningGpu<FullTest<std::uint64_t>> {};
 

@@ -2,15 +2,9 @@
 #include "fft/planner/aliasing.hpp"
 
 namespace clfft::fft {
+namespace {
 
-bool sides_can_coincide(const Problem& problem, const Schedule& schedule) {
-  if (has_frames(problem) && schedule.passes.front().target().buffer != Buffer::input_copy) return false;
-  std::vector<bool> inner(problem.axes.size() + problem.batch_axes.size(), true);
-  inner.back() = false;
-  // An item that is finished must not write over the input of one that has yet to begin.
-  const Count together = schedule.is_joined() ? 1 : schedule.chunk_items;
-  if (problem.batch_axes.back().length > together && !blocks_overlay(problem, inner)) return false;
-
+bool item_can_coincide(const Problem& problem, const Schedule& schedule, std::vector<bool> inner) {
   // Only the first pass reads the input. If it writes the output too, each work-group must hold whole axes, and the
   // blocks that those span must lie alike on both sides.
   const Pass& pass = schedule.passes.front();
@@ -26,6 +20,28 @@ bool sides_can_coincide(const Problem& problem, const Schedule& schedule) {
     inner[axis] = held;
   }
   return blocks_overlay(problem, inner);
+}
+
+}  // namespace
+
+Sharing sharing_of(const Problem& problem, const Schedule& schedule) {
+  if (has_frames(problem) && schedule.passes.front().target().buffer != Buffer::input_copy) return Sharing::impossible;
+  std::vector<bool> inner(problem.axes.size() + problem.batch_axes.size(), true);
+  inner.back() = false;
+  if (!item_can_coincide(problem, schedule, inner)) return Sharing::impossible;
+
+  // An item that is finished must not write over the input of one that has yet to begin.
+  const Axis& items = problem.batch_axes.back();
+  if (items.length <= (schedule.is_joined() ? 1 : schedule.chunk_items) || blocks_overlay(problem, inner))
+    return Sharing::as_usual;
+  // Where items follow one another, results that lie closer together than their inputs cover only earlier inputs.
+  if (!schedule.is_joined() || span(problem, &Axis::in, 1) > items.in.stride ||
+      span(problem, &Axis::out, 1) > items.out.stride)
+    return Sharing::impossible;
+  return items.out.stride * element_bytes(problem.out, problem.precision) <=
+                 items.in.stride * element_bytes(problem.in, problem.precision)
+             ? Sharing::items_rising
+             : Sharing::items_falling;
 }
 
 }  // namespace clfft::fft

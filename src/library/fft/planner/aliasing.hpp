@@ -4,7 +4,13 @@
 
 namespace clfft::fft {
 
-// Whether the schedule reads all input before it writes over it, should both sides start at one address.
-[[nodiscard]] bool sides_can_coincide(const Problem& problem, const Schedule& schedule);
+// How a schedule must run to read all input before it writes over it, should both sides start at one address.
+enum class Sharing : std::uint8_t {
+  as_usual,
+  items_rising,  // one item at a time
+  items_falling,
+  impossible,
+};
+[[nodiscard]] Sharing sharing_of(const Problem& problem, const Schedule& schedule);
 
 }  // namespace clfft::fft
