@@ -161,6 +161,8 @@ INSTANTIATE_TEST_SUITE_P(
     Cases, StencilTable,
     testing::ValuesIn(std::vector<StencilCase>{
         {Pose::gpu, CLFFT_WEIGHTS, CLFFT_EDGE_CLAMP, 99, 300, 2, 1, 3, 1, 1},              // has an inner tile
+        {Pose::gpu, CLFFT_WEIGHTS, CLFFT_EDGE_WRAP, 43, 140, 2, 2, 2, 2, 4},               // in patches
+        {Pose::gpu, CLFFT_WEIGHTS, CLFFT_EDGE_CLAMP, 18, 10, 2, 1, 1, 1, 0, true},         // of doubles
         {Pose::cramped_gpu, CLFFT_WEIGHTS, CLFFT_EDGE_WRAP, 5, 19, 6, 21, 1, 2, 0, true},  // in uneven pieces
         {Pose::wide_cpu, CLFFT_BOX_MEAN, CLFFT_EDGE_ZERO, 70, 1100, 1, 2, 2},
         {Pose::cramped_cpu, CLFFT_WEIGHTS, CLFFT_EDGE_CLAMP, 11, 37, 3, 20, 1, 2, 3},

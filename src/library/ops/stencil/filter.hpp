@@ -20,6 +20,7 @@ struct FilterShape {
   clfftEdge edge = CLFFT_EDGE_CLAMP;
   Count rows = 1, columns = 1, batch = 1;
   Count radius_y = 0, radius_x = 0;
+  Count common_pitch = 1;  // divides the columns, and the steps between all its rows and images
   bool weighted = false;
   double scale = 1;
   bool transposed = false;  // its rows are the columns of the images in memory
@@ -36,9 +37,13 @@ class Filter {
   [[nodiscard]] virtual Count scratch_bytes() const { return 0; }
 };
 
-// Both add their source, passes and description to the program.
+// Each adds its source, passes and description to the program.
+[[nodiscard]] std::unique_ptr<Filter> patch_filter(const FilterShape& shape, const Target& target, Program& program);
 [[nodiscard]] std::unique_ptr<Filter> direct_filter(const FilterShape& shape, const Target& target, Program& program);
 [[nodiscard]] std::unique_ptr<Filter> box_filter(const FilterShape& shape, const Target& target, Program& program);
+
+// Whether patch_filter() can take the shape. It is then faster than direct_filter().
+[[nodiscard]] bool patches_suit(const FilterShape& shape, const Target& target);
 
 // Whether box_filter() can hold a window's width in local memory. A radius of 0 always fits.
 [[nodiscard]] bool box_fits(const FilterShape& shape, const DeviceInfo& device);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 #include <utility>
 
 #include "ops/stencil/filter.hpp"
@@ -50,12 +51,13 @@ class BakedStencil : public Baked {
                       .batch = problem_.batch,
                       .radius_y = problem_.radius_y,
                       .radius_x = problem_.radius_x,
+                      .common_pitch = common_pitch(),
                       .weighted = problem_.kind == CLFFT_WEIGHTS,
                       .scale = problem_.kind == CLFFT_BOX_MEAN ? 1 / static_cast<double>(problem_.taps()) : 1,
                       .alone = problem_.steps == 1};
     const Count direct_radius = target.device.is_cpu ? direct_box_radius_on_cpu : direct_box_radius_on_gpu;
     if (shape.weighted || std::max(shape.radius_y, shape.radius_x) <= direct_radius) {
-      filters_.push_back(direct_filter(shape, target, program));
+      filters_.push_back((patches_suit(shape, target) ? patch_filter : direct_filter)(shape, target, program));
       return;
     }
     if (!box_fits(shape, target.device)) {
@@ -70,6 +72,13 @@ class BakedStencil : public Baked {
       filters_.push_back(box_filter(across, target, program));
     }
     filters_.push_back(box_filter(shape, target, program));
+  }
+
+  [[nodiscard]] Count common_pitch() const {
+    Count pitch = problem_.in.columns;
+    for (const Matrix& images : {problem_.in, problem_.out})
+      pitch = std::gcd(pitch, std::gcd(images.row_stride, images.distance));
+    return pitch;
   }
 
   [[nodiscard]] Count runs() const { return problem_.steps * std::ssize(filters_); }

@@ -20,7 +20,8 @@ const Registered<SamplePlans> stencil_samples({
         [] { return std::vector{stencil_sample(CLFFT_WEIGHTS, 9, 10, 1), stencil_sample(CLFFT_BOX_MEAN, 9, 10, 12)}; },
     .rarer =
         [] {
-          return std::vector{stencil_sample(CLFFT_WEIGHTS, 14, 40, 6), stencil_sample(CLFFT_BOX_SUM, 400, 9, 150)};
+          return std::vector{stencil_sample(CLFFT_WEIGHTS, 14, 40, 6), stencil_sample(CLFFT_WEIGHTS, 13, 16, 2),
+                             stencil_sample(CLFFT_BOX_SUM, 400, 9, 150)};
         },
 });
 
