@@ -1,5 +1,7 @@
 // A leaf of any height. Each work-item keeps to its own rows, so only the pivot needs barriers.
-__kernel __attribute__((reqd_work_group_size(LEAF_THREADS, 1, 1))) void leaf_in_memory(LEAF_PARAMETERS) {
+__kernel __attribute__((reqd_work_group_size(LEAF_THREADS, 1, 1))) void leaf_in_memory(VIEW(leaf), long rows,
+                                                                                       long width, long first,
+                                                                                       VIEW(pivots), BUFFER(status)) {
   __local real sizes[LEAF_THREADS];
   __local int places[LEAF_THREADS];
   const long matrix = get_group_id(0);

@@ -27,12 +27,11 @@ class PanelFactoring {
     Count width;
     Kernel kernel{};
 
-    [[nodiscard]] std::string name() const {
-      return own_rows == 0 ? "leaf_in_memory" : fmt::format("leaf_of_{}", width);
-    }
+    [[nodiscard]] bool in_memory() const { return own_rows == 0; }
+    [[nodiscard]] std::string name() const { return in_memory() ? "leaf_in_memory" : fmt::format("leaf_of_{}", width); }
   };
 
-  Count batch_, row_stride_, threads_, spread_threads_;
+  Count batch_, row_stride_, columns_, threads_, spread_threads_;
   bool pivoting_, warps_reduce_;
   std::vector<Leaf> leaves_;  // for ever taller panels
   Kernel spread_;

@@ -4,7 +4,6 @@
 //   PIVOTING       0 to take the diagonal as it comes
 //   WARPS_REDUCE   1 where the group is whole warps of a GPU that takes inline PTX
 
-#define LEAF_PARAMETERS VIEW(leaf), long rows, long width, long first, VIEW(pivots), BUFFER(status)
 #define LEAF(row, column) \
   AT(real, leaf)[leaf_start + matrix * leaf_distance + (column) * leaf_column + (long)(row) * ROW_STRIDE]
 

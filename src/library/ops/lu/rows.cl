@@ -90,12 +90,14 @@ INLINE void scatter(lanes x, __global real* p, long stride, int count) {
 // B = T^-1 B for a lower triangle T of order up to TRIANGLE.
 __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void substitute(VIEW(t), long order, long unit, VIEW(b),
                                                                               long columns) {
-  __local real triangle[TRIANGLE][TRIANGLE];  // by columns
+  __local real triangle[TRIANGLE][TRIANGLE] __attribute__((aligned(16)));  // each column from the diagonal down
   const long2 share = share_of(columns, SPAN);
   const int size = order;
-  for (int e = get_local_id(0); e < TRIANGLE * TRIANGLE; e += THREADS) {
-    const int i = e % TRIANGLE, j = e / TRIANGLE;
-    triangle[j][i] = i < size && j <= i ? AT(real, t)[INDEX(t, share.x, i, j)] : 0;
+  UNROLL_IF_SCALAR
+  for (int round = 0; round < TRIANGLE * TRIANGLE; round += THREADS) {
+    const int e = round + get_local_id(0);
+    const int j = e / TRIANGLE, i = j + e % TRIANGLE;
+    triangle[j][i - j] = i < size ? AT(real, t)[INDEX(t, share.x, i, j)] : 0;
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
@@ -108,11 +110,10 @@ __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void substitute(VI
     for (int i = 0; i < TRIANGLE; ++i) x[i] = i < size ? gathered(p + i * b_row, b_column, count) : 0;
 #pragma unroll 1
     for (int j = 0; j < size; ++j) {
-      const lanes known = unit ? x[0] : x[0] / triangle[j][j];
+      const lanes known = unit ? x[0] : x[0] / triangle[j][0];
       scatter(known, p + j * b_row, b_column, count);
       UNROLL_IF_SCALAR
-      for (int i = 1; i < (LANES == 1 ? TRIANGLE : size - j); ++i)
-        x[i - 1] = x[i] - known * triangle[j][min(i + j, TRIANGLE - 1)];
+      for (int i = 1; i < (LANES == 1 ? TRIANGLE : size - j); ++i) x[i - 1] = x[i] - known * triangle[j][i];
     }
   }
 }

@@ -53,36 +53,16 @@ INLINE void eliminate(__global real* x, __global const real* leaf, long column_s
   }
 }
 
-// Takes a factored leaf's exchanges to the panel's other columns, and its eliminations to those after it. A group has a
-// column to itself. The leaf begins `before` columns into the panel.
+// Follows a leaf in memory. It takes the exchanges to the panel's other columns, and the eliminations to those after
+// it. A group has a column to itself. The leaf begins `before` columns into the panel.
 __kernel __attribute__((reqd_work_group_size(SPREAD_THREADS, 1, 1))) void spread(VIEW(leaf), long rows, long width,
                                                                                  long first, VIEW(pivots), long before,
                                                                                  long others) {
-  __local real moved[2 * MOST_WIDTH], square[MOST_WIDTH * MOST_WIDTH];
-  __local int partners[MOST_WIDTH];
+  __local real moved[2 * WIDTH], square[WIDTH * WIDTH];
+  __local int partners[WIDTH];
   const long matrix = get_group_id(0) / (uint)others;
-  const int thread = get_local_id(0), other = get_group_id(0) % (uint)others, steps = width;
-  const int column = other < before ? other - before : other - before + steps;
-  for (int j = thread; j < steps; j += SPREAD_THREADS)
-    partners[j] = AT(int, pivots)[INDEX(pivots, matrix, 0, first + j)] - first;
-  for (int i = thread; column > 0 && i < steps * steps; i += SPREAD_THREADS) square[i] = LEAF(i % steps, i / steps);
-  barrier(CLK_LOCAL_MEM_FENCE);
-
-  // Only the leaf's square and its partners change rows. Undoing the exchanges finds where each comes from.
-  for (int i = thread; i < 2 * steps; i += SPREAD_THREADS) {
-    int row = i < steps ? i : partners[i - steps];
-    for (int j = steps - 1; j >= 0; --j) row = exchanged(row, j, partners[j]);
-    moved[i] = LEAF(row, column);
-  }
-  barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-  for (int j = 0; j < (column > 0 ? steps - 1 : 0); ++j) {
-    for (int i = j + 1 + thread; i < steps; i += SPREAD_THREADS) moved[i] -= square[j * steps + i] * moved[j];
-    barrier(CLK_LOCAL_MEM_FENCE);
-  }
-  for (int j = thread; j < steps; j += SPREAD_THREADS) {
-    LEAF(j, column) = moved[j];
-    if (partners[j] >= steps) LEAF(partners[j], column) = moved[steps + j];
-  }
-  barrier(CLK_GLOBAL_MEM_FENCE);
-  if (column > 0) eliminate(&LEAF(0, column), &LEAF(0, 0), leaf_column, rows, steps, moved);
+  const int other = get_group_id(0) % (uint)others, column = other < before ? other - before : other - before + width;
+  catch_up(&LEAF(0, column), 1, &LEAF(0, 0), width, leaf_column, column > 0,
+           AT(int, pivots) + INDEX(pivots, matrix, 0, first), first, SPREAD_THREADS, partners, square, moved, 1);
+  if (column > 0) eliminate(&LEAF(0, column), &LEAF(0, 0), leaf_column, rows, width, moved);
 }

@@ -14,7 +14,7 @@ SamplePlan lu_sample(cl_ulong rows, cl_ulong columns) {
 const Registered<SamplePlans> lu_samples({
     .name = "lu",
     .usual = [] { return std::vector{lu_sample(6, 6)}; },
-    .rarer = [] { return std::vector{lu_sample(40, 40), lu_sample(1100, 5)}; },
+    .rarer = [] { return std::vector{lu_sample(70, 70), lu_sample(1100, 5)}; },
 });
 
 }  // namespace
