@@ -25,6 +25,8 @@ struct Mapping {
   Mapping(const Search& search, const DeviceInfo& device, Count subjects, Count cells_in_word)
       : serial(device.is_cpu), halves(cells_in_word) {
     if (serial) return;
+    // Fewer lanes spend less of a round waiting for each other, and that outweighs some conflicts of banks.
+    if (halves == 2) lanes /= 2;
     lanes = std::min(lanes, device.max_group_size);
     width = std::min({width, device.max_group_size / lanes, ceil_div(subjects, halves)});
     // The profile, the rows that lanes pass on, and each one's best score.
@@ -37,12 +39,9 @@ struct Mapping {
   }
 
   [[nodiscard]] Count threads() const { return serial ? 1 : width * lanes; }
-  // No more than run at once, or the long jobs that the rest start with would be left to the end. Packed ones
-  // take up to 168 registers.
-  [[nodiscard]] Count workers_per_unit() const {
-    if (serial) return 1;
-    return halves == 1 ? 4 : 3;
-  }
+  // No more than run at once, or the long jobs that the rest start with would be left to the end. A work-item
+  // takes up to 128 registers.
+  [[nodiscard]] Count workers_per_unit() const { return serial ? 1 : 4 * halves; }
   // Of work in one launch, as swat_cells.cl counts it: some 30 ms on a core or on an H100.
   [[nodiscard]] Count share() const { return Count{1} << (serial ? 21 : 18); }
   [[nodiscard]] Count kept_bytes() const { return serial ? 0 : round_up(8 * (rows + 1) * threads(), line_bytes); }

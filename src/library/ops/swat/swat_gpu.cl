@@ -11,6 +11,12 @@
 #define ROW_OF(lane, r) (bottom - (LANES - 1 - (lane)) * (ROWS - 4 * idle) - ROWS + (r))
 #define BOTH_BORDERS(length) JOIN(BORDER(int, length), BORDER(int, length))
 
+#if HAS_PTX && 32 % LANES == 0  // a team then lies within a warp
+#define TEAM_BARRIER() asm volatile("bar.warp.sync 0xffffffff;" ::: "memory")
+#else
+#define TEAM_BARRIER() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#endif
+
 #define ROW(r, part)                     \
   {                                      \
     int left = lefts[r], e = es[r];      \
@@ -42,7 +48,8 @@
 __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void search(SEARCH_PARAMETERS) {
   // The band's scores against each letter. A team's lanes read different banks, whichever letters they are at.
   __local int4 profile[LETTERS + 1][ROWS / ENTRIES][LANES];
-  __local int4 passed_cells[2][THREADS], passed_gaps[2][THREADS];
+  // For each lane, the cells above it and their F. A beat reads one side and writes the other.
+  __local int4 passed[2][2][THREADS];
   __local int bests[THREADS];
   __local uint4 upcoming;
   const int id = get_local_id(0), team = id / LANES, lane = id % LANES;
@@ -59,7 +66,6 @@ __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void search(SEARCH
     TILE_AT(upcoming);
     __global const uchar* const letters = AT(uchar, queries) + query * query_length;
     const int idle = clamp((BAND - bottom) / (4 * LANES), 0, QUADS - 1);
-    __global const step_codes* const subject = AT(step_codes, residues) + first_step * WIDTH + team;
 
     // A gap that starts as the border's cell can never beat it, so it serves for minus infinity.
     for (long step = from + lane; place.ROUND == 0 && step < end; step += LANES) {
@@ -83,27 +89,27 @@ __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void search(SEARCH
     }
     int next_corner = from > 0 ? kept[ROWS * THREADS].x : BOTH_BORDERS(ROW_OF(lane, 4 * idle));
     int best = from > 0 || place.ROUND > 0 ? kept[ROWS * THREADS].y : JOIN(0, 0);
-    // Global memory is read one step ahead.
-    step_codes next_codes = subject[(long)from * WIDTH];
-    int4 next_above = 0, next_f = 0;
-    if (lane == 0) next_above = edge[(long)from * 2 * WIDTH], next_f = edge[(long)from * 2 * WIDTH + 1];
+    // Global memory is read one step ahead. The first lane passes the edge to itself.
+    __global const step_codes* subject = AT(step_codes, residues) + (first_step + from) * WIDTH + team;
+    __global int4* own_edge = edge + (long)from * 2 * WIDTH;
+    __local int4 *inbox = &passed[0][0][id], *next_inbox = &passed[1][0][id];
+    step_codes next_codes = *subject;
+    if (lane == 0) inbox[0] = own_edge[0], inbox[THREADS] = own_edge[1];
 
+#pragma unroll 1
     for (int beat = from; beat < end + LANES - 1; ++beat) {
-      const int step = beat - lane, side = beat & 1;
+      const int step = beat - lane;
       if (step >= from && step < end) {
-        const step_codes codes = next_codes;
-        const long ahead = min(step + 1, end - 1);
-        next_codes = subject[ahead * WIDTH];
-        int4 above = next_above, f = next_f;
-        if (lane == 0)
-          next_above = edge[ahead * 2 * WIDTH], next_f = edge[ahead * 2 * WIDTH + 1];
-        else
-          above = passed_cells[1 - side][id - 1], f = passed_gaps[1 - side][id - 1];
+        LOOK_UP(next_codes);
+        subject += WIDTH;
+        if (step + 1 < end) next_codes = *subject;
+        const bool feeds = lane == 0 && step + 1 < end;
+        int4 above = inbox[0], f = inbox[THREADS], next_above, next_f;
+        if (feeds) next_above = own_edge[2 * WIDTH], next_f = own_edge[2 * WIDTH + 1];
         int corner = next_corner;
         next_corner = above.w;
 
         // Full bands have code of their own, so that no branch keeps one quad from overlapping the next.
-        LOOK_UP(codes);
         if (idle == 0) {
 #pragma unroll
           for (int quad = 0; quad < QUADS; ++quad) QUAD(quad)
@@ -113,12 +119,16 @@ __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void search(SEARCH
             if (quad >= idle) QUAD(quad)
         }
 
+        if (feeds) next_inbox[0] = next_above, next_inbox[THREADS] = next_f;
         if (lane == LANES - 1)
-          edge[(long)step * 2 * WIDTH] = above, edge[(long)step * 2 * WIDTH + 1] = f;
+          own_edge[0] = above, own_edge[1] = f;
         else
-          passed_cells[side][id] = above, passed_gaps[side][id] = f;
+          next_inbox[1] = above, next_inbox[THREADS + 1] = f;
+        own_edge += 2 * WIDTH;
       }
-      barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+      __local int4* const emptied = inbox;
+      inbox = next_inbox, next_inbox = emptied;
+      TEAM_BARRIER();
     }
 
     bests[id] = GLOBAL ? lefts[ROWS - 1] : best;

@@ -36,11 +36,22 @@ static inline int zip_byte(int low, int high, int byte) {
   asm("prmt.b32 %0, %1, %2, %3;" : "=r"(result) : "r"(low), "r"(high), "r"(0xc480 + 0x1111 * byte));
   return result;
 }
+// The product of a word's bytes with a stride in one of them takes one instruction to find a letter's scores.
+static inline int4 scores_of(__local const int4* first_letters, uint codes, int byte) {
+  uint address;
+  asm("dp4a.u32.u32 %0, %1, %2, %3;"
+      : "=r"(address)
+      : "r"(codes), "r"(16U * LANES << 8 * byte), "r"((uint)(size_t)first_letters));
+  return *(__local const int4*)(size_t)address;
+}
 #else
 static inline int max_halves(int a, int b) { return as_int(max(as_ushort2(a), as_ushort2(b))); }
 static inline int add_halves(int a, int b) { return as_int(as_ushort2(a) + as_ushort2(b)); }
 static inline int zip_byte(int low, int high, int byte) {
   return (low >> 8 * byte & 0x7f) | (high >> 8 * byte & 0x7f) << 16;
+}
+static inline int4 scores_of(__local const int4* first_letters, uint codes, int byte) {
+  return first_letters[(codes >> 8 * byte & 0xff) * LANES];
 }
 #endif
 
@@ -54,14 +65,14 @@ typedef uint2 step_codes;
 typedef uchar profile_entry;  // from 0 to 127, by the addition of `lift`
 #define JOIN(low, high) (((low) + bias) | ((high) + bias) << 16)
 #define PART(word, which) (((word) >> 16 * (which) & 0xffff) - bias)
-#define LOOK_UP_COLUMN(part, codes)                                    \
-  const int4 low_##part = profile[as_uchar4((codes).x).part][0][lane]; \
-  const int4 high_##part = profile[as_uchar4((codes).y).part][0][lane]
-#define LOOK_UP(codes)      \
-  LOOK_UP_COLUMN(x, codes); \
-  LOOK_UP_COLUMN(y, codes); \
-  LOOK_UP_COLUMN(z, codes); \
-  LOOK_UP_COLUMN(w, codes)
+#define LOOK_UP_COLUMN(part, byte, codes)                                   \
+  const int4 low_##part = scores_of(&profile[0][0][lane], (codes).x, byte); \
+  const int4 high_##part = scores_of(&profile[0][0][lane], (codes).y, byte)
+#define LOOK_UP(codes)         \
+  LOOK_UP_COLUMN(x, 0, codes); \
+  LOOK_UP_COLUMN(y, 1, codes); \
+  LOOK_UP_COLUMN(z, 2, codes); \
+  LOOK_UP_COLUMN(w, 3, codes)
 #define COLUMN(part, quad) zip_bytes(low_##part, high_##part, quad)
 
 #define BOTH(number) ((uint)(number) * 0x10001u)
