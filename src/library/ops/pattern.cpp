@@ -20,13 +20,22 @@ Pattern pattern_of(Count rows, Count columns, const std::uint64_t* offsets, cons
 
   std::span<const std::uint32_t> all;
   if (starts.back() > 0) all = reader.array_at(indices, starts.back(), fmt::format("the {}", names.indices));
-  if (const auto stray = std::ranges::find_if(all, [&](std::uint32_t index) { return index >= columns; });
-      stray != all.end()) {
+  Pattern pattern{{starts.begin(), starts.end()}, Unwritten<std::uint32_t>(all.size())};
+  const auto is_stray = [&](std::uint32_t index) { return index >= columns; };
+  constexpr Count run = 1 << 19;
+  std::atomic<bool> has_stray = false;
+  share_out(ceil_div(pattern.entries(), run), threads_for(pattern.entries()), [&](Count i) {
+    const auto some = all.subspan(i * run, std::min(run, pattern.entries() - i * run));
+    if (std::ranges::any_of(some, is_stray)) has_stray = true;
+    std::ranges::copy(some, pattern.indices.begin() + i * run);
+  });
+  if (has_stray) {
+    const auto stray = std::ranges::find_if(all, is_stray);
     const auto position = static_cast<std::uint64_t>(stray - all.begin());
     throw Error(CLFFT_INVALID_ARG_VALUE, "{}[{}], of {} {}, is {}, and must be less than {}", names.indices, position,
                 names.row, std::ranges::upper_bound(starts, position) - starts.begin() - 1, *stray, columns);
   }
-  return {{starts.begin(), starts.end()}, {all.begin(), all.end()}};
+  return pattern;
 }
 
 }  // namespace clfft::ops

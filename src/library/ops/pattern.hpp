@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "ops/host_threads.hpp"
 #include "ops/names.hpp"
 
 namespace clfft::ops {
@@ -11,7 +12,7 @@ namespace clfft::ops {
 // Compressed sparse rows: row r holds the indices from offsets[r] up to offsets[r + 1].
 struct Pattern {
   std::vector<std::uint64_t> offsets;
-  std::vector<std::uint32_t> indices;
+  Unwritten<std::uint32_t> indices;
 
   [[nodiscard]] Count rows() const { return std::ssize(offsets) - 1; }
   [[nodiscard]] Count entries() const { return std::ssize(indices); }
@@ -32,8 +33,8 @@ struct PatternNames {
                                  const PatternNames& names, const ArrayReader& reader);
 
 // A table of what the operator holds, which is not copied on the host.
-template <class T>
-[[nodiscard]] runtime::Table shared_table(const std::vector<T>& values) {
+template <class T, class Allocator>
+[[nodiscard]] runtime::Table shared_table(const std::vector<T, Allocator>& values) {
   return {std::ssize(values) * Count{sizeof(T)}, {std::shared_ptr<void>(), values.data()}};
 }
 

@@ -144,7 +144,7 @@ TEST(Spmv, TilesAreMoreThanHalfFullOnAverage) {
   Dice dice(1);
   const SparseRows pattern = ragged_rows(dice);
   constexpr std::size_t capacity = 2048;
-  const ops::RowTiles cut({pattern.offsets, pattern.indices}, capacity);
+  const ops::RowTiles cut({pattern.offsets, {pattern.indices.begin(), pattern.indices.end()}}, capacity);
   for (const ops::RowTiles::Tile& tile : cut.tiles) ASSERT_LE(std::max(tile.entries, tile.rows), capacity);
   EXPECT_LT(cut.tiles.size(), 2 * (pattern.indices.size() + pattern.rows()) / capacity);
 }

@@ -73,7 +73,8 @@ class BakedBfs : public Baked {
     std::vector pieces = later_pieces(entering, mapping_.piece);
     piece_count_ = std::ssize(pieces);
     entries_ = program.add_table(std::move(entering.offsets));
-    sources_ = program.add_table(std::move(entering.indices));
+    const auto sources = std::make_shared<Unwritten<std::uint32_t>>(std::move(entering.indices));
+    sources_ = program.add_table({arcs_ * Count{sizeof(std::uint32_t)}, {sources, sources->data()}});
     pieces_ = program.add_table(std::move(pieces));
     // The header, two maps, and the queues.
     program.scratch_bytes =

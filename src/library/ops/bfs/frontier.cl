@@ -89,6 +89,7 @@ INLINE ulong degree_of(Search search, uint vertex) { return search.offsets[verte
 INLINE uint pieces_of(ulong degree) { return degree <= LIGHT ? 0 : (degree + PIECE - 1) / PIECE; }
 
 INLINE void write_pieces(Search search, uint place, uint vertex, uint pieces) {
+#pragma unroll 1  // it is inlined many times, and unrolled would double the time to compile
   for (uint piece = 0; piece < pieces; ++piece) search.heavy[place + piece] = (uint2)(vertex, piece);
 }
 

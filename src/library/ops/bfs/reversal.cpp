@@ -1,31 +1,14 @@
 #include "ops/bfs/reversal.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <bit>
-#include <future>
-#include <memory>
 #include <numeric>
-#include <thread>
 #include <utility>
 
 // Writing each arc straight to its place would miss the cache every time. So arcs are first dealt to a few hundred
 // buckets of consecutive targets, and then each bucket is sorted within the cache. Both sorts are stable.
 namespace clfft::ops {
 namespace {
-
-// Calls work(i) for each i below `count`. If a thread cannot be started, the others do its share.
-template <class Work>
-void share_out(Count count, Count threads, const Work& work) {
-  std::atomic<Count> next = 0;
-  const auto take = [&] {
-    for (Count i = next++; i < count; i = next++) work(i);
-  };
-  std::vector<std::future<void>> others(threads - 1);
-  for (std::future<void>& other : others) other = std::async(std::launch::async | std::launch::deferred, take);
-  take();
-  for (std::future<void>& other : others) other.get();
-}
 
 // A counting sort, to which the few vertices of very many arcs are all alike.
 std::vector<std::uint32_t> most_arcs_first(const Pattern& graph) {
@@ -68,7 +51,7 @@ void sort_bucket(std::span<std::uint32_t> sources, const Low* targets, std::uint
 }  // namespace
 
 Pattern reversed(const Pattern& graph) {
-  const Count threads = std::clamp<Count>(graph.entries() >> 20, 1, std::max(1U, std::thread::hardware_concurrency()));
+  const Count threads = threads_for(graph.entries());
   const int shift = std::clamp(static_cast<int>(std::bit_width(graph.offsets.size())) - 9, 0, 16);
   const Count width = Count{1} << shift, buckets = ceil_div(graph.rows(), width);
   const std::vector<std::uint32_t> order = most_arcs_first(graph);
@@ -87,10 +70,8 @@ Pattern reversed(const Pattern& graph) {
     starts.push_back(end);
   }
 
-  Pattern result{std::vector<std::uint64_t>(graph.offsets.size()), std::vector<std::uint32_t>(graph.indices.size())};
-  // NOLINTNEXTLINE(modernize-avoid-c-arrays): left unwritten, so that the threads share the cost of its pages
-  const std::unique_ptr<Low[]> storage(new Low[graph.indices.size()]);
-  Low* const targets = storage.get();
+  Pattern result{std::vector<std::uint64_t>(graph.offsets.size()), Unwritten<std::uint32_t>(graph.indices.size())};
+  Unwritten<Low> targets(graph.indices.size());
   share_out(threads, threads, [&](Count share) {
     for (const std::uint32_t source : shares[share]) {
       for (const std::uint32_t target : graph.row(source)) {
@@ -102,7 +83,7 @@ Pattern reversed(const Pattern& graph) {
   });
   share_out(buckets, threads, [&](Count bucket) {
     const Count first = starts[bucket], vertex = bucket * width;
-    sort_bucket(std::span(result.indices).subspan(first, starts[bucket + 1] - first), targets + first, first,
+    sort_bucket(std::span(result.indices).subspan(first, starts[bucket + 1] - first), targets.data() + first, first,
                 std::span(result.offsets).subspan(vertex, std::min(width, graph.rows() - vertex)));
   });
   result.offsets.back() = graph.offsets.back();
