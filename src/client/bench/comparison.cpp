@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cmath>
 #include <future>
+#include <utility>
 
 #include "bench/expected.hpp"
 #include "system/error.hpp"
@@ -17,6 +18,8 @@ constexpr double batch_seconds = 4e-3;
 constexpr double least_launches = 2;
 constexpr double most_launches = 4000;
 constexpr std::size_t few_launches = 16;
+// A longer launch is a batch by itself, and its calibration counts as the first round.
+constexpr double long_launch_seconds = 1;
 
 std::size_t launches_to_fill_batch(double seconds_each) {
   return static_cast<std::size_t>(std::clamp(std::ceil(batch_seconds / seconds_each), least_launches, most_launches));
@@ -67,11 +70,13 @@ class Runner {
 
   // The time of a single short launch is mostly the wait for it, so a first batch corrects the count.
   void calibrate() {
-    launches_ = launches_to_fill_batch(time(1));
+    const double seconds = time(1);
+    launches_ = seconds > long_launch_seconds ? 1 : launches_to_fill_batch(seconds);
+    if (launches_ == 1) unused_sample_ = seconds;
     if (is_short()) launches_ = launches_to_fill_batch(time(launches_));
   }
 
-  void sample() { samples_.push_back(time(launches_)); }
+  void sample() { samples_.push_back(unused_sample_ > 0 ? std::exchange(unused_sample_, 0) : time(launches_)); }
 
   void conclude() {
     Result& result = entry_->result;
@@ -109,6 +114,7 @@ class Runner {
   Worker* worker_;
   std::shared_future<Checker> checker_;
   std::size_t launches_ = 1;
+  double unused_sample_ = 0;
   std::vector<double> samples_;
 };
 

@@ -97,8 +97,7 @@ std::vector<Library> chosen_libraries(const Flags& flags, const Device& device, 
   for (const Peer& peer : known_peers) {
     const std::string name = peer.name;
     const std::string worker = known.emplace_back(boost::to_lower_copy(name));
-    const bool chosen = given(flags, "peers") ? std::erase(wanted, worker) != 0
-                                              : peer.usual != (cpu ? Usual::on_others : Usual::on_cpu);
+    const bool chosen = given(flags, "peers") ? std::erase(wanted, worker) != 0 : peer.runs_on_host() == cpu;
     const bool needed = operations.empty()
                             ? peer.has_transforms
                             : std::ranges::any_of(operations, [&](const auto& each) { return offers(name, *each); });
@@ -277,8 +276,8 @@ Program describe() {
   add("pipelines", po::value<Words>()->multitoken()->zero_tokens()->value_name("[LIST]"), pipelines_help().c_str());
   add("device-limits", "measure the device's bandwidths and latencies");
   add("peers", po::value<Words>()->value_name("LIST"),
-      fmt::format("{} (the default on a CPU device), {} (on any other), {} (on both), or none",
-                  usual_peers(Usual::on_cpu), usual_peers(Usual::on_others), usual_peers(Usual::on_both))
+      fmt::format("{} (the default on a CPU device), {} (on any other), or none", usual_peers(Usual::on_cpu),
+                  usual_peers(Usual::on_others))
           .c_str());
   add("clfft", po::value<Words>()->value_name("PATH"), "another libclFFT as a peer; may be repeated");
   add("mebibytes", count_value(), "the input of each batch (default: 32 on a CPU device, otherwise 512)");

@@ -17,7 +17,7 @@ inline constexpr const char* floor_copy = "copy";
 inline constexpr std::array form_labels{"backward", "real-backward", "in-place", "planar"};
 
 // The devices on which a peer takes part by default.
-enum class Usual : std::uint8_t { on_cpu, on_others, on_both };
+enum class Usual : std::uint8_t { on_cpu, on_others };
 
 // Its worker is workers/NAME.cpp, with the name in lower case. An operation lists the peers that have its operator.
 struct Peer {
@@ -25,7 +25,7 @@ struct Peer {
   Usual usual;
   bool has_transforms = false;
 
-  [[nodiscard]] bool runs_on_host() const { return usual != Usual::on_others; }
+  [[nodiscard]] bool runs_on_host() const { return usual == Usual::on_cpu; }
 };
 
 inline constexpr std::array known_peers{
@@ -41,7 +41,7 @@ inline constexpr std::array known_peers{
     Peer{"parasail", Usual::on_cpu},
     Peer{"Eigen", Usual::on_cpu},
     Peer{"loops", Usual::on_cpu},
-    Peer{"Boost", Usual::on_both},
+    Peer{"Boost", Usual::on_cpu},
     Peer{"CLBlast", Usual::on_others},
     Peer{"zlib", Usual::on_cpu},
 };

@@ -23,6 +23,7 @@ class Tdm : public Operation {
     name = fmt::format("tdm:{}x{}{}", events_, count_, loop_threads_.suffix());
     peers = {"loops"};
     result_bytes = count_ * sizeof(cl_ulong);
+    warms_up = false;
   }
 
   void set_up(Operands& operands) override {
