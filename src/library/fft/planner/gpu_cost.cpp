@@ -19,7 +19,8 @@ constexpr Count overlapped_rounds = 4;  // compilers overlap so many rounds of a
 // host.
 constexpr double launch_gap = 1900, slower_host = 1.65;
 
-constexpr double uncrowded = 0.7;   // tiles can take this share of local memory and leave the first cache enough
+constexpr double uncrowded = 0.7;  // tiles can take this share of local memory and leave the first cache enough
+constexpr double doubt_of_pass = 0.03;
 constexpr double lag_margin = 1.5;  // a lag is best this many times the items that are being worked on
 
 // Bytes that neighbouring work-items of a step touch in a row.
@@ -231,6 +232,7 @@ double GpuCost::launch(std::span<const GpuProfile> passes, Count lag) const {
     Clocks own = group_clocks(pass, fitting.registers, &pass == &passes.front() ? miss_ : miss,
                               &pass == &passes.back() ? miss_ : miss);
     own.latency += w_.wait_per_ticket;
+    own.memory += w_.ticket;
     in_turn += clocks_of(own, items * real(pass.groups_in_item), fitting);
     for (double Clocks::* part : {&Clocks::memory, &Clocks::instructions, &Clocks::latency})
       mean.*part += own.*part * real(pass.groups_in_item) / groups;
@@ -244,6 +246,9 @@ double GpuCost::launch(std::span<const GpuProfile> passes, Count lag) const {
 double GpuCost::run(double device_clocks, std::size_t launches) const {
   constexpr double sharpness = 8;  // the host enqueues while the device works
   const auto count = static_cast<double>(launches);
+  // The estimate of a pass at memory's speed can only be too low, so of two that are close, the one with fewer is
+  // safer.
+  device_clocks *= 1 + doubt_of_pass * (count - 1);
   if (device_.launches_overlap) return p_norm(device_clocks, w_.host_launch * count, sharpness);
   return p_norm(device_clocks + launch_gap * count, slower_host * w_.host_launch * count, sharpness);
 }
