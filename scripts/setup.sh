@@ -28,7 +28,8 @@ install_packages() {
 
 set_up_clients() {
   install_packages g++ cmake ninja-build clinfo ocl-icd-opencl-dev opencl-clhpp-headers libfmt-dev libxxhash-dev \
-    libboost-program-options-dev libfftw3-dev nlohmann-json3-dev zlib1g-dev libutf8proc-dev libpng-dev libtiff-dev
+    libboost-program-options-dev libfftw3-dev nlohmann-json3-dev zlib1g-dev libutf8proc-dev libpng-dev libtiff-dev \
+    libsndfile1-dev
   install_packages libopenblas-dev liblapacke-dev ||
     echo "OpenBLAS and LAPACKE could not be installed; clFFT-dwarfs will not be built." >&2
   [[ $(clinfo --list 2>/dev/null) == *Device* ]] || install_packages pocl-opencl-icd
@@ -37,7 +38,7 @@ set_up_clients() {
 set_up_tests() {
   set_up_clients
   install_packages libgtest-dev libgmock-dev librapidcheck-dev pkg-config python3-numpy python3-matplotlib \
-    python3-pil python3-parameterized libparasail-dev dpkg-dev file clang
+    python3-pil python3-scipy python3-parameterized libparasail-dev dpkg-dev file clang
   install_packages clfft-client python3-gpyfft ufo-filters libufo-bin libvkfft-dev libclblast-dev libeigen3-dev oclgrind ||
     echo "The peers could not be installed; the tests that need them will be skipped." >&2
   install_packages gmsh ncbi-blast+ ||

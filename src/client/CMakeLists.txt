@@ -22,6 +22,7 @@ endforeach()
 
 # What they share and that does call it.
 file(GLOB common CONFIGURE_DEPENDS command_line/*.cpp cuda/*.cpp plans/*.cpp)
+list(FILTER common EXCLUDE REGEX "/table_flags\\.cpp$") # needs the formats
 add_library(clFFT_client_common STATIC ${common})
 target_link_libraries(clFFT_client_common PUBLIC clFFT_client_base clFFT Boost::program_options
                       PRIVATE clFFT_cuda_driver)
@@ -33,7 +34,7 @@ endif()
 
 file(GLOB transform CONFIGURE_DEPENDS transform/*.cpp)
 add_executable(clFFT-client ${transform})
-target_link_libraries(clFFT-client PRIVATE clFFT_client_common clFFT_client_formats)
+target_link_libraries(clFFT-client PRIVATE clFFT_client_table_flags)
 install(TARGETS clFFT-client)
 
 find_package(ZLIB REQUIRED)
@@ -56,6 +57,18 @@ if(TIFF_FOUND)
 else()
   message(STATUS "The clients will not read TIFF: that needs libtiff 4.5")
 endif()
+find_path(CLFFT_SNDFILE_INCLUDE_DIR sndfile.h)
+find_library(CLFFT_SNDFILE_LIBRARY sndfile)
+if(CLFFT_SNDFILE_INCLUDE_DIR AND CLFFT_SNDFILE_LIBRARY)
+  target_compile_definitions(clFFT_client_formats PUBLIC CLFFT_HAS_SNDFILE)
+  target_include_directories(clFFT_client_formats SYSTEM PRIVATE "${CLFFT_SNDFILE_INCLUDE_DIR}")
+  target_link_libraries(clFFT_client_formats PRIVATE "${CLFFT_SNDFILE_LIBRARY}")
+else()
+  message(STATUS "clFFT-client will not read or write WAV: that needs libsndfile")
+endif()
+
+add_library(clFFT_client_table_flags STATIC command_line/table_flags.cpp)
+target_link_libraries(clFFT_client_table_flags PUBLIC clFFT_client_common clFFT_client_formats)
 
 find_path(CLFFT_OPENBLAS_INCLUDE_DIR openblas_config.h PATH_SUFFIXES openblas-pthread openblas)
 find_path(CLFFT_LAPACKE_INCLUDE_DIR lapacke.h PATH_SUFFIXES openblas)

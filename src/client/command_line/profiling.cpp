@@ -50,9 +50,9 @@ std::string verdict_lines(const std::string& label, bool passed) {
 }
 
 void print_json(nlohmann::json record, const Device& device, const Problem& problem) {
+  record.emplace("shape", shape_name(problem));
   record.update({{"format", 1},
                  {"device", device.name()},
-                 {"shape", shape_name(problem)},
                  {"batch", problem.batch},
                  {"direction", problem.backward() ? "backward" : "forward"}});
   fmt::print("{}\n", record.dump(2, ' ', false, nlohmann::json::error_handler_t::replace));

@@ -63,11 +63,24 @@ const char* way_to_single(const Flags& flags, const po::options_description& opt
   return options.find_nothrow("single", false) != nullptr ? "add --single" : "ask for f32";
 }
 
+std::vector<std::string> spelled_out(std::vector<std::string> words, const Program& program) {
+  for (std::string& word : words) {
+    const std::size_t end = std::min(word.find('='), word.size());
+    if (const auto found = program.abbreviations.find(word.substr(0, end)); found != program.abbreviations.end())
+      word.replace(0, end, found->second);
+  }
+  return words;
+}
+
 bool run(int argc, const char* const* argv, const Program& program) {
   po::options_description options(program.usage, help_columns);
   options.add(program.options).add(common_options(program.takes_cuda));
   Flags flags;
-  po::store(po::command_line_parser(argc, argv).options(options).positional(program.positional).run(), flags);
+  po::store(po::command_line_parser(spelled_out({argv + 1, argv + argc}, program))
+                .options(options)
+                .positional(program.positional)
+                .run(),
+            flags);
   po::notify(flags);
 
   // With --json, standard output holds the JSON alone.
@@ -124,6 +137,12 @@ int run_program(int argc, const char* const* argv, const std::function<Program()
     const char* const cause = std::ferror(stdout) != 0 ? "standard output cannot be written" : error.what();
     std::cerr << "clFFT error condition reported:\n" << terminal_text(cause, "\n\t") << '\n';
     return 1;
+  }
+}
+
+void forbid(const Flags& flags, std::initializer_list<const char*> names, std::string_view reason) {
+  for (const char* name : names) {
+    if (given(flags, name)) throw Error("--{} {}", name, reason);
   }
 }
 

@@ -6,7 +6,10 @@
 #include <boost/program_options/variables_map.hpp>
 #include <cstddef>
 #include <functional>
+#include <initializer_list>
+#include <map>
 #include <string>
+#include <string_view>
 
 #include "opencl/device.hpp"
 
@@ -26,6 +29,8 @@ struct Program {
   std::function<bool(const Flags&, const Device&)> run;  // Says whether every check passed.
   bool takes_cuda = true;
   bool runs_after_version = true;  // Else --version alone prints and exits.
+  // Abbreviations that a release took and that later flags made ambiguous, with the flags that they still stand for.
+  std::map<std::string, std::string> abbreviations{};
 };
 
 // The whole of a client's main(): the exit status is 0, or 1 after an error or a failed check.
@@ -38,6 +43,9 @@ struct Program {
 [[nodiscard]] inline bool given(const Flags& flags, const std::string& name) {
   return flags.contains(name) && !flags[name].defaulted();
 }
+// Throws "--NAME REASON" if one of them is given.
+void forbid(const Flags& flags, std::initializer_list<const char*> names, std::string_view reason);
+
 [[nodiscard]] inline std::size_t count_of(const Flags& flags, const std::string& name) {
   return flags[name].as<std::size_t>();
 }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "dwarfs/table_flags.hpp"
+#include "command_line/table_flags.hpp"
 #include "system/error.hpp"
 #include "system/path.hpp"
 #include "system/timing.hpp"

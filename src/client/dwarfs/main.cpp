@@ -1,8 +1,8 @@
 // clFFT-dwarfs: one command for each operator, working on the user's files.
 #include <algorithm>
 
+#include "command_line/table_flags.hpp"
 #include "dwarfs/job.hpp"
-#include "dwarfs/table_flags.hpp"
 #include "formats/text.hpp"
 #include "system/error.hpp"
 

@@ -18,6 +18,8 @@ struct Matrix {
   std::string name{};
   bool from_text = false;            // Its numbers are held as doubles, but the file named no precision.
   unsigned white = 0;                // An image's largest possible pixel.
+  std::size_t item_axes = 0;         // 2 of an image and 1 of a recording, whose other axes are a batch.
+  unsigned sample_rate = 0;          // Of a recording, in hertz.
   std::vector<std::string> notes{};  // What the reader passed over, which the user should know.
   // NOLINTEND(readability-redundant-member-init)
 
@@ -37,13 +39,17 @@ struct Matrix {
 };
 
 // "1", then "5" on the next line, is both a column and the classic form of a 1 x 1 matrix. What it is for may decide.
-enum class Purpose : std::uint8_t { any, square, right_hand_side };
+enum class Purpose : std::uint8_t { any, square, right_hand_side, signal };
 
 // The content decides the format. A failure names the file, the line if there is one, and the cause.
 [[nodiscard]] Matrix read_matrix(const std::string& path, Purpose purpose = Purpose::any,
                                  std::size_t most_npy_bytes = SIZE_MAX, const TableOptions& options = {});
 [[nodiscard]] Matrix read_matrix(Input& input, Purpose purpose, std::size_t most_npy_bytes,
                                  const TableOptions& options = {});
+
+// The same of bytes that have been read, and are not NumPy's.
+[[nodiscard]] Matrix parse_matrix(std::string bytes, const std::string& path, Purpose purpose,
+                                  const TableOptions& options);
 
 // Throws unless the place can be written, and its extension names a format that holds such an array.
 void require_storable(const std::string& path, NpyType type, const std::vector<std::size_t>& shape);

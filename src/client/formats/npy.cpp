@@ -169,6 +169,24 @@ NpyArray read_data(Input& file, const NpyHeader& header, std::size_t most_bytes)
 
 }  // namespace
 
+NpyArray NpyArray::transposed() const {
+  NpyArray other{type, shape, std::vector<std::byte>(data.size())};
+  const std::size_t rows = shape.at(shape.size() - 2), columns = shape.back(), size = type.bytes;
+  std::swap(other.shape[shape.size() - 2], other.shape.back());
+  constexpr std::size_t band = 64;  // of rows, whose lines stay in the cache from one column to the next
+  for (std::size_t start = 0; start < data.size(); start += rows * columns * size) {
+    for (std::size_t top = 0; top < rows; top += band) {
+      for (std::size_t column = 0; column < columns; ++column) {
+        for (std::size_t row = top; row < std::min(rows, top + band); ++row) {
+          std::memcpy(&other.data[start + (column * rows + row) * size], &data[start + (row * columns + column) * size],
+                      size);
+        }
+      }
+    }
+  }
+  return other;
+}
+
 NpyArray read_npy(const std::string& path, std::size_t most_bytes) {
   Input input(path);
   return read_npy(input, most_bytes);
@@ -182,29 +200,29 @@ bool is_npy(Input& input) {
   return input.peek() == static_cast<unsigned char>(magic[0]) || input_extension(input.path()) == ".npy";
 }
 
-NpyReader::NpyReader(const std::string& path) : file_(path) {
-  naming(path, [&] {
-    header_ = read_header(file_);
+NpyReader::NpyReader(Input& file) : file_(&file) {
+  naming(file.path(), [&] {
+    header_ = read_header(*file_);
     type_ = type_of(header_.descr);
     const std::size_t bytes = data_bytes(type_, shape());
-    if (file_.is_plain_file()) require_whole("data", file_size(Path(path)) - file_.tellg(), bytes);
+    if (file_->is_plain_file()) require_whole("data", file_size(Path(file.path())) - file_->tellg(), bytes);
   });
 }
 
 NpyArray NpyReader::all() {
-  return naming(file_.path(), [&] { return read_data(file_, header_, SIZE_MAX); });
+  return naming(file_->path(), [&] { return read_data(*file_, header_, SIZE_MAX); });
 }
 
 void NpyReader::limit_items(std::size_t rank, std::size_t most_bytes) const {
-  naming(file_.path(), [&] { admit(checked_product(std::span(shape()).last(rank)) * type_.bytes, most_bytes); });
+  naming(file_->path(), [&] { admit(checked_product(std::span(shape()).last(rank)) * type_.bytes, most_bytes); });
 }
 
 void NpyReader::read_at(std::size_t offset, std::size_t count, std::vector<std::byte>& bytes) {
-  if (offset != offset_ && !file_.seekg(static_cast<std::streamoff>(offset - offset_), std::ios::cur))
+  if (offset != offset_ && !file_->seekg(static_cast<std::streamoff>(offset - offset_), std::ios::cur))
     throw Error("an array in Fortran order can be read in parts from a plain file, but not from a pipe or gzip");
-  offset_ = offset + append_up_to(file_, count, bytes);
+  offset_ = offset + append_up_to(*file_, count, bytes);
   if (offset_ < offset + count) require_whole("data", offset_, data_bytes(type_, shape()));
-  if (offset_ == data_bytes(type_, shape())) finish_reading(file_);
+  if (offset_ == data_bytes(type_, shape())) finish_reading(*file_);
 }
 
 // In Fortran order the items are the fastest index, so each of their points is a run of its own.
@@ -216,7 +234,7 @@ NpyArray NpyReader::items(std::size_t rank, std::size_t first, std::size_t count
   const std::size_t unit = type_.bytes * points / runs;
   NpyArray array{type_, {count}, {}};
   array.shape.insert(array.shape.end(), item_shape.begin(), item_shape.end());
-  naming(file_.path(), [&] {
+  naming(file_->path(), [&] {
     for (std::size_t run = 0; run < runs; ++run) read_at((run * total + first) * unit, count * unit, array.data);
   });
   return in_native_order(std::move(array), header_);

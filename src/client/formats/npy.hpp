@@ -53,6 +53,9 @@ struct NpyArray {
     return value;
   }
 
+  // With its last two axes exchanged.
+  [[nodiscard]] NpyArray transposed() const;
+
   // Converted by static_cast. A complex element gives two.
   template <class T>
   [[nodiscard]] std::vector<T> scalars() const {
@@ -92,7 +95,7 @@ struct NpyArray {
 // An array that may be too large to read at once. Its *items* are the arrays that its last `rank` axes span.
 class NpyReader {
  public:
-  explicit NpyReader(const std::string& path);
+  explicit NpyReader(Input& file);
 
   [[nodiscard]] NpyType type() const { return type_; }
   [[nodiscard]] const std::vector<std::size_t>& shape() const { return header_.shape; }
@@ -110,7 +113,7 @@ class NpyReader {
  private:
   void read_at(std::size_t offset, std::size_t count, std::vector<std::byte>& bytes);
 
-  Input file_;
+  Input* file_;
   NpyHeader header_;
   NpyType type_;
   std::size_t offset_ = 0;  // from the start of the data

@@ -96,13 +96,17 @@ void require_writable(const Path& path) {
 
 std::string extension_of(const Path& path) { return boost::to_lower_copy(path.extension().string()); }
 
-void require_writable_as(const Path& path, std::initializer_list<std::string_view> own) {
+bool names_a_format(const std::string& extension) {
   constexpr std::string_view known =
       ".npy.npz.mtx.csv.tsv.txt.dat.json.xml.html.vtk.vtu.su2.mat.h5.hdf5.nc.fits.parquet.pkl.xls.xlsx.ods.pdf.svg"
-      ".pgm.ppm.pbm.pnm.png.tif.tiff.jpg.jpeg.gif.bmp.webp.wav.flac.mp3.fa.fasta.sam.bam.gz.bz2.xz.zst.zip.tar.";
+      ".pgm.ppm.pbm.pnm.png.tif.tiff.jpg.jpeg.gif.bmp.webp.wav.flac.mp3.ogg.aif.aiff.m4a.exr"
+      ".fa.fasta.sam.bam.gz.bz2.xz.zst.zip.tar.";
+  return !extension.empty() && known.find(extension + '.') != std::string_view::npos;
+}
+
+void require_writable_as(const Path& path, std::initializer_list<std::string_view> own) {
   const std::string extension = extension_of(path);
-  if (!extension.empty() && known.find(extension + '.') != std::string_view::npos &&
-      std::ranges::count(own, extension) == 0) {
+  if (names_a_format(extension) && std::ranges::count(own, extension) == 0) {
     throw Error("cannot write {}: this result cannot be saved as {}; use {}", path.string(), extension,
                 fmt::join(own, " or "));
   }

@@ -43,6 +43,9 @@ void require_writable(const Path& path);
 // In lower case and with its dot.
 [[nodiscard]] std::string extension_of(const Path& path);
 
+// Whether the extension is known to stand for some format.
+[[nodiscard]] bool names_a_format(const std::string& extension);
+
 // Also refuses an extension that is known to name another format than those with the `own` extensions.
 void require_writable_as(const Path& path, std::initializer_list<std::string_view> own);
 

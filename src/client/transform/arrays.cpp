@@ -8,119 +8,88 @@
 #include "system/error.hpp"
 #include "system/files.hpp"
 #include "system/sizes.hpp"
-#include "system/terminal.hpp"
 
 namespace clfft::client::transform {
-namespace {
-
-Problem array_problem(const Flags& flags, const NpyReader& array) {
-  const std::string path = text_of(flags, "input");
-  const std::vector<std::size_t>& shape = array.shape();
-  const NpyType type = array.type();
-  if (shape.empty()) throw Error("{} holds a scalar, which has no axis to transform", path);
-  if (checked_product(shape) == 0) throw Error("{} holds no elements: its shape is ({})", path, fmt::join(shape, ", "));
-  const std::size_t rank = given(flags, "axes") ? count_of(flags, "axes") : shape.size();
-  if (rank == 0 || rank > std::min<std::size_t>(shape.size(), CLFFT_MAX_AXES)) {
-    throw Error("cannot transform {} axes of {}: it has {}, and --axes is from 1 to at most {}", rank, path,
-                shape.size(), CLFFT_MAX_AXES);
-  }
-  const bool narrow = (type.kind == 'f' || type.is_complex()) && type.scalar_bytes() <= sizeof(float);
-  return {.kind = type.is_complex() || given(flags, "inv") ? Kind::c2c : Kind::r2c,
-          .is_double = given(flags, "double") || (!narrow && !given(flags, "single")),
-          .lengths = {shape.rbegin(), shape.rbegin() + static_cast<std::ptrdiff_t>(rank)},
-          .batch = checked_product(std::span(shape).first(shape.size() - rank)),
-          .inverse = given(flags, "inv")};
-}
-
-}  // namespace
 
 UserArray::UserArray(const Flags& flags, std::size_t most_item_bytes)
-    : input_(text_of(flags, "input")),
-      output_(text_of(flags, "output")),
-      reader_(input_),
-      problem_(array_problem(flags, reader_)) {
-  reader_.limit_items(problem_.lengths.size(), most_item_bytes);
-  if (given(flags, "output")) require_writable_as(output_, {".npy"});
+    : source_(flags, text_of(flags, "input")),
+      request_(request_of(flags, source_)),
+      destination_(flags, source_, request_),
+      range_(source_.name(), job().problem.is_double) {
+  source_.limit_items(request_.input_axes, most_item_bytes);
 }
 
 template <class Real>
-std::vector<Real> UserArray::input_of(const NpyArray& part) {
-  if (!problem_.is_double) {
-    for (const double value : part.scalars<double>()) {
-      if (std::isfinite(value)) largest_ = std::max(largest_, std::abs(value));
-      if (value != 0 && static_cast<float>(value) == 0) ++flushed_;
-    }
-  }
-  std::vector<Real> scalars = part.scalars<Real>();
-  if (part.type.is_complex() || problem_.kind == Kind::r2c) return scalars;
-  std::vector<Real> pairs(2 * scalars.size());
-  for (std::size_t i = 0; i < scalars.size(); ++i) pairs[2 * i] = scalars[i];
-  return pairs;
+std::vector<Real> UserArray::input_of(NpyArray part) {
+  if (request_.has_frames_on(CLFFT_INPUT)) part = part.transposed();
+  return range_.scalars_of<Real>(part, job().placement.input.width() == 2);
 }
 
-void UserArray::require_range() const {
-  if (largest_ != 0 && !std::isnormal(static_cast<float>(largest_)))
-    throw Error("{}: its largest value, {}, is outside the range of single precision; use --double", input_, largest_);
-}
-
-void UserArray::warn_of_underflow() const {
-  if (flushed_ == 0) return;
-  fmt::print(stderr, "Warning: {}: single precision makes zero of {} of its values; --double keeps them\n",
-             terminal_text(input_name(input_)), flushed_);
+NpyArray UserArray::output_of(std::span<const std::byte> results) const {
+  const NpyType type = request_.output_type();
+  const std::vector<std::size_t>& extents = job().placement.output.extents;
+  NpyArray part{type, {results.size() / type.bytes / checked_product(extents)}, {results.begin(), results.end()}};
+  part.shape.insert(part.shape.end(), extents.rbegin(), extents.rend());
+  if (request_.has_frames_on(CLFFT_OUTPUT)) return part.transposed();
+  return part;
 }
 
 template <class Real>
 std::vector<Real> UserArray::read() {
-  std::vector<Real> values = input_of<Real>(reader_.all());
-  require_range();
-  warn_of_underflow();
+  std::vector<Real> values = input_of<Real>(source_.all());
+  range_.conclude();
   return values;
-}
-
-std::string UserArray::output_preamble() const {
-  std::vector<std::size_t> shape = reader_.shape();
-  shape.back() = packed(problem_).output.extents[0];
-  return npy_preamble({'c', 2 * problem_.scalar_bytes()}, shape);
 }
 
 template <class Real>
 void UserArray::write(const std::vector<Real>& result) const {
-  if (!output_.empty()) write_atomically(output_, {output_preamble(), as_text(std::as_bytes(std::span(result)))});
+  if (destination_.path().empty()) return;
+  NpyArray array = output_of(std::as_bytes(std::span(result)));
+  array.shape = request_.output_shape;
+  destination_.write(std::move(array));
 }
 
 template <class Real>
 void UserArray::stream(Streamer& streamer) {
+  if (!destination_.is_npy())
+    throw Error("cannot write {}: a batch that is streamed can be saved only as .npy", destination_.path());
   constexpr std::size_t slab_bytes = 64 * mebibyte;
-  const std::size_t rank = problem_.lengths.size();
-  const std::size_t result_bytes = problem_.output_scalars() * sizeof(Real);
-  const std::size_t slab = std::max(slab_bytes / result_bytes, streamer.device_count());
-  const std::string preamble = output_preamble();
+  const std::size_t rank = request_.input_axes, batch = job().problem.batch;
+  const std::size_t result_bytes = job().placement.output.item_scalars() * sizeof(Real);
+  const std::size_t item_bytes = std::max(result_bytes, job().placement.input.item_scalars() * sizeof(Real));
+  const std::size_t slab = std::max(slab_bytes / item_bytes, streamer.device_count());
+  const std::string preamble = npy_preamble(request_.output_type(), request_.output_shape);
   std::optional<Draft> draft;
-  if (!output_.empty()) draft.emplace(output_).append(preamble);
+  if (!destination_.path().empty()) draft.emplace(destination_.path()).append(preamble);
 
-  Progress progress("Transforming", problem_.batch);
+  Progress progress("Transforming", batch);
   std::vector<Real> results;
-  for (std::size_t first = 0; first < problem_.batch; first += slab) {
-    const std::size_t count = std::min(slab, problem_.batch - first);
-    streamer.transform(input_of<Real>(reader_.items(rank, first, count)), results,
+  for (std::size_t first = 0; first < batch; first += slab) {
+    const std::size_t count = std::min(slab, batch - first);
+    streamer.transform(input_of<Real>(source_.items(rank, first, count)), results,
                        [&](cl_ulong done, cl_ulong) { progress.advance_to(first + done); });
-    if (largest_ > 1 || !streamer.outcome().passed) require_range();
+    if (range_.largest() > 1 || !streamer.outcome().passed) range_.require_range();
     if (!streamer.outcome().passed) return;
-    const std::string_view bytes = as_text(std::as_bytes(std::span(results)));
-    for (std::size_t i = 0; draft && i < count; ++i) {
-      draft->seek(preamble.size() + reader_.place_of(rank, first + i) * result_bytes);
-      draft->append(bytes.substr(i * result_bytes, result_bytes));
+    if (!draft) continue;
+    const NpyArray part = output_of(std::as_bytes(std::span(results)));
+    for (std::size_t i = 0; i < count; ++i) {
+      draft->seek(preamble.size() + source_.place_of(rank, first + i) * result_bytes);
+      draft->append(as_text(part.data).substr(i * result_bytes, result_bytes));
     }
   }
-  require_range();
-  warn_of_underflow();
+  range_.conclude();
   if (draft) draft->commit();
 }
 
 void UserArray::explain_failed_check() const {
-  if (output_.empty()) return;
-  const bool overflows = std::isinf(static_cast<float>(largest_) * static_cast<float>(problem_.points()));
-  throw Error("the check failed, so {} was not written{}", output_, overflows ? "; sums this large need --double" : "");
+  if (destination_.path().empty()) return;
+  const int exponent = job().stages.measure == Measure::value ? 1 : 2;
+  const auto beyond_single = [&](double size) { return !std::isnormal(static_cast<float>(std::pow(size, exponent))); };
+  const double largest = range_.largest();
+  const bool is_range =
+      largest != 0 && (beyond_single(largest * static_cast<double>(job().problem.points())) || beyond_single(largest));
+  throw Error("the check failed, so {} was not written{}", destination_.path(),
+              is_range ? "; results of this size need --double" : "");
 }
 
 template std::vector<float> UserArray::read();

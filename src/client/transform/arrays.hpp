@@ -1,21 +1,21 @@
 #pragma once
 
 #include <cstddef>
-#include <string>
 #include <vector>
 
-#include "command_line/program.hpp"
-#include "formats/npy.hpp"
+#include "transform/destination.hpp"
+#include "transform/range_watch.hpp"
+#include "transform/request.hpp"
 #include "transform/streamer.hpp"
 
 namespace clfft::client::transform {
 
-// The array of --input, and the transform that numpy.fft would make of it.
+// The array of --input, on its way to --output.
 class UserArray {
  public:
   UserArray(const Flags& flags, std::size_t most_item_bytes);
 
-  [[nodiscard]] const Problem& problem() const { return problem_; }
+  [[nodiscard]] const Job& job() const { return request_.job; }
 
   // The whole packed input.
   template <class Real>
@@ -33,17 +33,15 @@ class UserArray {
   void explain_failed_check() const;
 
  private:
+  // From the user's order to the plan's, and back. Each takes any number of items.
   template <class Real>
-  [[nodiscard]] std::vector<Real> input_of(const NpyArray& part);
-  void require_range() const;
-  void warn_of_underflow() const;
-  [[nodiscard]] std::string output_preamble() const;
+  [[nodiscard]] std::vector<Real> input_of(NpyArray part);
+  [[nodiscard]] NpyArray output_of(std::span<const std::byte> results) const;
 
-  std::string input_, output_;
-  NpyReader reader_;
-  Problem problem_;
-  double largest_ = 0;  // of the finite magnitudes read so far
-  std::size_t flushed_ = 0;
+  Source source_;
+  Request request_;
+  Destination destination_;
+  RangeWatch range_;
 };
 
 }  // namespace clfft::client::transform

@@ -7,6 +7,7 @@
 
 #include "plans/plan.hpp"
 #include "references/reference.hpp"
+#include "references/stages.hpp"
 #include "system/sizes.hpp"
 #include "system/timing.hpp"
 
@@ -74,14 +75,52 @@ double time_plan(const Session& session, const Job& job, Plan& plan, const Buffe
   return seconds_per_launch(job.repeats, [&] { plan.enqueue(input, output); }, [&] { session.finish(); });
 }
 
+template <class Number>
+long double sum_of_squares(const std::vector<Number>& values) {
+  long double sum = 0;
+  for (const long double value : values) sum += value * value;
+  return sum;
+}
+
+// A filter may remove nearly all of a signal, but the rounding of all of it remains. So the error counts against what
+// the filter would leave of noise as strong, if that is more than the result.
+template <class Real>
+long double least_norm(const Job& job, const std::vector<Real>& input, std::size_t results) {
+  const auto& filters = job.stages.filters;
+  if (!filters) return 0;
+  const long double energy = sum_of_squares(input) * sum_of_squares(filters->values) / filters->count;
+  return job.stages.measure == Measure::value ? std::sqrt(energy)
+                                              : energy / std::sqrt(static_cast<long double>(results));
+}
+
 }  // namespace
+
+template <class Real>
+double error_of(const Job& job, const std::vector<Real>& input, const std::vector<Real>& result) {
+  const Problem items = job.problem.with_batch(input.size() / job.placement.input.item_scalars());
+  const auto expected = reference(items, job.stages, job.scale, widen(input));
+  const long double least = least_norm(job, input, result.size());
+  if (job.stages.measure != Measure::decibels) return relative_error(result, expected, 1, least);
+  auto powers = widen(result);
+  for (auto& value : powers) value = std::pow(Wider<Real>{10}, value / 10);
+  return relative_error(powers, expected, 1, least);
+}
+
+// Cosine transforms, filters and overlap-add have 3 times the error of a Fourier transform. A square doubles an error,
+// and a level of some hundred decibels is itself rounded by more than that.
+double tolerance_of(const Job& job) {
+  const Stages& stages = job.stages;
+  const double of_transform = tolerance(job.problem) * (stages.trig || stages.filters || stages.frames ? 3 : 1);
+  if (stages.measure == Measure::value) return of_transform;
+  return 2 * of_transform + (stages.measure == Measure::decibels ? 10 * tolerance(job.problem) : 0);
+}
 
 template <class Real>
 Outcome run_job(const Session& session, const Job& job, const std::function<std::vector<Real>()>& source,
                 std::vector<Real>& result) {
   const auto& [input_side, output_side, in_place] = job.placement;
   const std::size_t batch = job.problem.batch;
-  Plan plan(session, job.problem, job.placement);
+  Plan plan(session, job.problem, job.placement, job.stages);
   plan.set_scale(job.scale);
   const Buffers input = allocate<Real>(session, input_side, job.placement.input_plane_scalars(batch));
   const Buffers output = in_place ? input : allocate<Real>(session, output_side, output_side.plane_scalars(batch));
@@ -95,19 +134,21 @@ Outcome run_job(const Session& session, const Job& job, const std::function<std:
   const std::vector<Real> values = load(session, job, source(), input);
   plan.enqueue(input, output);
   result = unload<Real>(session, job, output);
-  if (std::ranges::all_of(values, [](Real value) { return std::isfinite(value); })) {
-    outcome.error = relative_error(result, reference(job.problem, widen(values)), job.scale);
-    outcome.passed = *outcome.error <= tolerance(job.problem);
+  if (all_finite<Real>(values) && job.has_finite_filters()) {
+    outcome.error = error_of(job, values, result);
+    outcome.passed = *outcome.error <= tolerance_of(job);
   }
 
   if (job.repeats > 0) {
     outcome.timing = {.seconds = time_plan(session, job, plan, input, output)};
-    time_fftw(job, values, *outcome.timing);
+    if (!job.stages.any()) time_fftw(job, values, *outcome.timing);
   }
   if (job.explain) outcome.pass_seconds = plan.pass_seconds(input, output);
   return outcome;
 }
 
+template double error_of(const Job&, const std::vector<float>&, const std::vector<float>&);
+template double error_of(const Job&, const std::vector<double>&, const std::vector<double>&);
 template Outcome run_job(const Session&, const Job&, const std::function<std::vector<float>()>&, std::vector<float>&);
 template Outcome run_job(const Session&, const Job&, const std::function<std::vector<double>()>&, std::vector<double>&);
 

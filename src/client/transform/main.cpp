@@ -16,18 +16,11 @@ namespace {
 const std::initializer_list<const char*> layout_flags{"inLayout", "outLayout", "isX", "isY", "isZ",
                                                       "iD",       "osX",       "osY", "osZ", "oD"};
 
-void forbid(const Flags& flags, std::initializer_list<const char*> names, const char* reason) {
-  for (const char* name : names) {
-    if (given(flags, name)) throw Error("--{} {}", name, reason);
-  }
-}
-
-Job job_of(const Flags& flags, const Problem& problem, const Placement& placement) {
-  return {.problem = problem,
-          .placement = placement,
-          .repeats = given(flags, "profile") ? repeats_of(flags) : 0,
-          .tune = given(flags, "tune"),
-          .explain = given(flags, "explain")};
+Job with_effort(Job job, const Flags& flags) {
+  job.repeats = given(flags, "profile") ? repeats_of(flags) : 0;
+  job.tune = given(flags, "tune");
+  job.explain = given(flags, "explain");
+  return job;
 }
 
 // `keep` receives the result if it is right, before anything says so.
@@ -68,7 +61,7 @@ bool stream_random(const Flags& flags, const Device& device) {
   forbid(flags, layout_flags, "does not go with --devices, which streams a packed complex batch");
   Problem problem = problem_of(flags, Kind::c2c);
   problem.inverse = given(flags, "inv");
-  const Job job = job_of(flags, problem, packed(problem));
+  const Job job = with_effort({problem, packed(problem)}, flags);
   return stream_and_report(flags, device, job, [&](Streamer& streamer) {
     with_precision(problem, [&]<class Real>(Real) {
       const std::vector<Real> input = random_input<Real>(problem);
@@ -90,7 +83,8 @@ SideRequest side_of(const Flags& flags, const std::string& layout_flag, const st
 }
 
 bool run_random(const Flags& flags, const Device& device) {
-  forbid(flags, {"output", "axes", "single"}, "needs --input");
+  const po::options_description needing_input = array_options();
+  for (const auto& option : needing_input.options()) forbid(flags, {option->long_name().c_str()}, "needs --input");
   if (given(flags, "devices")) return stream_random(flags, device);
   const SideRequest input = side_of(flags, "inLayout", "i");
   SideRequest output = side_of(flags, "outLayout", "o");
@@ -100,23 +94,24 @@ bool run_random(const Flags& flags, const Device& device) {
   problem.inverse = given(flags, "inv");
   if (in_place && problem.kind == Kind::c2c) output = {output.layout, input.strides, input.distance};
 
-  const Job job = job_of(flags, problem, place(problem, input, output, in_place));
+  const Job job = with_effort({problem, place(problem, input, output, in_place)}, flags);
   return with_precision(problem, [&]<class Real>(Real) {
     return run_and_report<Real>(flags, device, job, [&] { return random_input<Real>(problem); }, [](const auto&) {});
   });
 }
 
 bool run_array(const Flags& flags, const Device& device) {
-  forbid(flags, {"lenX", "lenY", "lenZ", "batchSize"}, "does not go with --input, whose array has its own shape");
+  forbid(flags, {"lenY", "lenZ", "batchSize"}, "does not go with --input, whose array has its own shape");
   forbid(flags, layout_flags, "does not go with --input, whose array has its own layout");
-  if (given(flags, "double")) forbid(flags, {"single"}, "does not go with --double");
+  require_consistent(flags);
   UserArray array(flags, device.most_input_bytes());
-  const Problem& problem = array.problem();
-  Job job = job_of(flags, problem, packed(problem));
-  if (problem.inverse) job.scale = 1 / static_cast<double>(problem.points());
+  const Job job = with_effort(array.job(), flags);
+  const Problem& problem = job.problem;
+  const bool has_bank = job.stages.filters && job.stages.filters->count > 1;
+  if (has_bank) forbid(flags, {"devices"}, "does not go with a filter for each item");
 
   const bool passed = with_precision(problem, [&]<class Real>(Real) {
-    if (given(flags, "devices") || (problem.batch > 1 && !fits(device, problem))) {
+    if (given(flags, "devices") || (problem.batch > 1 && !has_bank && !fits(device, job))) {
       forbid(flags, {"profile"}, "cannot time an array that is streamed from its file");
       return stream_and_report(flags, device, job, [&](Streamer& streamer) { array.stream<Real>(streamer); });
     }
@@ -141,22 +136,22 @@ void add_stride_options(po::options_description& options, const std::string& let
 Program describe() {
   Program program{.usage =
                       "Usage: clFFT-client [options]\n"
-                      "Runs a transform of random data or of a .npy array, checks it against FFTW, and times it",
+                      "Runs a transform of random data or of a file, checks it against FFTW, and times it",
                   .options = po::options_description("Transform", help_columns),
                   .positional = {},
-                  .run = [](const Flags& flags, const Device& device) {
-                    if (given(flags, "devices"))
-                      forbid(flags, {"gpu", "cpu", "all", "platform", "device"}, "does not go with --devices");
-                    return given(flags, "input") ? run_array(flags, device) : run_random(flags, device);
-                  }};
+                  .run =
+                      [](const Flags& flags, const Device& device) {
+                        if (given(flags, "devices"))
+                          forbid(flags, {"gpu", "cpu", "all", "platform", "device"}, "does not go with --devices");
+                        return given(flags, "input") ? run_array(flags, device) : run_random(flags, device);
+                      },
+                  .abbreviations = {{"--h", "--help"}, {"--s", "--single"}}};
   add_profiling_options(program.options, 1);
   auto add = program.options.add_options();
   add("explain", "print the plan and the time of its passes");
   add("inv", "transform backward");
-  add("input", po::value<std::string>()->value_name("A.npy"), "transform this array, as numpy.fft does");
-  add("output", po::value<std::string>()->value_name("B.npy"), "write its transform here");
-  add("axes", count_value(), "transform only the last N axes of the array");
-  add("single", "compute in single precision, whatever the array's type");
+  add("input", po::value<std::string>()->value_name("FILE"),
+      "transform this .npy array, recording, image or table, as numpy.fft does");
   add("devices", po::value<std::string>()->value_name("LIST"),
       "stream the batch through these devices: all, or pairs PLATFORM:DEVICE such as 1:0,0:0");
   add("outPlace,o", "transform out of place");
@@ -165,6 +160,7 @@ Program describe() {
   add("outLayout", count_value(1), "the same for the output");
   add_stride_options(program.options, "i", "input");
   add_stride_options(program.options, "o", "output");
+  program.options.add(array_options());
   return program;
 }
 

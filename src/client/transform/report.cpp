@@ -6,15 +6,38 @@
 #include <nlohmann/json.hpp>
 
 #include "command_line/profiling.hpp"
-#include "references/reference.hpp"
 
 namespace clfft::client::transform {
 
 namespace {
 
-void print_verdict(const Problem& problem, std::optional<double> error, bool passed) {
+// As a shape is written, with what stands in place of a Fourier transform for its kind.
+std::string job_shape(const Job& job) {
+  std::string name = shape_name(job.problem);
+  if (job.stages.filters) name.replace(0, 3, "convolution");
+  if (const auto& kind = job.stages.trig)
+    name.replace(0, 3, fmt::format("{}{}", *kind < CLFFT_DST_I ? "dct" : "dst", (*kind - CLFFT_DCT_I) % 4 + 1));
+  return name;
+}
+
+void print_stages(const Stages& stages) {
+  if (const auto& filters = stages.filters)
+    fmt::print("Filters: {} of {}\n", filters->count, fmt::join(filters->lengths, "x"));
+  if (const auto& frames = stages.frames)
+    fmt::print("Frames: {}, {} apart, over {} samples\n", frames->count, frames->hop, frames->samples);
+}
+
+void print_timing(const Job& job, const Timing& timing) {
+  if (job.stages.any()) return fmt::print("\nExecution wall time: {:.6g} ms\n", timing.seconds * 1e3);
+  fmt::print("{}Execution bandwidth: {:.6g} GB/s\n", timing_lines("", job.problem, timing.seconds),
+             job.problem.traffic_bytes() / timing.seconds / 1e9);
+  fmt::print("FFTW wall time: {:.6g} ms (threads: {}); clFFT is {:.3g} times as fast\n", timing.fftw_seconds * 1e3,
+             timing.fftw_threads, timing.fftw_seconds / timing.seconds);
+}
+
+void print_verdict(const Job& job, std::optional<double> error, bool passed) {
   if (error) {
-    fmt::print("\nRelative L2 error against FFTW: {:.2e} (limit {:.0e}){}", *error, tolerance(problem),
+    fmt::print("\nRelative L2 error against FFTW: {:.2e} (limit {:.0e}){}", *error, tolerance_of(job),
                verdict_lines("", passed));
   } else {
     fmt::print("\nNot checked: the input holds a NaN or an infinity.\n");
@@ -22,10 +45,11 @@ void print_verdict(const Problem& problem, std::optional<double> error, bool pas
 }
 
 nlohmann::json verdict_record(const Job& job, std::optional<double> error, bool passed) {
-  nlohmann::json record{{"in_place", job.placement.in_place},
+  nlohmann::json record{{"shape", job_shape(job)},
+                        {"in_place", job.placement.in_place},
                         {"error", nullptr},
                         {"passed", nullptr},
-                        {"tolerance", tolerance(job.problem)}};
+                        {"tolerance", tolerance_of(job)}};
   if (error) record.update({{"error", *error}, {"passed", passed}});
   return record;
 }
@@ -34,8 +58,9 @@ nlohmann::json verdict_record(const Job& job, std::optional<double> error, bool 
 
 void print_heading(const std::vector<Device>& devices, const Job& job) {
   for (const Device& device : devices) fmt::print("Device: {}\n", device.summary());
-  fmt::print("Transform: {}, batch {}, {}, {}\n", shape_name(job.problem), job.problem.batch,
+  fmt::print("Transform: {}, batch {}, {}, {}\n", job_shape(job), job.problem.batch,
              job.problem.backward() ? "backward" : "forward", job.placement.in_place ? "in place" : "out of place");
+  print_stages(job.stages);
   std::fflush(stdout);
 }
 
@@ -48,13 +73,8 @@ void print_outcome(const Job& job, const Outcome& outcome) {
       fmt::print("Time of pass {}: {:.6g} ms\n", pass + 1, outcome.pass_seconds[pass] * 1e3);
     }
   }
-  if (const auto& timing = outcome.timing) {
-    fmt::print("{}Execution bandwidth: {:.6g} GB/s\n", timing_lines("", job.problem, timing->seconds),
-               job.problem.traffic_bytes() / timing->seconds / 1e9);
-    fmt::print("FFTW wall time: {:.6g} ms (threads: {}); clFFT is {:.3g} times as fast\n", timing->fftw_seconds * 1e3,
-               timing->fftw_threads, timing->fftw_seconds / timing->seconds);
-  }
-  print_verdict(job.problem, outcome.error, outcome.passed);
+  if (outcome.timing) print_timing(job, *outcome.timing);
+  print_verdict(job, outcome.error, outcome.passed);
 }
 
 void print_outcome(const Job& job, const StreamOutcome& outcome) {
@@ -64,7 +84,7 @@ void print_outcome(const Job& job, const StreamOutcome& outcome) {
                timing_lines("", job.problem, outcome.seconds), outcome.transfer_seconds * 1e3,
                outcome.seconds / outcome.transfer_seconds);
   }
-  print_verdict(job.problem, outcome.error, outcome.passed);
+  print_verdict(job, outcome.error, outcome.passed);
 }
 
 void print_outcome_json(const std::vector<Device>& devices, const Job& job, const StreamOutcome& outcome) {
@@ -80,9 +100,9 @@ void print_outcome_json(const Device& device, const Job& job, const Outcome& out
   record.update(
       {{"bake_seconds", outcome.bake_seconds}, {"passes", outcome.passes}, {"scratch_bytes", outcome.scratch_bytes}});
   if (job.explain) record.update({{"description", outcome.description}, {"pass_seconds", outcome.pass_seconds}});
-  if (const auto& timing = outcome.timing) {
-    record.update({{"seconds", timing->seconds},
-                   {"gflops", job.problem.flops() / timing->seconds / 1e9},
+  if (outcome.timing) record["seconds"] = outcome.timing->seconds;
+  if (const auto& timing = outcome.timing; timing && !job.stages.any()) {
+    record.update({{"gflops", job.problem.flops() / timing->seconds / 1e9},
                    {"gigabytes_per_second", job.problem.traffic_bytes() / timing->seconds / 1e9},
                    {"fftw_seconds", timing->fftw_seconds},
                    {"fftw_threads", timing->fftw_threads}});

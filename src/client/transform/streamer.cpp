@@ -4,7 +4,6 @@
 #include <cmath>
 #include <limits>
 
-#include "references/reference.hpp"
 #include "system/sizes.hpp"
 #include "system/timing.hpp"
 
@@ -17,11 +16,6 @@ std::vector<cl_device_id> handles_of(const std::vector<Device>& devices) {
   std::vector<cl_device_id> handles(devices.size());
   std::ranges::transform(devices, handles.begin(), [](const Device& device) { return device.handle(); });
   return handles;
-}
-
-template <class Real>
-bool all_finite(std::span<const Real> values) {
-  return std::ranges::all_of(values, [](Real value) { return std::isfinite(value); });
 }
 
 // Calls move(input, output) on each of a batch's chunks.
@@ -38,8 +32,9 @@ void for_each_chunk(std::span<const std::byte> input, std::span<std::byte> outpu
 
 }  // namespace
 
-bool fits(const Device& device, const Problem& problem) {
-  const std::size_t scalars = std::max(problem.input_scalars(), problem.output_scalars());
+bool fits(const Device& device, const Job& job) {
+  const Problem& problem = job.problem;
+  const std::size_t scalars = std::max(job.placement.input.item_scalars(), job.placement.output.item_scalars());
   const std::size_t bytes = checked_product(checked_product(scalars, problem.batch), problem.scalar_bytes());
   return bytes <= std::min(device.handle.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(),
                            device.handle.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>() / 4);
@@ -49,7 +44,7 @@ Streamer::Streamer(const std::vector<Device>& devices, const Job& job)
     : job_(job),
       device_count_(devices.size()),
       first_(devices.at(0)),
-      plan_(first_, job.problem, job.placement),
+      plan_(first_, job.problem, job.placement, job.stages),
       queue_(handles_of(devices)) {
   plan_.set_scale(job.scale);
   check(clfftSetPlanEffort(plan_.handle(), job.tune ? CLFFT_MEASURE : CLFFT_ESTIMATE));
@@ -57,18 +52,19 @@ Streamer::Streamer(const std::vector<Device>& devices, const Job& job)
 
 void Streamer::stream(std::span<const std::byte> input, std::span<std::byte> output,
                       std::function<void(cl_ulong, cl_ulong)> progress) const {
-  queue_.stream(plan_.handle(), {.input = input,
-                                 .output = output,
-                                 .direction = job_.problem.backward() ? CLFFT_BACKWARD : CLFFT_FORWARD,
-                                 .progress = std::move(progress),
-                                 .batch = input.size() / job_.problem.scalar_bytes() / job_.problem.input_scalars(),
-                                 .chunk_bytes = chunk_bytes});
+  queue_.stream(plan_.handle(),
+                {.input = input,
+                 .output = output,
+                 .direction = job_.problem.backward() ? CLFFT_BACKWARD : CLFFT_FORWARD,
+                 .progress = std::move(progress),
+                 .batch = input.size() / job_.problem.scalar_bytes() / job_.placement.input.item_scalars(),
+                 .chunk_bytes = chunk_bytes});
 }
 
 template <class Real>
 void Streamer::transform(const std::vector<Real>& input, std::vector<Real>& output,
                          const std::function<void(cl_ulong, cl_ulong)>& progress) {
-  output.resize(input.size() / job_.problem.input_scalars() * job_.problem.output_scalars());
+  output.resize(input.size() / job_.placement.input.item_scalars() * job_.placement.output.item_scalars());
   stream(std::as_bytes(std::span(input)), std::as_writable_bytes(std::span(output)), progress);
   check_sample(input, output);
 }
@@ -77,7 +73,7 @@ void Streamer::transform(const std::vector<Real>& input, std::vector<Real>& outp
 template <class Real>
 void Streamer::check_sample(const std::vector<Real>& input, const std::vector<Real>& output) {
   constexpr std::size_t sample_scalars = std::size_t{1} << 20U;
-  const std::size_t in = job_.problem.input_scalars(), out = job_.problem.output_scalars();
+  const std::size_t in = job_.placement.input.item_scalars(), out = job_.placement.output.item_scalars();
   const std::size_t items = input.size() / in;
   const std::size_t step = input.size() / sample_scalars + 1;
   std::vector<Real> inputs, results;
@@ -88,12 +84,10 @@ void Streamer::check_sample(const std::vector<Real>& input, const std::vector<Re
     results.insert(results.end(), to.begin(), to.end());
     if (!all_finite(to)) break;
   }
-  if (inputs.empty()) return;
-  const Problem sample = job_.problem.with_batch(inputs.size() / in);
-  outcome_.error =
-      std::max(outcome_.error.value_or(0), relative_error(results, reference(sample, widen(inputs)), job_.scale));
-  outcome_.checked += sample.batch;
-  outcome_.passed = *outcome_.error <= tolerance(sample);
+  if (inputs.empty() || !job_.has_finite_filters()) return;
+  outcome_.error = std::max(outcome_.error.value_or(0), error_of(job_, inputs, results));
+  outcome_.checked += inputs.size() / in;
+  outcome_.passed = *outcome_.error <= tolerance_of(job_);
 }
 
 // The transfers are given the better of two ways: the queue's, around a kernel that does nothing, and the driver's.

@@ -13,7 +13,7 @@
 namespace clfft::client::transform {
 
 // Whether the device holds the packed input and output at once, with as much again for scratch.
-[[nodiscard]] bool fits(const Device& device, const Problem& problem);
+[[nodiscard]] bool fits(const Device& device, const Job& job);
 
 struct StreamOutcome {
   std::optional<double> error;  // the largest of any checked part; none if no input was finite

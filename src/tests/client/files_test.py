@@ -1,6 +1,7 @@
 """The ways into and out of the clients: gzip, standard input, images, signals and full disks."""
 
 import bz2
+import functools
 import gzip
 import io
 import json
@@ -47,7 +48,8 @@ def tiled_tiff(planes):
     entries += [(324, 4, len(tiles), lists), (325, 4, len(tiles), lists + 4 * len(tiles))]
     places = np.array([8 + 512 * np.arange(len(tiles)), [512] * len(tiles)], ">u4")
     directory = struct.pack(">H", len(entries)) + b"".join(struct.pack(">HHII", *each) for each in sorted(entries))
-    return b"MM\0*" + struct.pack(">I", lists + places.nbytes) + tiles.tobytes() + places.tobytes() + directory + bytes(4)
+    header = b"MM\0*" + struct.pack(">I", lists + places.nbytes)
+    return header + tiles.tobytes() + places.tobytes() + directory + bytes(4)
 
 
 class FileTest(ClientTest):
@@ -86,7 +88,8 @@ class Client(FileTest):
     def test_a_signal_leaves_no_draft(self):
         for number in signal.SIGINT, signal.SIGTERM:
             flags = "--input - --axes 1 --devices all --output out.npy"
-            with self.subTest(number), self.start(flags, preexec_fn=lambda: signal.signal(number, signal.SIG_DFL)) as run:
+            heed = functools.partial(signal.signal, number, signal.SIG_DFL)
+            with self.subTest(number), self.start(flags, preexec_fn=heed) as run:
                 run.stdin.write(npy_of(np.zeros((4096, 8)))[:100000])
                 run.stdin.flush()
                 while not list(self.folder.glob(".clfft*")):

@@ -187,7 +187,7 @@ TEST_F(MatrixFile, RefusesAnOutputThatCannotHoldTheResult) {
   };
   refusal("a.png", {'f', 4}, {2, 2}, "extension");
   refusal("a.csv", {'f', 4}, {2, 2, 2}, "batch");
-  refusal("a.csv", {'c', 8}, {2, 2}, "complex");
+  refusal("a.pgm", {'c', 8}, {2, 2}, "complex");
   refusal("a.dat", {'f', 4}, {2, 3}, "square");
   refusal("missing/a.npy", {'f', 4}, {2, 2}, "No such file");
 }

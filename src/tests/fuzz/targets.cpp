@@ -27,6 +27,7 @@
 #include "formats/molecules.hpp"
 #include "formats/pages.hpp"
 #include "formats/points.hpp"
+#include "formats/sound/recordings.hpp"
 #include "formats/sparse_files.hpp"
 #include "formats/substitutions.hpp"
 #include "formats/text.hpp"
@@ -155,6 +156,18 @@ void read_any_matrix(const std::string& input) {
   const NpyArray& array = matrix.array;
   require(array.data.size() == matrix.batch() * matrix.rows() * matrix.columns() * array.type.bytes);
   require(array.scalars<double>().size() == checked_product(array.shape) * (array.type.is_complex() ? 2 : 1));
+}
+
+[[maybe_unused]] Texts recording_seeds() {
+  write_wav("seed", {.array = NpyArray::of<float>({2, 3}, {0, 0.5, 1, -1, 2, 3}), .sample_rate = 8000});
+  return {read_file("seed"),
+          "RIFF\x28\0\0\0WAVEfmt \x10\0\0\0\1\0\1\0\x40\x1f\0\0\x80\x3e\0\0\2\0\x10\0data\4\0\0\0wxyz"s};
+}
+
+[[maybe_unused]] void read_any_recording(const std::string& input) {
+  if (!is_recording(input)) throw Error("no recording");
+  const NpyArray array = read_recording(input, "input").array;
+  require(!array.data.empty() && array.data.size() == checked_product(array.shape) * array.type.bytes);
 }
 
 void require_sound(const Sparse& sparse) {
@@ -381,6 +394,9 @@ std::vector<Target> targets() {
 #ifdef CLFFT_HAS_TIFF
           {"tiff", read_any_matrix, tiff_seeds},
 #endif
+#ifdef CLFFT_HAS_SNDFILE
+          {"recordings", read_any_recording, recording_seeds},
+#endif
           {"gzip", read_any_matrix, [] { return packed(written_as({".npy", ".csv"}, {})); }},
           {"sparse", read_any_sparse_matrix,
            [=] { return with_market({"2\n" + classic_matrix + classic_matrix, "1,0\n0,2\n"}); }},
@@ -389,8 +405,10 @@ std::vector<Target> targets() {
           {"sequences", read_any_sequences, sequence_seeds},
           {"scores", read_any_scores, these({"# a remark\n A c\nC -1 1\nA 1 2.5\n"})},
           {"molecules", read_any_molecule,
-           these({"REMARK\nATOM 1 N ALA A 1 -1.5-2.5 3 0.5 1.5 N\n|# MSMS\n1 1 3.0 1.5\n0 0 1 0 0 1 0 1 2\n"})},
-          {"events", read_any_events, these({"type,time\na1,0.5\nb,1e1\n|a1 b\nc\n", "0.004 0.006\n"})},
+           these({"REMARK\nATOM 1 N ALA A 1 -1.5-2.5 3 0.5 1.5 N\n|# MSMS\n1 1 3.0 1.5\n0 0 1 0 0 1 0 1 2\n",
+                  "ATOM 1 N A 1 1 2 3 4 5\n|,nx,ny,nz,x,y,z\n0,0,0,1,4,5,6\n"})},
+          {"events", read_any_events,
+           these({"type,time\na1,0.5\nb,1e1\n|a1 b\nc\n", ",time,x,unit\n0,1,2,a\n|a\n", "0.004 0.006\n"})},
           {"markov", read_any_markov_files, these({"1 2\n1\n1\n0.5 0.49\n|0,1,1.0\n1,,\n"})},
           {"pages", read_any_pages, these({"2\n8\n1 4294967295\n-2 7\n"})},
           {"points", read_any_points, these({"\2\0\0\0\1\0\0\0abcdefgh"s})},

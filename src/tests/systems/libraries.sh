@@ -66,7 +66,8 @@ gather_for_arm64() {
   [[ $1 == library ]] && return
   unpack arm64 "${client_packages[@]}" libfftw3-dev zlib1g-dev libopenblas-pthread-dev libopenblas0-pthread \
     libgfortran5 liblapacke-dev liblapacke libtmglib3 libutf8proc-dev libpng-dev libtiff-dev libtiff6 libwebp7 libzstd1 \
-    liblzma5 liblerc4 libjbig0 libjpeg62-turbo libdeflate0 zlib1g
+    liblzma5 liblerc4 libjbig0 libjpeg62-turbo libdeflate0 zlib1g libsndfile1-dev libsndfile1 libflac12 libmp3lame0 \
+    libmpg123-0 libogg0 libopus0 libvorbis0a libvorbisenc2
   # What the packages' scripts would have done.
   local lib=$sysroot/usr/lib/aarch64-linux-gnu
   ln -sf "$lib"/openblas-pthread/*.so* "$lib"
@@ -163,6 +164,7 @@ gather_for_windows() {
   once fftw build_fftw
   once text build_text_libraries
   once images build_image_libraries
+  echo "Left out: WAV in clFFT-client.exe. Debian has no libsndfile for MinGW."
   if command -v micromamba >/dev/null; then
     once openblas fetch_openblas
   else

@@ -3,8 +3,8 @@
 #include <functional>
 #include <numeric>
 
+#include "command_line/table_flags.hpp"
 #include "dwarfs/sparse_inputs.hpp"
-#include "dwarfs/table_flags.hpp"
 #include "formats/graphs/graph.hpp"
 #include "formats/text.hpp"
 #include "plans/sparse_plans.hpp"

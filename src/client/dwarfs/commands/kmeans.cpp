@@ -6,10 +6,10 @@
 #include <optional>
 #include <utility>
 
+#include "command_line/table_flags.hpp"
 #include "dwarfs/checks/residuals.hpp"
 #include "dwarfs/numbers.hpp"
 #include "dwarfs/resumable.hpp"
-#include "dwarfs/table_flags.hpp"
 #include "formats/points.hpp"
 #include "formats/text.hpp"
 #include "system/error.hpp"

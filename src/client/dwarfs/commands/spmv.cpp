@@ -1,6 +1,6 @@
+#include "command_line/table_flags.hpp"
 #include "dwarfs/numbers.hpp"
 #include "dwarfs/sparse_inputs.hpp"
-#include "dwarfs/table_flags.hpp"
 #include "plans/sparse_plans.hpp"
 #include "problems/noise.hpp"
 #include "references/sparse_checks.hpp"

@@ -27,7 +27,7 @@ NpyArray planes_of(const NpyArray& pixels, std::size_t channels) {
 }
 
 Matrix image_of(NpyArray planes, unsigned white, bool had_alpha, const std::string& path) {
-  Matrix image{.array = std::move(planes), .white = white};
+  Matrix image{.array = std::move(planes), .white = white, .item_axes = 2};
   std::vector<std::size_t>& shape = image.array.shape;
   for (const auto& [axis, name] : {std::pair{1, "channels"}, {0, "pages"}}) {
     const auto length = shape.begin() + axis;

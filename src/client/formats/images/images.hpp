@@ -24,6 +24,14 @@ namespace clfft::client {
 // Returns a warning if any pixel was clipped.
 std::string write_pgm(const std::string& path, const Matrix& image);
 
+// Of bytes, with the axes channels, rows and columns. There are 1 or 3 channels.
+void write_png(const std::string& path, const NpyArray& planes);
+
+// Throws in a program without libtiff.
+void require_tiff_writer(const std::string& path);
+// Keeps the type and every value. Each matrix of a batch is a page.
+void write_tiff(const std::string& path, const Matrix& matrix);
+
 // What the readers share.
 
 // Throws if so many samples are past a limit.

@@ -101,4 +101,19 @@ Matrix read_png(std::string_view bytes, const std::string& path) {
   return naming(path, [&] { return PngReader(bytes).read(path); });
 }
 
+void write_png(const std::string& path, const NpyArray& planes) {
+  const std::size_t channels = planes.shape.at(0), rows = planes.shape.at(1), columns = planes.shape.at(2);
+  const NpyArray pixels = NpyArray{planes.type, {channels, rows * columns}, planes.data}.transposed();
+  png_image image{};
+  image.version = PNG_IMAGE_VERSION;
+  image.width = static_cast<png_uint_32>(columns);
+  image.height = static_cast<png_uint_32>(rows);
+  image.format = channels == 1 ? PNG_FORMAT_GRAY : PNG_FORMAT_RGB;
+  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
+  std::string bytes(size, '\0');
+  if (png_image_write_to_memory(&image, bytes.data(), &size, 0, pixels.data.data(), 0, nullptr) == 0)
+    throw Error("cannot write {}: {}", path, +image.message);
+  write_atomically(path, {std::string_view(bytes).substr(0, size)});
+}
+
 }  // namespace clfft::client

@@ -10,6 +10,7 @@
 #include <memory>
 
 #include "formats/images/images.hpp"
+#include "formats/memory_file.hpp"
 #include "formats/text.hpp"
 #include "system/sizes.hpp"
 
@@ -25,13 +26,19 @@ bool is_tiff(std::string_view bytes) {
 Matrix read_tiff(std::string_view /*bytes*/, const std::string& path) {
   throw Error("{}: this is a TIFF image, and this program was built without libtiff; save it as PNG", input_name(path));
 }
+
+void require_tiff_writer(const std::string& path) {
+  throw Error("cannot write {}: this program was built without libtiff; use .npy", path);
+}
+
+void write_tiff(const std::string& path, const Matrix& /*matrix*/) { require_tiff_writer(path); }
 #else
 namespace {
 
 // libtiff on bytes in memory, with its failures as exceptions.
 class TiffFile {
  public:
-  explicit TiffFile(std::string_view bytes) : bytes_(bytes) {
+  TiffFile(MemoryFile& file, const char* mode) : is_read_(*mode == 'r') {
     const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(TIFFOpenOptionsAlloc(),
                                                                                TIFFOpenOptionsFree);
     TIFFOpenOptionsSetErrorHandlerExtR(options.get(), on_error, this);
@@ -39,10 +46,10 @@ class TiffFile {
         options.get(), [](TIFF*, void*, const char*, const char*, va_list) { return 1; }, nullptr);
     TIFFOpenOptionsSetMaxSingleMemAlloc(options.get(), static_cast<tmsize_t>(2 * most_elements + mebibyte));
     tiff_.reset(TIFFClientOpenExt(
-        "TIFF", "rm", this, on_read, [](thandle_t, void*, tmsize_t) { return tmsize_t{-1}; }, on_seek,
-        [](thandle_t) { return 0; },
-        [](thandle_t self) -> toff_t { return static_cast<TiffFile*>(self)->bytes_.size(); }, nullptr, nullptr,
-        options.get()));
+        "TIFF", mode, &file, on_read, on_write,
+        [](thandle_t self, toff_t offset, int origin) -> toff_t { return memory(self).seek(offset, origin); },
+        [](thandle_t) { return 0; }, [](thandle_t self) -> toff_t { return memory(self).bytes().size(); }, nullptr,
+        nullptr, options.get()));
     require(tiff_ != nullptr);
   }
   TiffFile(const TiffFile&) = delete;
@@ -52,7 +59,9 @@ class TiffFile {
   [[nodiscard]] TIFF* get() const { return tiff_.get(); }
 
   void require(bool succeeded) const {
-    if (!succeeded) throw Error("the TIFF image cannot be read: {}", failure_.empty() ? "it is damaged" : failure_);
+    if (succeeded) return;
+    throw Error("the TIFF image cannot be {}: {}", is_read_ ? "read" : "written",
+                failure_.empty() ? "it is damaged" : failure_);
   }
 
   template <class Value>
@@ -75,22 +84,15 @@ class TiffFile {
     return 1;
   }
 
+  static MemoryFile& memory(thandle_t self) { return *static_cast<MemoryFile*>(self); }
   static tmsize_t on_read(thandle_t self, void* to, tmsize_t count) {
-    TiffFile& file = *static_cast<TiffFile*>(self);
-    if (file.offset_ > file.bytes_.size()) return 0;
-    const std::size_t done = file.bytes_.copy(static_cast<char*>(to), static_cast<std::size_t>(count), file.offset_);
-    file.offset_ += done;
-    return static_cast<tmsize_t>(done);
+    return static_cast<tmsize_t>(memory(self).read(to, static_cast<std::size_t>(count)));
+  }
+  static tmsize_t on_write(thandle_t self, void* from, tmsize_t count) {
+    return static_cast<tmsize_t>(memory(self).write(from, static_cast<std::size_t>(count)));
   }
 
-  static toff_t on_seek(thandle_t self, toff_t offset, int origin) {
-    TiffFile& file = *static_cast<TiffFile*>(self);
-    if (origin != SEEK_SET) offset += origin == SEEK_CUR ? file.offset_ : file.bytes_.size();
-    return file.offset_ = offset;
-  }
-
-  std::string_view bytes_;
-  std::size_t offset_ = 0;
+  bool is_read_;
   std::string failure_;
   std::unique_ptr<TIFF, void (*)(TIFF*)> tiff_{nullptr, TIFFClose};
 };
@@ -254,10 +256,48 @@ Matrix read_pages(const TiffFile& file, const std::string& path) {
   return image;
 }
 
+unsigned sample_format(NpyType type) {
+  if (type.is_complex()) return SAMPLEFORMAT_COMPLEXIEEEFP;
+  if (type.kind == 'f') return SAMPLEFORMAT_IEEEFP;
+  return type.kind == 'i' ? SAMPLEFORMAT_INT : SAMPLEFORMAT_UINT;
+}
+
+void write_pages(const TiffFile& file, const Matrix& matrix) {
+  const std::size_t rows = matrix.rows(), columns = matrix.columns(), size = matrix.array.type.bytes;
+  const auto set = [&](std::uint32_t tag, std::size_t value) {
+    file.require(TIFFSetField(file.get(), tag, static_cast<std::uint32_t>(value)) != 0);
+  };
+  std::vector<std::byte> line(columns * size);  // libtiff may change what it is given.
+  for (std::size_t page = 0; page < matrix.batch(); ++page) {
+    set(TIFFTAG_IMAGELENGTH, rows);
+    set(TIFFTAG_IMAGEWIDTH, columns);
+    set(TIFFTAG_BITSPERSAMPLE, 8 * size);
+    set(TIFFTAG_SAMPLEFORMAT, sample_format(matrix.array.type));
+    set(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
+    set(TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG);
+    set(TIFFTAG_ROWSPERSTRIP, TIFFDefaultStripSize(file.get(), 0));
+    for (std::uint32_t row = 0; row < rows; ++row) {
+      std::memcpy(line.data(), &matrix.array.data[(page * rows + row) * line.size()], line.size());
+      file.require(TIFFWriteScanline(file.get(), line.data(), row, 0) == 1);
+    }
+    file.require(TIFFWriteDirectory(file.get()) != 0);
+  }
+}
+
 }  // namespace
 
 Matrix read_tiff(std::string_view bytes, const std::string& path) {
-  return naming(path, [&] { return read_pages(TiffFile(bytes), path); });
+  MemoryFile file(bytes);
+  return naming(path, [&] { return read_pages(TiffFile(file, "rm"), path); });
+}
+
+void require_tiff_writer(const std::string& /*path*/) {}
+
+void write_tiff(const std::string& path, const Matrix& matrix) {
+  const bool is_big = matrix.array.data.size() > INT32_MAX;
+  MemoryFile file;
+  naming(path, [&] { write_pages(TiffFile(file, is_big ? "w8" : "w"), matrix); });
+  write_atomically(path, {file.bytes()});
 }
 #endif
 

@@ -1,9 +1,9 @@
-#include "dwarfs/table_flags.hpp"
+#include "command_line/table_flags.hpp"
 
 #include <algorithm>
 #include <optional>
 
-namespace clfft::client::dwarfs {
+namespace clfft::client {
 namespace {
 
 using FlagValues = std::vector<std::string>;
@@ -62,4 +62,4 @@ TableOptions table_options(const Flags& flags, const std::string& path) {
       mark("point", {{"dot", '.'}, {"comma", ','}})};
 }
 
-}  // namespace clfft::client::dwarfs
+}  // namespace clfft::client

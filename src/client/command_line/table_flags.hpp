@@ -10,7 +10,7 @@
 #include "formats/text.hpp"
 
 // The flags that settle how a table is read. A value holds for every input, or after FILE= for that one.
-namespace clfft::client::dwarfs {
+namespace clfft::client {
 
 void add_table_options(po::options_description_easy_init& add);
 
@@ -28,4 +28,4 @@ template <class Value>
   throw Error("--{} is one of {}, and not {}", flag, fmt::join(words, ", "), excerpt(word));
 }
 
-}  // namespace clfft::client::dwarfs
+}  // namespace clfft::client
