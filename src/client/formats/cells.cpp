@@ -145,8 +145,9 @@ double Dialect::number(std::string_view cell, const Lines& place) const {
   if (cell.starts_with('#')) return place.parse_number(cell);
   if (cell.find(' ') != nowhere && !spaces_separate(cell)) {
     if (!spaces_may_group_) {
-      place.fail("{} is ambiguous: its space may separate cells or thousands; {}", excerpt(cell),
-                 names_flags_ ? "give --separator space or --separator tab" : "save it without");
+      place.fail(
+          "{} is ambiguous: its space may separate cells or thousands; give --separator space or --separator tab",
+          excerpt(cell));
     }
     return number(boost::erase_all_copy(std::string(cell), " "), place);
   }
@@ -154,8 +155,9 @@ double Dialect::number(std::string_view cell, const Lines& place) const {
   const char grouping = other_mark(point);
   if (point == '.' && cell.find(',') == nowhere) return place.parse_number(cell);
   if (!point_) {
-    place.fail("{} is ambiguous: its comma may be a decimal point or separate thousands; {}", excerpt(cell),
-               names_flags_ ? "give --point comma or --point dot" : "save it without");
+    place.fail(
+        "{} is ambiguous: its comma may be a decimal point or separate thousands; give --point comma or --point dot",
+        excerpt(cell));
   }
   std::string plain(cell);
   if (is_grouped(cell, grouping)) std::erase(plain, grouping);

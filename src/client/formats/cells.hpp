@@ -23,11 +23,6 @@ namespace clfft::client {
 class Dialect {
  public:
   explicit Dialect(const TableFrame& frame);
-  // Of a table without labels, and for a command without the flags that settle doubts.
-  // `rows` stands before its first row.
-  explicit Dialect(const Lines& rows) : Dialect(TableFrame(rows, {.skip_rows = 0, .skip_columns = 0})) {
-    names_flags_ = false;
-  }
 
   [[nodiscard]] char separator() const { return separator_; }
   // A warning, if the points that are taken for decimal may set thousands apart.
@@ -45,7 +40,6 @@ class Dialect {
   char separator_ = ' ';  // A space stands for any run of blanks.
   std::optional<char> point_;
   bool spaces_may_group_ = true;
-  bool names_flags_ = true;
   std::optional<std::string> doubt_of_point_;
 };
 

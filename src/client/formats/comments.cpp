@@ -20,10 +20,12 @@ bool is_remark(std::string_view line) {
 }
 
 // Nearly all failures are capitals that end in ! or ?, or hold a slash: #WERT!, #¿NOMBRE?, #N/B, #Н/Д. A cell that is
-// too narrow shows ####.
+// too narrow shows ####, and financial add-ins give a reason: #N/A Invalid Security.
 CellKind kind_of_hash_word(std::string_view word) {
   constexpr std::array unmarked{"#NV",         "#YOK",          "#HIÁNYZIK", "#NENÍ_K_DISPOZICI",
                                 "#NEDOSTUPNÝ", "#GETTING_DATA", "#Error"};
+  if (word.size() > 5 && word.starts_with("#N/A ") && std::isupper(static_cast<unsigned char>(word[5])) != 0)
+    return CellKind::failure;
   if (word.size() < 3 || word.find_first_of(blanks) != std::string_view::npos) return CellKind::text;
   if (trim(word, "#").empty() || std::ranges::count(unmarked, word) != 0) return CellKind::failure;
   const auto initial = static_cast<unsigned char>(word[1]);
@@ -64,11 +66,27 @@ struct Surroundings {
     return std::ranges::any_of(separators, [&](char separator) { return holds_values(kinds_in(row, separator)); });
   }
 
-  // Whether the line has values and text where a row has. Lone cells must agree with both rows.
+  // Whether the # in this cell may be other than the start of a remark.
+  [[nodiscard]] bool allow(const CellKinds& kinds, std::size_t cell, char separator, bool is_label) const {
+    const auto others = std::span(kinds).subspan(1);
+    const bool all_values = !others.empty() && std::ranges::count(others, CellKind::text) == 0 && holds_values(kinds);
+    // Words after a failure are a remark's, unless other rows show that they are not.
+    if (kinds[cell] == CellKind::failure)
+      return !rows[0].empty() || !rows[1].empty() || cell + 1 == kinds.size() || all_values;
+    if (cell > 0) return false;
+    if (kinds[cell] != CellKind::perhaps_failure) return is_label && all_values;  // such as "Run #1"
+    return (is_row(rows[0]) && is_row(rows[1])) ||
+           (separator != ' ' && std::ranges::count(others, CellKind::number) > 0);
+  }
+
+  // Whether the line has values and text where a row has; a failure may stand for either. Lone cells must agree with
+  // both rows.
   [[nodiscard]] bool fit(const CellKinds& kinds, char separator) const {
     const auto alike = [&](std::string_view row) {
-      const auto is_text = [](CellKind kind) { return kind == CellKind::text; };
-      if (kinds.size() > 1) return std::ranges::equal(kinds, kinds_in(row, separator), {}, is_text, is_text);
+      const auto agrees = [](CellKind kind, CellKind other) {
+        return kind == CellKind::failure || (kind == CellKind::text) == (other == CellKind::text);
+      };
+      if (kinds.size() > 1) return std::ranges::equal(kinds, kinds_in(row, separator), agrees);
       const std::string_view values = row.substr(0, row.find('#', 1));
       return std::ranges::all_of(separators, [&](char any) { return kinds_in(values, any).size() <= 1; });
     };
@@ -108,25 +126,11 @@ bool Lines::hash_is_in_a_cell(std::size_t hash) const {
   const bool above_heading =
       !around.is_row(around.rows[0]) && !around.rows[1].empty() && !around.is_row(around.rows[1]);
   if (above_heading) return false;
-  const bool between_rows = around.is_row(around.rows[0]) && around.is_row(around.rows[1]);
   return std::ranges::any_of(around.separators, [&](char separator) {
     const CellKinds kinds = kinds_in(line_, separator);
     const std::size_t cell = std::max<std::size_t>(split_cells(line_.substr(0, hash + 1), separator).size(), 1) - 1;
-    if (cell >= kinds.size()) return false;
-    const auto others = std::span(kinds).subspan(1);
-    const bool all_values = !others.empty() && std::ranges::count(others, CellKind::text) == 0 && holds_values(kinds);
-    switch (kinds[cell]) {
-      case CellKind::failure:  // Words after it are a remark's, unless other rows show that they are not.
-        if (around.rows[0].empty() && around.rows[1].empty() && cell + 1 < kinds.size() && !all_values) return false;
-        break;
-      case CellKind::perhaps_failure:
-        if (cell > 0 || !(between_rows || (separator != ' ' && std::ranges::count(others, CellKind::number) > 0)))
-          return false;
-        break;
-      default:  // a label such as "Run #1"
-        if (cell > 0 || !may_be_label || !all_values || kind_of(unquoted(before)) != CellKind::text) return false;
-    }
-    return around.fit(kinds, separator);
+    const bool is_label = may_be_label && kind_of(unquoted(before)) == CellKind::text;
+    return cell < kinds.size() && around.allow(kinds, cell, separator, is_label) && around.fit(kinds, separator);
   });
 }
 

@@ -37,7 +37,7 @@ std::string to_utf8(std::string bytes, const char* encoding) {
 // Whether a dash after this text would be the sign of a number or of its exponent, and no part of a name or a range.
 bool awaits_sign(std::string_view text) {
   const auto ends_in = [&](std::string_view letters) {
-    return !text.empty() && letters.find(text.back()) != letters.npos;
+    return !text.empty() && letters.find(text.back()) != std::string_view::npos;
   };
   if (text.empty() || ends_in(" \t\r\n,;\"=")) return true;
   if (!ends_in("eEdD")) return false;

@@ -1,6 +1,8 @@
 #include "formats/event_files.hpp"
 
 #include <algorithm>
+#include <cstdint>
+#include <optional>
 #include <unordered_map>
 
 #include "formats/records.hpp"
@@ -24,18 +26,41 @@ class TypeNames {
   std::unordered_map<std::string, cl_uint> numbers_;
 };
 
-void read_stream(const std::string& path, TypeNames& type_of, EventFiles& files) {
+struct EventColumns {
+  std::size_t type = 0, time = 1;
+  std::size_t least = 2, most = 2;  // cells in a row
+};
+
+// A heading may put them in any place, among other columns. `rows` stands at the first row.
+EventColumns event_columns(const Records& rows) {
+  const auto time = rows.cell_called({"time", "times", "timestamp", "timestamps", "spike_time", "spike_times", "time_s",
+                                      "time_ms", "time (s)", "time (ms)", "onset", "t"});
+  const auto type = rows.cell_called(
+      {"type", "event", "event_type", "neuron", "neuron_id", "unit", "unit_id", "cluster", "channel", "label"});
+  if (time && type) return {*type, *time, std::max(*type, *time) + 1, SIZE_MAX};
+  return time == 0U ? EventColumns{.type = 1, .time = 0} : EventColumns{};
+}
+
+void read_stream(const std::string& path, const TableOptions& options, TypeNames& type_of, EventFiles& files) {
   const std::string text = read_text(path);
-  Records rows({text, path}, files.notes);
+  Records rows({text, path}, options, 2, files.notes);
   std::vector<double>& times = files.search.times;
+  std::optional<EventColumns> columns;
   while (rows.next()) {
-    if (rows.cells().size() != 2)
-      rows.place().fail("an event is a type and a time, and this line has {} fields", rows.cells().size());
-    const double time = rows.finite(1, "the time");
+    if (!columns) columns = event_columns(rows);
+    const auto [type_cell, time_cell, least, most] = *columns;
+    if (rows.cells().size() < least || rows.cells().size() > most) {
+      rows.place().fail(
+          "an event is a type and a time, and this line has {} fields{}", rows.cells().size(),
+          times.empty() ? "; --skip-rows passes over a title, and a heading may name the columns type and time" : "");
+    }
+    const std::string_view type = rows.cells()[type_cell];
+    if (type.starts_with('#')) (void)rows.place().parse_number(type);  // which refuses an error cell by that name
+    const double time = rows.finite(time_cell, "the time");
     if (!times.empty() && time < times.back())
       rows.place().fail("the time {} is before the {} above it; sort the events by time", time, times.back());
     times.push_back(time);
-    files.search.types.push_back(type_of(rows.cells()[0]));
+    files.search.types.push_back(type_of(type));
   }
   if (times.empty()) rows.place().fail("there are no events: lines with a type and then a time");
 }
@@ -58,24 +83,25 @@ void read_episodes(const std::string& path, TypeNames& type_of, EventFiles& file
   if (files.search.episodes.empty()) lines.fail("there are no episodes");
   if (strays > 0)
     files.notes.push_back(
-        fmt::format("{}, line {}: no event has the type {}; episodes with such types count 0: {} of {}", path,
+        fmt::format("{}, line {}: no event has the type {}; episodes with such types count 0: {} of {}", lines.path(),
                     first_stray_line, excerpt(files.names[known]), strays, files.search.episodes.size()));
 }
 
 }  // namespace
 
-EventFiles read_events(const std::string& events_path, const std::string& episodes_path) {
+EventFiles read_events(const std::string& events_path, const std::string& episodes_path, const TableOptions& options) {
   EventFiles files;
   TypeNames type_of(files.names);
-  read_stream(events_path, type_of, files);
+  read_stream(events_path, options, type_of, files);
   read_episodes(episodes_path, type_of, files);
   files.search.type_count = files.names.size();
   return files;
 }
 
-std::pair<double, double> read_interval(const std::string& path, std::vector<std::string>& notes) {
+std::pair<double, double> read_interval(const std::string& path, std::vector<std::string>& notes,
+                                        const TableOptions& options) {
   const std::string text = read_text(path);
-  Records rows({text, path}, notes);
+  Records rows({text, path}, options, 2, notes);
   std::vector<double> gaps;
   while (gaps.size() <= 2 && rows.next())
     for (std::size_t i = 0; i < rows.cells().size(); ++i) gaps.push_back(rows.finite(i, "a gap"));

@@ -7,9 +7,9 @@
 #include <initializer_list>
 #include <utility>
 
+#include "formats/input.hpp"
 #include "formats/residues.hpp"
 #include "formats/text.hpp"
-#include "system/files.hpp"
 
 namespace clfft::client {
 namespace {
@@ -141,10 +141,15 @@ SequenceFile read_sequence_text(const std::string& path, Residues residues) {
   return (trim(first.text()).starts_with('@') ? read_fastq : read_fasta)(lines, std::move(residues));
 }
 
+// The name with .gz, if only that file exists.
+std::string perhaps_packed(const std::string& path) {
+  return !fs::exists(Path(path)) && fs::exists(Path(path + ".gz")) ? path + ".gz" : path;
+}
+
 SequenceFile read_classic(const std::string& stem, Residues residues) {
   constexpr std::string_view letters = "ABCDEFGHIKLMNPQRSTVWXYZ";
-  const std::string index_path = stem + ".loc", data_path = stem + ".data";
-  const std::string index = read_file(index_path), data = read_file(data_path);
+  const std::string index_path = perhaps_packed(stem + ".loc"), data_path = perhaps_packed(stem + ".data");
+  const std::string index = Input(index_path).rest(), data = Input(data_path).rest();
   const auto word = [&](std::size_t i) -> std::size_t {
     return boost::endian::load_little_u32(reinterpret_cast<const unsigned char*>(index.data()) + 4 * i);
   };
@@ -172,12 +177,12 @@ SequenceFile read_classic(const std::string& stem, Residues residues) {
 
 SequenceFile read_sequences(const std::string& path, std::string_view alphabet, Molecule molecule) {
   const Residues residues(alphabet, molecule);
-  const fs::path extension = Path(path).extension();
-  const std::string stem = Path(path).replace_extension().string();
-  if (extension == ".loc" || (extension == ".data" && fs::exists(Path(stem + ".loc"))))
-    return read_classic(stem, residues);
-  if (!fs::exists(Path(path)) && (fs::exists(Path(path + ".loc")) || fs::exists(Path(path + ".data"))))
-    return read_classic(path, residues);
+  const auto exists = [](const std::string& name) { return fs::exists(Path(perhaps_packed(name))); };
+  Path unpacked(path.ends_with(".gz") ? path.substr(0, path.size() - 3) : path);
+  const fs::path extension = unpacked.extension();
+  const std::string stem = Path(unpacked.replace_extension()).string();
+  if (extension == ".loc" || (extension == ".data" && exists(stem + ".loc"))) return read_classic(stem, residues);
+  if (!fs::exists(Path(path)) && (exists(path + ".loc") || exists(path + ".data"))) return read_classic(path, residues);
   return read_sequence_text(path, residues);
 }
 

@@ -43,16 +43,26 @@ bool all_first_cells(Lines rows, char separator, Test test) {
   return true;
 }
 
-// pandas' heading for a frame without names, such as ",0,1,2", above the row with the label 0 or a name.
+// Numbers over an unnamed column of labels: pandas' ",0,1,2" above the label 0, or any, such as years, above a name.
 bool is_numbered_heading(Lines line) {
   const std::string_view heading = line.text();
   if (!line.next_content()) return false;
   return std::ranges::any_of(std::string_view(";\t,"), [&](char separator) {
     const Cells cells = split_cells(heading, separator), below = split_cells(line.text(), separator);
     if (cells.size() < 2 || cells.size() != below.size() || !is_unnamed(cells[0])) return false;
+    if (is_name(below[0])) return true;
     for (std::size_t i = 1; i < cells.size(); ++i)
       if (to_count(unquoted(cells[i])) != i - 1) return false;
-    return unquoted(below[0]) == "0" || is_name(below[0]);
+    return unquoted(below[0]) == "0";
+  });
+}
+
+// pandas may give the name of the labels a line of its own, below the heading.
+bool only_names_labels(std::string_view line, std::string_view heading) {
+  return std::ranges::any_of(std::string_view(";\t,"), [&](char separator) {
+    const Cells names = split_cells(heading, separator);
+    return names.size() > 1 && is_unnamed(names[0]) && split_cells(line, separator).size() == names.size() &&
+           filled_cells(line, separator).size() == 1;
   });
 }
 
@@ -71,8 +81,11 @@ TableFrame::TableFrame(Lines lines, const TableOptions& given) : options(given),
 }
 
 void TableFrame::pass_headings() {
-  for (Lines line = rows; line.next_content(); heading = rows = line) {
-    if (line.number() <= options.skip_rows) continue;
+  for (Lines line = rows; line.next_content(); rows = line) {
+    if (line.number() <= options.skip_rows) {
+      heading = line;
+      continue;
+    }
     if (!is_heading(line.text()) && (options.skip_rows == 0U || !is_numbered_heading(line))) {
       first = line;
       return;
@@ -81,6 +94,7 @@ void TableFrame::pass_headings() {
     if (notes.size() == most_headings)
       line.fail("no row of numbers within {} headings; --skip-rows passes over more", most_headings);
     notes.push_back(line.remark("{} is taken for a heading", excerpt(line.text())));
+    if (!heading || !only_names_labels(line.text(), heading->text())) heading = line;
   }
 }
 
@@ -163,6 +177,13 @@ std::string_view TableFrame::values_in(std::string_view row) const {
   if (labels == 0) return row;
   const Cells cells = split_cells(row, separator);
   return row.substr(labels < cells.size() ? static_cast<std::size_t>(cells[labels].data() - row.data()) : row.size());
+}
+
+std::optional<std::size_t> TableFrame::column_called(std::initializer_list<std::string_view> titles) const {
+  const Cells cells = names();
+  const auto is_it = [&](std::string_view name) { return std::ranges::count(titles, lower_case(name)) != 0; };
+  const auto found = std::ranges::find_if(cells, is_it);
+  return found == cells.end() ? std::nullopt : std::optional(static_cast<std::size_t>(found - cells.begin()));
 }
 
 std::vector<std::string_view> TableFrame::names() const {

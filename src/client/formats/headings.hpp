@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -19,6 +20,8 @@ struct TableFrame {
   [[nodiscard]] std::string_view values_in(std::string_view row) const;
   // The heading's cells over the values.
   [[nodiscard]] std::vector<std::string_view> names() const;
+  // The first of those that is one of the titles, which are in lower case.
+  [[nodiscard]] std::optional<std::size_t> column_called(std::initializer_list<std::string_view> titles) const;
   // Throws where there is evidence that the first column holds row names, but no proof.
   void doubt_first_column();
 

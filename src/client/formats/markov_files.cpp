@@ -28,9 +28,10 @@ bool scaled_to_one(std::span<double> row, const std::string& name, const Lines& 
 
 }  // namespace
 
-MarkovModel<double> read_markov_model(const std::string& path, std::vector<std::string>& notes) {
+MarkovModel<double> read_markov_model(const std::string& path, std::vector<std::string>& notes,
+                                      const TableOptions& options) {
   const std::string text = read_text(path);
-  Records rows({text, path}, notes);
+  Records rows({text, path}, options, 2, notes);
   if (!rows.next() || rows.cells().size() != 2)
     rows.place().fail("a model starts with a line of two numbers, those of its states and its symbols");
   MarkovModel<double> model{rows.whole(0, 1, CLFFT_HMM_MAX_STATES, "the number of states"),
@@ -65,9 +66,10 @@ void write_markov_model(const std::string& path, const MarkovModel<Real>& model)
 template void write_markov_model(const std::string&, const MarkovModel<float>&);
 template void write_markov_model(const std::string&, const MarkovModel<double>&);
 
-ObservationFile read_observations(const std::string& path, std::size_t symbols, std::vector<std::string>& notes) {
+ObservationFile read_observations(const std::string& path, std::size_t symbols, std::vector<std::string>& notes,
+                                  const TableOptions& options) {
   const std::string text = read_text(path);
-  Records rows({text, path}, notes);
+  Records rows({text, path}, options, 1, notes);
   ObservationFile file;
   Observations& found = file.observations;
   while (rows.next()) {

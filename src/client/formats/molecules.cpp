@@ -1,8 +1,10 @@
 #include "formats/molecules.hpp"
 
+#include <array>
 #include <cctype>
 #include <cmath>
 #include <optional>
+#include <set>
 #include <span>
 
 #include "formats/records.hpp"
@@ -62,11 +64,30 @@ void read_atoms(const std::string& path, Solute& molecule, std::vector<std::stri
     notes.push_back(fmt::format("{}: most charges are 1, as a PDB file's occupancies are; a PQR file is needed", path));
 }
 
-void read_vertices(const std::string& path, Solute& molecule, std::vector<std::string>& notes) {
+// A heading may name them, as those of point clouds and of ParaView do. One that it does not name follows the one
+// before.
+std::array<std::size_t, Solute::vertex_numbers> vertex_cells(const Records& rows) {
+  const std::array named{rows.cell_called({"x", "points:0", "points_0"}),
+                         rows.cell_called({"y", "points:1", "points_1"}),
+                         rows.cell_called({"z", "points:2", "points_2"}),
+                         rows.cell_called({"nx", "n_x", "normal_x", "normals:0", "normals_0"}),
+                         rows.cell_called({"ny", "n_y", "normal_y", "normals:1", "normals_1"}),
+                         rows.cell_called({"nz", "n_z", "normal_z", "normals:2", "normals_2"})};
+  std::array<std::size_t, Solute::vertex_numbers> cells{};
+  for (std::size_t i = 0; i < cells.size(); ++i) cells[i] = named[i].value_or(i == 0 ? 0 : cells[i - 1] + 1);
+  const std::set distinct(cells.begin(), cells.end());
+  if (distinct.size() < cells.size() || *distinct.rbegin() >= rows.cells().size())
+    rows.place().fail("the heading leaves a doubt about the columns; call them x, y, z, nx, ny and nz");
+  return cells;
+}
+
+void read_vertices(const std::string& path, const TableOptions& options, Solute& molecule,
+                   std::vector<std::string>& notes) {
   const std::string text = read_text(path);
-  Records rows({text, path}, notes);
+  Records rows({text, path}, options, Solute::vertex_numbers, notes);
   std::optional<std::size_t> announced;
   std::size_t crooked = 0, width = 0;
+  std::array<std::size_t, Solute::vertex_numbers> places{};
   while (rows.next()) {
     const std::size_t cells = rows.cells().size();
     if (cells == 4 && !announced && molecule.vertices.empty()) {
@@ -75,9 +96,12 @@ void read_vertices(const std::string& path, Solute& molecule, std::vector<std::s
     }
     if (cells < Solute::vertex_numbers)
       rows.place().fail("a vertex starts with x, y, z and its normal, and this line has {} fields", cells);
-    if (width == 0) width = cells;
+    if (width == 0) {
+      width = cells;
+      places = vertex_cells(rows);
+    }
     if (cells != width) rows.place().fail("this line has {} fields, and the first vertex has {}", cells, width);
-    for (std::size_t i = 0; i < Solute::vertex_numbers; ++i) molecule.vertices.push_back(rows.finite(i, "a number"));
+    for (const std::size_t place : places) molecule.vertices.push_back(rows.finite(place, "a number"));
     const auto normal = std::span(molecule.vertices).last(3);
     crooked += std::abs(std::hypot(normal[0], normal[1], normal[2]) - 1) > 0.05 ? 1 : 0;
   }
@@ -90,10 +114,11 @@ void read_vertices(const std::string& path, Solute& molecule, std::vector<std::s
 
 }  // namespace
 
-Solute read_molecule(const std::string& atoms_path, const std::string& surface_path, std::vector<std::string>& notes) {
+Solute read_molecule(const std::string& atoms_path, const std::string& surface_path, std::vector<std::string>& notes,
+                     const TableOptions& options) {
   Solute molecule;
   read_atoms(atoms_path, molecule, notes);
-  read_vertices(surface_path, molecule, notes);
+  read_vertices(surface_path, options, molecule, notes);
   return molecule;
 }
 

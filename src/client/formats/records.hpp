@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,25 +14,36 @@
 
 namespace clfft::client {
 
-// The rows of a text as cells, after any headings. The text must outlive it.
+// The rows of a text as cells, after any headings and labels. The text must outlive it.
 class Records {
  public:
-  // Each heading gets a note.
-  Records(const Lines& start, std::vector<std::string>& notes)
-      : lines_(past_headings(start, notes)), dialect_(lines_) {}
+  // What is passed over gets a note. No column is taken for labels if that would leave fewer than `least_cells`.
+  Records(const Lines& start, const TableOptions& options, std::size_t least_cells, std::vector<std::string>& notes)
+      : frame_(frame_of(start, options, least_cells)), lines_(frame_.rows), dialect_(frame_) {
+    notes.insert(notes.end(), frame_.notes.begin(), frame_.notes.end());
+    if (const auto& doubt = dialect_.doubt_of_point()) notes.push_back(*doubt);
+  }
 
   // Says whether there was another row. Empty cells may end a row, or be a margin that all rows have.
   bool next() {
     if (!lines_.next_content()) return false;
-    cells_ = dialect_.cells(lines_.text());
+    cells_ = dialect_.cells(frame_.values_in(lines_.text()));
+    if (cells_.empty()) lines_.fail("nothing follows its {} labels", frame_.labels);
     const std::size_t margin = std::ranges::find_if_not(cells_, &std::string_view::empty) - cells_.begin();
     if (margin != margin_.value_or(margin))
-      lines_.fail("cell {} is empty in only some of the rows", std::min(margin, *margin_) + 1);
+      lines_.fail("cell {} is empty in only some of the rows", frame_.labels + std::min(margin, *margin_) + 1);
     margin_ = margin;
     cells_.erase(cells_.begin(), cells_.begin() + static_cast<std::ptrdiff_t>(margin));
     if (const auto gap = std::ranges::find(cells_, ""); gap != cells_.end())
-      lines_.fail("cell {} is empty", margin + (gap - cells_.begin()) + 1);
+      lines_.fail("cell {} is empty", frame_.labels + margin + (gap - cells_.begin()) + 1);
     return true;
+  }
+
+  // The cell that the heading gives one of these titles, which are in lower case.
+  [[nodiscard]] std::optional<std::size_t> cell_called(std::initializer_list<std::string_view> titles) const {
+    const std::optional<std::size_t> column = frame_.column_called(titles);
+    if (!column || *column < margin_ || *column - *margin_ >= cells_.size()) return std::nullopt;
+    return *column - *margin_;
   }
 
   [[nodiscard]] const Lines& place() const { return lines_; }
@@ -53,17 +65,18 @@ class Records {
   }
 
  private:
-  static Lines past_headings(Lines lines, std::vector<std::string>& notes) {
-    constexpr int most_headings = 16;
-    Lines ahead = lines;
-    for (int count = 0; count < most_headings && ahead.next_content() && is_heading(ahead.text()); ++count) {
-      notes.push_back(fmt::format("{}, line {}: skipped the heading {}", ahead.path(), ahead.number(),
-                                  excerpt(trim(ahead.text()))));
-      lines = ahead;
+  static TableFrame frame_of(const Lines& start, TableOptions options, std::size_t least_cells) {
+    TableFrame frame(start, options);
+    if (!frame.first || options.skip_columns) return frame;
+    if (split_cells(trim(frame.first->text(), " \t,;"), frame.separator).size() <= least_cells) {
+      options.skip_columns = 0;
+      return {start, options};
     }
-    return lines;
+    frame.doubt_first_column();
+    return frame;
   }
 
+  TableFrame frame_;
   Lines lines_;
   Dialect dialect_;
   std::vector<std::string_view> cells_;

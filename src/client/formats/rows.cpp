@@ -73,6 +73,9 @@ Table read_table(const TableFrame& frame, const Dialect& dialect) {
       table.first_odd_row = lines;
       table.oddity = fmt::format("this row has {} numbers, and that on line {} has {}", width, frame.first->number(),
                                  table.first_width);
+      if (table.rows == 1 && width == table.first_width + 1)
+        table.oddity += fmt::format("; if that is a heading over row labels, give --skip-rows {} --skip-columns {}",
+                                    frame.first->number(), frame.labels + 1);
     }
   }
   return table;
@@ -102,15 +105,16 @@ void doubt_quoted_row(const TableFrame& frame) {
 
 // pandas numbers both the rows and the columns from 0, and may be told to write either without the other.
 void note_numbering(const Table& table, TableFrame& frame) {
-  if (frame.separator == ' ' || frame.heading || table.rows < 2 || table.first_width < 2) return;
+  const bool is_named = frame.column_called({"index", "idx", "level_0", "row"}) == 0U;
+  if ((frame.heading ? !is_named : frame.separator == ' ') || table.rows < 2 || table.first_width < 2) return;
   const bool has_fractions = std::ranges::any_of(table.values, [](double value) { return value != std::floor(value); });
   const auto counts = [&](std::size_t count, std::size_t stride) {
     for (std::size_t i = 0; i < count; ++i)
       if (table.values[i * stride] != static_cast<double>(i)) return false;
-    return count > 2 || has_fractions;
+    return count > 2 || has_fractions || is_named;
   };
   const Lines& first = *frame.first;
-  if (frame.options.skip_rows != 0U && counts(table.first_width, 1)) {
+  if (!is_named && frame.options.skip_rows != 0U && counts(table.first_width, 1)) {
     frame.notes.push_back(first.remark(
         "the first row counts from 0, and is read as data; if it is a heading, give --skip-rows {}", first.number()));
   }

@@ -33,7 +33,9 @@ class Gem(ResumingTest):
                  "TER\r\nHETATM10002  O   HOH B1000A   -101.500-201.250   7.000 -1.2500 2.0000   O\r\nEND\r\n")
         msms = "# MSMS\n#vertex #sphere density probe_r\n 2 2 3.00 1.50\n" + VERTICES.replace("\n", " 0 1 2\n")
         table = "x;y;z;nx;ny;nz\n" + VERTICES.replace(" ", ";").replace(".", ",")
-        for vertices in (msms, table):
+        indexed = ",x,y,z,nx,ny,nz\n0,-100.5,-200.25,10,0,0,1\n1,-105.5,-201.25,7,-1,0,0\n"
+        reordered = "id nx ny nz x y z\n7 0 0 1 -100.5 -200.25 10\n8 -1 0 0 -105.5 -201.25 7\n"
+        for vertices in (msms, table, indexed, reordered):
             assert_allclose(self.potential(self.files(atoms, vertices)), EXPECTED, rtol=1e-6)
 
     def test_checks_and_times(self):

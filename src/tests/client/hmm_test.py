@@ -39,6 +39,12 @@ class Hmm(ResumingTest):
         assert_allclose(np.load(self.folder / "s.npy"), SCORES, 1e-6)
         self.assertIn("1 of its rows were scaled", report["warnings"][0])
 
+    def test_row_labels_are_no_symbols(self):
+        for sequences, flags in (",0,1,2,3,4\n0,0,1,1,2,0\n1,2,2,,,\n2,0,,,,\n", ""), \
+                                ("a 0 1 1 2 0\nb 2 2\nc 0\n", " --skip-columns obs=1"):
+            self.run_client(self.files(sequences=sequences) + flags + " --iterations 0 --scores s.npy")
+            assert_allclose(np.load(self.folder / "s.npy"), SCORES, 1e-6)
+
     def test_an_impossible_sequence_has_a_score_but_teaches_nothing(self):
         flags = self.files(MODEL.replace("0.75 0.25", "1 0"), "# first\n2 2\n0 2\n")
         self.assertIn("line 3", self.report(flags + " --iterations 0 --scores s.npy --verify")["warnings"][0])

@@ -66,6 +66,9 @@ class Swat(ClientTest):
         self.write("old.data", bytes("ABCDEFGHIKLMNPQRSTVWXYZ".index(letter) for letter in "PPPPGGWWCCHHWW"))
         for name in ("old", "old.data"):
             self.assertEqual(self.hits(f"q.fa {name} --top 1"), [["q", "1", *NEAR[2:]]])
+        for part in ("loc", "data"):
+            self.write(f"packed.{part}.gz", gzip.compress((self.folder / f"old.{part}").read_bytes()))
+        self.assertEqual(self.hits("q.fa packed.loc.gz --top 1"), [["q", "1", *NEAR[2:]]])
         self.write("old.data", bytes([0] * 13 + [23]))
         self.assert_refused("swat q.fa old", "old.data, byte 13")
         self.write("old.loc", struct.pack("<2i", 1, -1))

@@ -50,6 +50,7 @@ TEST(Tables, AnErrorCellOfAnyLanguageIsNoComment) {
       expect_table_refused(fmt::format(fmt::runtime(form), cell), cell, "error cell");
     }
   }
+  expect_table_refused("1;2\n#N/A Invalid Security;4\n", "#N/A Invalid", "error cell");
   expect_table_refused("x\nNA\n2\n", "\"NA\" is not a number");
   expect_table_refused("1,2\n#UNKNOWN,4\n", "#UNKNOWN");
   EXPECT_THROW((void)table_in("1,5\n#NV\n2,5\n", one_column), Error);
@@ -73,7 +74,7 @@ TEST(Tables, AnUnnamedIndexIsRecognised) {
         "Unnamed: 0,a,b\n7,1.5,2\n9,3,4\n", "\"\";\"a\";\"b\"\n\"1\";1,5;2\n\"2\";3;4\n",
         "\"V1\" \"V2\"\n\"1\" 1.5 2\n\"2\" 3 4\n", "\"a\" \"b\"\n\"St. Louis\" 1,5 2\n\"New York\" 3 4\n",
         "a\tb\nfirst row\t1.5\t2\nsecond\t3\t4\n", ",a,b\nRun #1,1.5,2\nRun #2,3,4\n",
-        ",a,b\n\"Doe, J.\",1.5,2\nRoe,3,4\n"}) {
+        ",2019,2020\nRome,1.5,2\nOslo,3,4\n", ",a,b\nday,,\n0,1.5,2\n1,3,4\n", ",a,b\n\"Doe, J.\",1.5,2\nRoe,3,4\n"}) {
     expect_doubt(text, {{1.5, 2}, {3, 4}}, "taken for row labels");
   }
   expect_rows(",a\n0,5\n1,6\n", {{0, 5}, {1, 6}}, {.skip_columns = 0});
@@ -91,6 +92,8 @@ TEST(Tables, LabelsAndHeadingsInDoubtNameTheirFlag) {
   expect_table_refused("\"10\",\"20\"\n1.5,2\n", "heading", "--skip-rows 1");
   expect_table_refused("name,a\nx,1\n", "\"x\" is not a number", "--skip-columns 1");
   expect_doubt("0,1\n1.5,2\n", {{0, 1}, {1.5, 2}}, "--skip-rows 1");
+  expect_table_refused("   0  1\n0  1  2\n1  3  4\n", "heading over row labels", "--skip-rows 1 --skip-columns 1");
+  expect_doubt("index,a\n0,5\n1,6\n", {{0, 5}, {1, 6}}, "--skip-columns 1");
   expect_doubt("0,7.5\n1,8\n", {{0, 7.5}, {1, 8}}, "--skip-columns 1");
   expect_doubt("V1 V2\n4 1.5 2\n9 3 4\n", {{4, 1.5, 2}, {9, 3, 4}}, "--skip-columns 1");
 }

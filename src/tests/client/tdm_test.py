@@ -32,6 +32,12 @@ class Tdm(ResumingTest):
         report = self.report(self.files(events, "cell A;B;\nB;cell A;\ncell A;;\ncell A;cell A;cell A\n"))
         self.assertEqual((report["counts"], len(report["warnings"])), (COUNTS, 1))
 
+    def test_a_heading_may_name_the_columns(self):
+        events = [line.split(",") for line in EVENTS.split()]
+        for heading, form in ("time,neuron", "{1},{0}"), (",time,amplitude,unit", "7,{1},0.5,{0}"):
+            rows = [heading] + [form.format(*event) for event in events]
+            self.assertEqual(self.report(self.files("\n".join(rows)))["counts"], COUNTS)
+
     def test_warns_of_types_that_never_occur(self):
         report = self.report(self.files(episodes="A B\nA b\n"))
         self.assertEqual(report["counts"], [2, 0])
@@ -46,7 +52,7 @@ class Tdm(ResumingTest):
     def test_refusals(self):
         for events, cause in ((EVENTS + "A,6\n", "line 7: the time 6 is before the 7"), ("A,1,2\n", "3 fields"),
                               (EVENTS + "A,inf\n", "must be finite"), (EVENTS + "A,soon\n", "is not a number"),
-                              ("type,time\n", "no events")):
+                              (EVENTS + "#NV,8\n", "error cell"), ("type,time\n", "no events")):
             self.assert_refused(self.files(events), cause)
         self.assert_refused(self.files(episodes="# none\n"), "no episodes")
         self.files()

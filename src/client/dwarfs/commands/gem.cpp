@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "command_line/table_flags.hpp"
 #include "dwarfs/independent_steps.hpp"
 #include "dwarfs/numbers.hpp"
 #include "formats/molecules.hpp"
@@ -19,7 +20,8 @@ Solute input_molecule(Job& job) {
     return random_globule(atoms, vertices);
   }
   std::vector<std::string> notes;
-  Solute molecule = with_progress("Reading", [&] { return read_molecule(paths[0], paths[1], notes); });
+  Solute molecule = with_progress(
+      "Reading", [&] { return read_molecule(paths[0], paths[1], notes, table_options(job.flags(), paths[1])); });
   for (const std::string& note : notes) job.report().warn(note);
   molecule.centre();
   return molecule;
@@ -103,6 +105,7 @@ const Registered<Command> gem_command({
     .file = "the atoms as PQR, and then the vertices as MSMS writes them",
     .output = "write the potential at each vertex: .npy, .mtx, .csv, .tsv or .txt",
     .size = "generate N atoms and 10 N vertices in place of the files",
+    .reads_tables = true,
     .place = 140,
 });
 

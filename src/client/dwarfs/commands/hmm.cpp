@@ -2,6 +2,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "command_line/table_flags.hpp"
 #include "dwarfs/numbers.hpp"
 #include "dwarfs/resumable.hpp"
 #include "formats/markov_files.hpp"
@@ -24,9 +25,12 @@ MarkovInputs markov_inputs(Job& job) {
   if (!paths.empty() && !job.has("model")) throw Error("give --model FILE, the model to start from");
   std::vector<std::string> notes;
   MarkovInputs inputs = with_progress("Reading", [&]() -> MarkovInputs {
-    const MarkovModel<double> model =
-        job.has("model") ? read_markov_model(text_of(job.flags(), "model"), notes) : random_markov_model(16, 20, 1);
-    if (!paths.empty()) return {model, read_observations(paths[0], model.symbols, notes), paths[0]};
+    const MarkovModel<double> model = job.has("model")
+                                          ? read_markov_model(text_of(job.flags(), "model"), notes,
+                                                              table_options(job.flags(), text_of(job.flags(), "model")))
+                                          : random_markov_model(16, 20, 1);
+    if (!paths.empty())
+      return {model, read_observations(paths[0], model.symbols, notes, table_options(job.flags(), paths[0])), paths[0]};
     constexpr std::size_t length = 1000;
     const std::size_t count = positive_count(job.flags(), "size");
     job.session().require_room(checked_product(count, length * sizeof(cl_uint)));
@@ -240,6 +244,7 @@ const Registered<Command> hmm_command({
     .file = "the observations: a sequence of symbols on each line",
     .output = "write the trained model, in the form of --model",
     .size = "generate N sequences of 1000 symbols in place of the file, and without --model one of 16 states",
+    .reads_tables = true,
     .place = 150,
 });
 

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <tuple>
 
+#include "command_line/table_flags.hpp"
 #include "dwarfs/independent_steps.hpp"
 #include "formats/event_files.hpp"
 #include "formats/text.hpp"
@@ -36,10 +37,12 @@ EventFiles input_events(Job& job) {
       classic ? job.files({"EVENTS", "INTERVAL", "EPISODES"}) : job.files({"EVENTS", "EPISODES"});
   if (!paths.empty() && !classic && !job.has("interval"))
     throw Error("give --interval LO,HI, the least and the most time from one event of an episode to the next");
-  EventFiles files = with_progress(
-      "Reading", [&] { return paths.empty() ? generated_events(job) : read_events(paths.front(), paths.back()); });
+  EventFiles files = with_progress("Reading", [&] {
+    return paths.empty() ? generated_events(job)
+                         : read_events(paths.front(), paths.back(), table_options(job.flags(), paths.front()));
+  });
   auto gaps = std::tie(files.search.least_gap, files.search.most_gap);
-  if (classic) gaps = read_interval(paths[1], files.notes);
+  if (classic) gaps = read_interval(paths[1], files.notes, table_options(job.flags(), paths[1]));
   if (job.has("interval")) gaps = interval_in(text_of(job.flags(), "interval"));
   if (const auto [least, most] = gaps; !(std::isfinite(least) && least >= 0 && least <= most))
     throw Error("the interval is from {} to {}; it must start at 0 or later, and not end before it starts", least,
@@ -104,6 +107,7 @@ const Registered<Command> tdm_command({
     .output = "write the counts, and do not print them: .npy, .mtx, .csv, .tsv or .txt",
     .size = "generate N events and about N / 100 episodes in place of the files",
     .is_exact = true,
+    .reads_tables = true,
     .place = 160,
 });
 

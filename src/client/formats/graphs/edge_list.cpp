@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <cctype>
 #include <cmath>
-#include <initializer_list>
 #include <span>
 
 #include "formats/cells.hpp"
@@ -55,7 +54,9 @@ class EdgeReader {
  public:
   EdgeReader(const Lines& lines, const GraphOptions& options)
       : frame_(lines, options.table), is_adjacency_(options.format == GraphFormat::adjacency) {
-    if (!frame_.first) throw Error("{}: it holds no edges", lines.path());
+    if (!frame_.first)
+      throw Error("{}: it holds no edges{}", lines.path(),
+                  frame_.heading ? "; vertices must be integers, and not names" : "");
     if (!is_adjacency_) find_columns();
   }
 
@@ -83,16 +84,10 @@ class EdgeReader {
 
  private:
   void find_columns() {
-    const EdgeCells names = frame_.names();
-    const auto column = [&](std::initializer_list<std::string_view> titles) {
-      const auto is_it = [&](std::string_view name) { return std::ranges::count(titles, lower_case(name)) != 0; };
-      const auto found = std::ranges::find_if(names, is_it);
-      return found == names.end() ? std::nullopt : std::optional(static_cast<std::size_t>(found - names.begin()));
-    };
-    const auto from = column({"source", "from", "src", "source_id", "from_id", "fromnodeid"});
-    const auto to = column({"target", "to", "dst", "destination", "target_id", "to_id", "tonodeid"});
+    const auto from = frame_.column_called({"source", "from", "src", "source_id", "from_id", "fromnodeid"});
+    const auto to = frame_.column_called({"target", "to", "dst", "destination", "target_id", "to_id", "tonodeid"});
     if (from && to) from_ = *from, to_ = *to;
-    type_ = column({"type"});
+    type_ = frame_.column_called({"type"});
     by_heading_ = frame_.options.separator || frame_.labels > 0 || from_ != 0 || to_ != 1;
     if (!frame_.heading) return;
     frame_.doubt_first_column();

@@ -51,6 +51,15 @@ GraphFile read_classic(Words words) {
   return {std::move(graph), source};
 }
 
+// An edge list whose first line lacks a vertex starts in the same way.
+GraphFile read_as_classic(const Lines& lines) {
+  try {
+    return read_classic(Words(lines));
+  } catch (const Error& error) {
+    throw Error("{}; it is read in the classic form, since its first line has one number", error.what());
+  }
+}
+
 // What the lines above a graph say of it.
 struct Declarations {
   std::optional<Lines> undirected, two_sides;          // In so many words, as KONECT, SNAP and SuiteSparse do.
@@ -64,7 +73,8 @@ Declarations declarations_in(Lines lines) {
     if (line.find_first_of("0123456789+-") == 0) break;
     const std::vector<std::string_view> words = split_words(line, " \t#%/:=,;.()\"");
     if (words.empty()) continue;
-    const bool is_kind = words[0] == "kind" && words.size() > 1, is_konect = line.starts_with('%');
+    const bool is_kind = (words[0] == "kind" || words[0] == "type") && words.size() > 1,
+               is_konect = line.starts_with('%');
     const std::string_view word = words[is_kind ? 1 : 0];
     const bool denied = words.size() == 2 && (words[1] == "false" || words[1] == "no" || words[1] == "0");
     if ((is_konect && word == "bip") || (is_kind && word == "bipartite")) found.two_sides = found.undirected = lines;
@@ -151,7 +161,7 @@ GraphFile read_as_listed(const Lines& lines, const GraphOptions& options, const 
     return renumbered(listed_arcs(lines, options, declared), options.source, lines.path());
   GraphFile file = is_market(lines)
                        ? read_market_graph(lines, options.two_sides.value_or(declared.two_sides.has_value()))
-                       : read_classic(Words(lines));
+                       : read_as_classic(lines);
   if (options.source)
     file.source = static_cast<std::uint32_t>(source_between(0, file.content.rows() - 1, *options.source));
   return file;
