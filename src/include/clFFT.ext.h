@@ -298,8 +298,8 @@ typedef CLFFT_INT_ENUM(clfftEffort_) {
   CLFFT_ESTIMATE = 1, /**< By a cost model, unless a measured choice is remembered; the default. */
   CLFFT_MEASURE = 2,  /**< By timing a few on the device. The winner is remembered, also under CLFFT_CACHE_PATH. */
   /** It takes general kernels, which are compiled once for each device and precision. They are as accurate, but slower
-   * and need more scratch. A plan with a callback, frames, a power, a centred side, integers, a bank of filters or
-   * a filter at enqueue is baked as with CLFFT_ESTIMATE.
+   * and need more scratch. A plan with a callback, or whose scratch would fit no buffer, is baked as with
+   * CLFFT_ESTIMATE.
    */
   CLFFT_QUICK = 3
 } clfftEffort;

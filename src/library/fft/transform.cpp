@@ -99,7 +99,7 @@ std::unique_ptr<runtime::Baked> Transform::bake(const runtime::Target& target) c
   problem.avoid_scratch = runtime::settings().avoid_scratch;
   problem.run_length = run_length_on(device, problem);
   check_size(problem, device);
-  if (effort_ == CLFFT_QUICK && quick::takes(problem)) return quick::baked(problem, device);
+  if (auto general = effort_ == CLFFT_QUICK ? quick::baked(problem, device) : nullptr) return general;
   problem = cheapest_form(problem, device);
   std::optional<Recipe> recipe = remembered_recipe(problem, device);
   const bool measures = effort_ == CLFFT_MEASURE && !recipe;

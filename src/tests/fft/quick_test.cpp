@@ -3,6 +3,7 @@
 #include "support/checker.hpp"
 #include "support/full.hpp"
 #include "support/random_problem.hpp"
+#include "support/signals/pipeline.hpp"
 #include "support/spy.hpp"
 
 namespace clfft::test {
@@ -49,6 +50,20 @@ void solve_with_one_compile(Pose pose, bool is_double) {
 TEST(Quick, SolvesEveryKindWithOneCompile) { solve_with_one_compile(Pose::real, false); }
 TEST(Quick, SolvesThemInDoubleOnASmallGpu) { solve_with_one_compile(Pose::cramped_gpu, true); }
 
+void follow_pipelines(Pose pose, bool is_double, std::uint64_t seeds) {
+  for (std::uint64_t seed = 0; seed < seeds; ++seed) {
+    Pipeline pipeline = random_pipeline(seed);
+    pipeline.pre = pipeline.post = Pipeline::Hook::none;
+    pipeline.pose = pose;
+    pipeline.is_double = is_double;
+    pipeline.is_quick = true;
+    if (is_double && pipeline.storage == CLFFT_STORAGE_HALF) pipeline.storage = CLFFT_STORAGE_NATIVE;
+    EXPECT_TRUE(follows_its_definition(pipeline, {"quick"})) << "Seed: " << seed;
+  }
+}
+
+TEST(Quick, HasTheStagesOfSignalProcessing) { follow_pipelines(Pose::real, false, 100); }
+
 TEST(Quick, LeavesCallbacksToKernelsOfTheirOwn) { EXPECT_TRUE(is_solved(c2c({8}).counted().quick())); }
 
 TEST(Quick, HoldsTablesForBluesteinButNotForALongSmoothLength) {
@@ -68,6 +83,7 @@ class QuickSweep : public FullTest<Pose> {};
 TEST_P(QuickSweep, MatchesFftw) {
   for (const bool is_double : {false, true}) {
     solve_with_one_compile(GetParam(), is_double);
+    follow_pipelines(GetParam(), is_double, 400);
     for (std::uint64_t seed = 40; seed < 400; ++seed)
       EXPECT_TRUE(is_solved(quick_problem(seed, GetParam(), is_double))) << "Seed: " << seed;
   }

@@ -51,6 +51,6 @@ __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void clfft_move(PA
   find_starts(&starts, task, first, columns, items, thread);
   SYNCHRONISE;
   for (int r = 0; r < task->run_count; ++r)
-    move_run(&starts, task, &task->runs[r], &source, &target, constants, factors + factor_offset,
-             group % parts * task->span, width, thread);
+    move_run(&starts, task, &task->runs[r], &source, &target, constants,
+             (__global const real2*)(factors + factor_offset), group % parts * task->span, width, thread);
 }

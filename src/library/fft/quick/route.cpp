@@ -27,11 +27,46 @@ std::vector<Count> factors_of(Count length, Count most_period) {
 
 Run zeros(Count first, Count end) { return {.first = first, .end = end, .real_gain = 0, .imaginary_gain = 0}; }
 
-// Zeros wherever the runs, which are neighbours, leave a gap at either end.
-std::vector<Run> filled(std::vector<Run> runs, Count length) {
-  runs.insert(runs.begin(), zeros(0, runs.front().first));
-  runs.push_back(zeros(runs.back().end, length));
+// With zeros in the gaps.
+std::vector<Run> filled(const std::vector<Run>& runs, Count length) {
+  std::vector<Run> all;
+  Count done = 0;
+  for (const Run& run : runs) {
+    if (run.end <= run.first) continue;
+    all.insert(all.end(), {zeros(done, run.first), run});
+    done = run.end;
+  }
+  all.push_back(zeros(done, length));
+  return all;
+}
+
+// Element k is stored at (k + rotation) modulo the length, less the window's first. `shift` is the side that stores.
+std::vector<Run> runs_of(const Window& window, Count length, Count Run::* shift) {
+  std::vector<Run> runs;
+  for (const Count turn : {window.rotation, window.rotation - length}) {
+    runs.push_back({.first = std::max<Count>(window.first - turn, 0),
+                    .end = std::min(window.first + window.count - turn, length)});
+    runs.back().*shift = turn - window.first;
+  }
   return runs;
+}
+
+Gather gather_of(const Problem& problem, Gathering::Job job, const std::optional<Frames>& frames) {
+  Gather gather{{.job = job}, {}, {}, {}, frame_axes(problem)};
+  if (!frames) return gather;
+  gather.how = {.job = job,
+                .samples = problem.axes[0].in.window.count,
+                .length = frames->length,
+                .hop = frames->hop,
+                .start = frames->start,
+                .count = frames->count,
+                .overlaps = frames->overlaps(),
+                .margin = frames->margin,
+                .ends = static_cast<Count>(frames->ends),
+                .removes_mean = job == Gathering::cut && frames->removes_mean ? 1 : 0};
+  gather.window = frames->window;
+  gather.corrections = frames->corrections;
+  return gather;
 }
 
 // Pieces lead from the Fourier transform's coordinate to the stored one, which is the source or the target.
@@ -58,7 +93,7 @@ class Router {
     const std::size_t rank = problem_.axes.size();
     for (std::size_t i = 0; i < rank; ++i) {
       const std::size_t axis = problem_.kind == Kind::real_backward ? rank - 1 - i : i;
-      pad(axis);
+      problem_.in.frames ? cut() : pad(axis);
       if (problem_.kind == Kind::trigonometric)
         trigonometric(axis);
       else
@@ -69,6 +104,8 @@ class Router {
       move(0, {.runs = {{.end = shape_.counts[0]}}, .by_spectrum = true}, shape_.counts[0]);
       for (std::size_t axis = rank; axis-- > 0; crop(axis)) fourier(axis, false);
     }
+    if (problem_.out.frames) overlap_add();
+    if (problem_.out.power) take_power(*problem_.out.power);
     // A single leg in place must write each column where it read it.
     std::vector<bool> column(axes_.size());
     column[legs_.front().axis] = true;
@@ -79,7 +116,7 @@ class Router {
   }
 
  private:
-  void add(std::size_t axis, std::variant<Sweep, Move> work, Count count, bool is_real) {
+  void add(std::size_t axis, Work work, Count count, bool is_real) {
     shape_.counts[axis] = count;
     shape_.is_real = is_real;
     legs_.push_back({axis, std::move(work), std::exchange(origin_, std::vector<Count>(axes_.size())), shape_});
@@ -93,17 +130,46 @@ class Router {
   [[nodiscard]] bool is_halved(std::size_t axis) const { return axis == 0 && halves_first_axis(problem_); }
 
   void pad(std::size_t axis) {
-    const Count first = axes_[axis].in.window.first, count = axes_[axis].in.window.count;
+    const Window& window = axes_[axis].in.window;
     const Count length = axes_[axis].length;
     const Count whole = is_halved(axis) && problem_.kind == Kind::real_backward ? length / 2 + 1 : length;
-    if (count == whole) return;
-    move(axis, {filled({{.first = first, .end = first + count, .source = -first}}, whole)}, whole, shape_.is_real);
+    if (window.count == whole && window.rotation == 0) return;
+    move(axis, {filled(runs_of(window, whole, &Run::source), whole)}, whole, shape_.is_real);
   }
 
-  // It costs nothing: the next leg looks at less.
+  // Without a rotation it costs nothing: the next leg looks at less.
   void crop(std::size_t axis) {
-    origin_[axis] += axes_[axis].out.window.first;
-    shape_.counts[axis] = axes_[axis].out.window.count;
+    const Window& window = axes_[axis].out.window;
+    if (problem_.out.frames) return;
+    if (window.rotation != 0)
+      return move(axis, {runs_of(window, axes_[axis].length, &Run::target)}, window.count, shape_.is_real);
+    origin_[axis] += window.first;
+    shape_.counts[axis] = window.count;
+  }
+
+  void cut() {
+    shape_.counts[frame_axes(problem_)] = problem_.in.frames->count;
+    add(0, gather_of(problem_, Gathering::cut, problem_.in.frames), axes_[0].length, shape_.is_real);
+  }
+
+  void overlap_add() {
+    shape_.counts[frame_axes(problem_)] = 1;
+    add(0, gather_of(problem_, Gathering::overlap_add, problem_.out.frames), axes_[0].out.window.count, shape_.is_real);
+  }
+
+  void take_power(const Power& power) {
+    Gather gather = gather_of(problem_, Gathering::power, problem_.in.frames);
+    gather.how.magnitude = power.magnitude ? 1 : 0;
+    if (power.decibels) gather.floor = power.floor;
+    if (power.one_sided) {
+      gather.how.first_doubled = 1 - axes_[0].out.window.first;
+      gather.how.end_doubled = (axes_[0].length + 1) / 2 - axes_[0].out.window.first;
+    }
+    if (power.sums) {
+      gather.how.group = problem_.batch_axes.front().length;
+      shape_.counts[gather.frame_axis] = axes_[gather.frame_axis].length;
+    }
+    add(0, std::move(gather), shape_.counts[0], true);
   }
 
   void fourier(std::size_t axis, bool from_time) {
@@ -207,7 +273,12 @@ Problem filter_problem(const Problem& convolution) {
     problem.axes.push_back({axis.length, {axis.filter_stride, {0, axis.filter_length}}, {stride, {0, count}}});
     stride *= count;
   }
-  problem.batch_axes.resize(convolution.batch_axes.size());
+  for (const Axis& axis : convolution.batch_axes) {
+    const bool is_bank = axis.filter_stride != 0;
+    const Count count = is_bank ? axis.length : 1;
+    problem.batch_axes.push_back({count, {axis.filter_stride, {0, count}}, {is_bank ? stride : 0, {0, count}}});
+    stride *= count;
+  }
   return problem;
 }
 

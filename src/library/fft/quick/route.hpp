@@ -6,7 +6,7 @@
 #include "fft/math/tables.hpp"
 #include "fft/quick/task.hpp"
 
-// From a problem to a list of sweeps and moves, each along one axis and from one array to the next.
+// From a problem to a list of sweeps, moves and gathers, each along one axis and from one array to the next.
 namespace clfft::fft::quick {
 
 // One factor of Stockham's algorithm. Of the axis's other factors, the product `done` has been transformed and the
@@ -23,6 +23,16 @@ struct Move {
   Count real_length = 0;  // of a transform that is tangled
 };
 
+// Along axis 0.
+struct Gather {
+  Gathering how;  // but for its strides and tables
+  Reals window, corrections;
+  std::optional<double> floor;
+  std::size_t frame_axis;  // 0 if there are no frames
+};
+
+using Work = std::variant<Sweep, Move, Gather>;
+
 // What an array holds along each axis of the problem, batch axes included.
 struct Shape {
   std::vector<Count> counts;
@@ -31,7 +41,7 @@ struct Shape {
 
 struct Leg {
   std::size_t axis;
-  std::variant<Sweep, Move> work;
+  Work work;
   std::vector<Count> origin;  // the first element of its source that it looks at
   Shape target;
   bool reads_pairs = false, writes_pairs = false;  // two reals along the axis count as a complex number
@@ -48,7 +58,8 @@ struct Reach {
 // The first leg reads the input, and the last writes the output. There is at least one sweep.
 [[nodiscard]] std::vector<Leg> route_of(const Problem& problem, Reach reach);
 
-// The forward transform of a convolution's filter, from the packed filter to a spectrum with the problem's axes.
+// The forward transform of a convolution's filters, from those as they are given to packed spectra with the
+// problem's axes.
 [[nodiscard]] Problem filter_problem(const Problem& convolution);
 
 }  // namespace clfft::fft::quick

@@ -1,9 +1,9 @@
 #include "fft/quick/source.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include "fft/kernel/butterfly.hpp"
+#include "fft/quick/gathering.cl.hpp"
 #include "fft/quick/moving.cl.hpp"
 #include "fft/quick/sweeping.cl.hpp"
 #include "fft/quick/tasks.cl.hpp"
@@ -33,6 +33,28 @@ std::string butterfly_macro(Count radix, bool is_double, int lanes) {
   return macro + "}\n";
 }
 
+std::string shared_source(const runtime::DeviceInfo& device, base::Precision precision) {
+  const Geometry geometry(device, precision);
+  const bool is_double = precision == base::Precision::f64;
+  const int lanes = static_cast<int>(geometry.lanes);
+  const codegen::Block types(is_double, lanes);
+  std::string text = is_double ? device.double_pragma() : "";
+  const auto define = [&](const char* name, const auto& value) { text += fmt::format("#define {} {}\n", name, value); };
+  text += fmt::format("typedef {} real;\ntypedef {} real2;\ntypedef {} lanes;\n", types.real_type(), types.real_type(2),
+                      types.real_type(lanes));
+  define("LANES", lanes);
+  define("THREADS", geometry.threads);
+  define("MOST_COLUMNS", geometry.most_columns);
+  define("TILE_CELLS", with_padding(geometry.tile_cells));
+  define("HAS_HALVES", is_double ? 0 : 1);
+  define("SYNCHRONISE", geometry.threads > 1 ? "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)" : "");
+  define("UNROLL", "_Pragma(\"unroll\")");
+  define("INLINE", "__attribute__((always_inline))");
+  // PoCL compiles a kernel three times over, but not the functions that it calls.
+  define("OUTLINE", device.driver == runtime::Driver::pocl ? "__attribute__((noinline))" : "INLINE");
+  return text + cl_tasks;
+}
+
 }  // namespace
 
 // A GPU's tile is small enough for several to share a compute unit, and a CPU's for a core's own cache.
@@ -52,32 +74,18 @@ Geometry::Geometry(const runtime::DeviceInfo& device, base::Precision precision)
   while (tile_cells > fewest_cells && with_padding(tile_cells) > room) tile_cells /= 2;
 }
 
-std::string kernel_source(const runtime::DeviceInfo& device, base::Precision precision) {
-  const Geometry geometry(device, precision);
-  const bool is_double = precision == base::Precision::f64;
-  const int lanes = static_cast<int>(geometry.lanes);
-  const codegen::Block types(is_double, lanes);
-  std::string text = is_double ? device.double_pragma() : "";
-  const auto define = [&](const char* name, const auto& value) { text += fmt::format("#define {} {}\n", name, value); };
-  text += fmt::format("typedef {} real;\ntypedef {} real2;\ntypedef {} lanes;\n", types.real_type(), types.real_type(2),
-                      types.real_type(lanes));
-  define("LANES", lanes);
-  define("THREADS", geometry.threads);
-  define("MOST_COLUMNS", geometry.most_columns);
-  define("TILE_CELLS", with_padding(geometry.tile_cells));
-  define("HAS_HALVES", is_double ? 0 : 1);
-  define("SYNCHRONISE", geometry.threads > 1 ? "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)" : "");
-  define("UNROLL", "_Pragma(\"unroll\")");
-  define("INLINE", "__attribute__((always_inline))");
-  // PoCL compiles a kernel three times over, but not the functions that it calls.
-  define("OUTLINE", device.driver == runtime::Driver::pocl ? "__attribute__((noinline))" : "INLINE");
-  std::string calls;
+std::string sweep_and_move_source(const runtime::DeviceInfo& device, base::Precision precision) {
+  const auto lanes = static_cast<int>(Geometry(device, precision).lanes);
+  std::string text = shared_source(device, precision), calls;
   for (const Count radix : radices) {
-    text += butterfly_macro(radix, is_double, lanes);
+    text += butterfly_macro(radix, precision == base::Precision::f64, lanes);
     calls += fmt::format(" F({})", radix);
   }
-  define("FOR_EACH_RADIX(F)", calls);
-  return text + cl_tasks + cl_moving + cl_sweeping;
+  return fmt::format("{}#define FOR_EACH_RADIX(F){}\n{}{}", text, calls, cl_moving, cl_sweeping);
+}
+
+std::string gather_source(const runtime::DeviceInfo& device, base::Precision precision) {
+  return shared_source(device, precision) + cl_gathering;
 }
 
 }  // namespace clfft::fft::quick

@@ -22,6 +22,8 @@ struct Geometry {
   Count tile_cells;    // without padding
 };
 
-[[nodiscard]] std::string kernel_source(const runtime::DeviceInfo& device, base::Precision precision);
+// Few plans gather, so that kernel is compiled apart.
+[[nodiscard]] std::string sweep_and_move_source(const runtime::DeviceInfo& device, base::Precision precision);
+[[nodiscard]] std::string gather_source(const runtime::DeviceInfo& device, base::Precision precision);
 
 }  // namespace clfft::fft::quick

@@ -14,10 +14,11 @@ using base::Count;
 struct TaskSide {
   Count stride = 0;   // along the axis
   Count by_rows = 0;  // neighbours along the axis lie closer than neighbouring columns
-  Count is_real = 0, is_half = 0;
+  Count is_real = 0;
+  Count storage = 0;  // a base::Storage
 };
 
-// One digit of a column's number. `extra` steps through a move's factors, or through a sweep's twiddles.
+// One digit of a column's number. `extra` steps through a move's factors, a sweep's twiddles, or frames.
 struct Dimension {
   Count count = 0;  // 0 for the launch's items
   Count source = 0, target = 0, extra = 0;
@@ -46,6 +47,19 @@ struct Run {
   Count real_gain = 1, imaginary_gain = 1;
 };
 
+// fft/frames.hpp explains most of it. Tables are named by their offsets in reals, or by -1 if there is none.
+struct Gathering {
+  enum Job : Count { cut, power, overlap_add };
+  Job job = power;
+  Count samples = 0, length = 0, hop = 1, start = 0, count = 1, overlaps = 0;
+  Count margin = 0, ends = 0, removes_mean = 0;
+  Count frame_stride = 0;  // in the source
+  Count group = 1, magnitude = 0;
+  Count first_doubled = 0, end_doubled = 0;  // the bins of a one-sided power that count twice
+  Count window = -1, corrections = -1;
+  Count floor = -1;  // of decibels
+};
+
 struct Task {
   TaskSide source, target;
   Count length = 0;  // along the axis
@@ -57,9 +71,10 @@ struct Task {
   Count tangle = 0;        // -1 to untangle a real transform's spectrum, 1 to tangle it
   Count has_factors = 0, factor_stride = 0;
   RootTables roots;
+  Gathering gathering;
   std::array<Dimension, 18> dimensions{};  // the fastest first
   std::array<Instruction, 20> instructions{};
-  std::array<Run, 4> runs{};
+  std::array<Run, 5> runs{};
 };
 
 }  // namespace clfft::fft::quick

@@ -1,8 +1,10 @@
-// What both quick kernels share. task.hpp explains the structs, and source.cpp defines the names in capitals.
+// What the quick kernels share. task.hpp explains the structs, and source.cpp defines the names in capitals.
 
 typedef struct {
-  long stride, by_rows, is_real, is_half;
+  long stride, by_rows, is_real, storage;
 } TaskSide;
+
+enum { NATIVE, HALF, INT8, UINT8, INT16, UINT16 };
 
 typedef struct {
   long count, source, target, extra;
@@ -23,22 +25,28 @@ typedef struct {
 } Run;
 
 typedef struct {
+  long job, samples, length, hop, start, count, overlaps, margin, ends, removes_mean, frame_stride, group, magnitude;
+  long first_doubled, end_doubled, window, corrections, floor;
+} Gathering;
+
+typedef struct {
   TaskSide source, target;
   long length, span, width, dimension_count, instruction_count, run_count;
   long places, is_scrambled, tangle, has_factors, factor_stride;
   RootTables roots;
+  Gathering gathering;
   Dimension dimensions[18];
   Instruction instructions[20];
-  Run runs[4];
+  Run runs[5];
 } Task;
 
-// The two kernels take the same arguments.
+// All kernels take the same arguments.
 #define PARAMETERS                                                                                                \
   __global char *source_re, long source_re_offset, __global char *source_im, long source_im_offset,               \
       __global char *target_re, long target_re_offset, __global char *target_im, long target_im_offset,           \
       real source_imaginary_gain, real target_real_gain, real target_imaginary_gain,                              \
       __global const Task *restrict tasks, long task_index, __global const real2 *restrict constants, long items, \
-      long columns, __global const real2 *restrict factors, long factor_offset
+      long columns, __global const char *restrict factors, long factor_offset
 
 // Where the columns of a tile begin. Those past the last column repeat it.
 typedef struct {
@@ -49,11 +57,12 @@ typedef struct {
   __global char *re, *im;
   long stride;
   real2 gain;
-  bool by_rows, is_real, is_half;
+  int storage;
+  bool by_rows, is_real;
 } Array;
 
 INLINE Array array_of(__global const TaskSide* side, __global char* re, __global char* im, real2 gain) {
-  const Array array = {re, im, side->stride, gain, side->by_rows != 0, side->is_real != 0, side->is_half != 0};
+  const Array array = {re, im, side->stride, gain, (int)side->storage, side->by_rows != 0, side->is_real != 0};
   return array;
 }
 
@@ -63,22 +72,31 @@ INLINE Array array_of(__global const TaskSide* side, __global char* re, __global
   array_of(&task->target, target_re + target_re_offset, target_im + target_im_offset, \
            (real2)(target_real_gain, target_imaginary_gain))
 
-INLINE bool is_interleaved(const Array* a) { return !a->is_real && !a->is_half && a->im == a->re + sizeof(real); }
+INLINE bool is_interleaved(const Array* a) {
+  return !a->is_real && a->storage == NATIVE && a->im == a->re + sizeof(real);
+}
+
+OUTLINE real converted(__global const char* plane, long at, int storage) {
+#if HAS_HALVES
+  if (storage == HALF) return vload_half(0, (__global const half*)plane + at);
+#endif
+  return storage == INT8    ? plane[at]
+         : storage == UINT8 ? ((__global const uchar*)plane)[at]
+         : storage == INT16 ? ((__global const short*)plane)[at]
+                            : ((__global const ushort*)plane)[at];
+}
 
 // Without the array's gain.
 INLINE real2 load(const Array* a, long at) {
-#if HAS_HALVES
-  if (a->is_half)
-    return (real2)(vload_half(0, (__global const half*)a->re + at),
-                   a->is_real ? 0 : vload_half(0, (__global const half*)a->im + at));
-#endif
+  if (a->storage != NATIVE)
+    return (real2)(converted(a->re, at, a->storage), a->is_real ? 0 : converted(a->im, at, a->storage));
   return (real2)(((__global const real*)a->re)[at], a->is_real ? 0 : ((__global const real*)a->im)[at]);
 }
 
 INLINE void store(const Array* a, long at, real2 value) {
   value *= a->gain;
 #if HAS_HALVES
-  if (a->is_half) {
+  if (a->storage == HALF) {
     vstore_half_rte(value.x, 0, (__global half*)a->re + at);
     if (!a->is_real) vstore_half_rte(value.y, 0, (__global half*)a->im + at);
     return;

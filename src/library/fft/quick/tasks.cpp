@@ -85,6 +85,13 @@ void write_runs(Task& task, const Move& move) {
   task.has_factors = move.factors || move.by_spectrum ? 1 : 0;
 }
 
+void write_gathering(Task& task, const Gather& gather, Constants& constants) {
+  task.gathering = gather.how;
+  if (gather.window) task.gathering.window = constants.place(*gather.window);
+  if (gather.corrections) task.gathering.corrections = constants.place(*gather.corrections);
+  if (gather.floor) task.gathering.floor = constants.place(std::vector{*gather.floor});
+}
+
 Stored as_pairs(Stored reals, std::size_t axis) {
   reals.im = reals.from(axis, 1).re;
   reals.strides[axis] *= 2;
@@ -93,7 +100,8 @@ Stored as_pairs(Stored reals, std::size_t axis) {
 }
 
 TaskSide side_of(const Stored& array, std::size_t axis) {
-  return {.stride = array.strides[axis], .is_real = array.is_real ? 1 : 0, .is_half = array.scalar_bytes == 2 ? 1 : 0};
+  return {
+      .stride = array.strides[axis], .is_real = array.is_real ? 1 : 0, .storage = static_cast<Count>(array.storage)};
 }
 
 // Columns are numbered in the order of the source's memory.
@@ -106,12 +114,17 @@ void write_dimensions(Task& task, std::vector<Dimension> dimensions) {
 }
 
 // Tiles are as large as they can be, unless there would be too few of them to occupy the device.
-void size_tiles(Errand& errand, const Geometry& geometry, Count compute_units, Count columns) {
+void size_tiles(Task& task, const Work& work, const Geometry& geometry, Count compute_units, Count columns) {
   constexpr Count fewest_points = 1024, most_moved = 4096, fewest_strided = 8;
-  Task& task = errand.task;
   const Count share = std::max(fewest_points, columns * std::max(task.length, task.span) / (2 * compute_units));
   const bool by_rows = task.source.by_rows != 0 && task.target.by_rows != 0;
-  if (!errand.is_sweep) {
+  if (std::holds_alternative<Gather>(work)) {
+    // Each tile finds its frames' means anew, so a frame is cut into few.
+    constexpr Count most_parts = 4;
+    const Count points = std::max(geometry.threads, most_moved / task.gathering.group / 4);
+    task.span = std::min(task.length, std::max(points, task.gathering.removes_mean * task.length / most_parts));
+    task.width = std::clamp<Count>(points / task.span, 1, geometry.most_columns);
+  } else if (std::holds_alternative<Move>(work)) {
     const Count points = std::min(share, most_moved);
     const Count most_span = task.source.by_rows != 0 ? points : points / std::min(columns, geometry.most_columns);
     task.span = ceil_div(task.length, ceil_div(task.length, most_span));
@@ -129,7 +142,7 @@ void size_tiles(Errand& errand, const Geometry& geometry, Count compute_units, C
 
 Stored Stored::from(std::size_t axis, Count count) const {
   const Count bytes = count * strides[axis] * scalar_bytes;
-  return {re + bytes, im + bytes, strides, scalar_bytes, is_real};
+  return {re + bytes, im + bytes, strides, scalar_bytes, is_real, storage};
 }
 
 Count Errand::groups(Count items) const {
@@ -160,6 +173,15 @@ Errand TaskWriter::errand(const Leg& leg, Stored source, Stored target, Count it
     task.factor_stride = by_spectrum ? spectrum_strides[leg.axis] : 1;
     if (move->factors) errand.factor_offset = offset_of(constants, *move->factors);
     if (move->tangle != 0) task.roots = root_tables(constants, move->real_length);
+  } else if (const Gather* const gather = std::get_if<Gather>(&leg.work)) {
+    write_gathering(task, *gather, constants);
+    task.length = leg.target.counts[0];
+    if (gather->frame_axis > 0) {
+      Dimension& frames = dimensions[gather->frame_axis - 1];
+      task.gathering.frame_stride = frames.source;
+      frames.source *= task.gathering.group;
+      frames.extra = 1;
+    }
   } else {
     const auto& sweep = std::get<Sweep>(leg.work);
     const Count in = task.source.stride, out = task.target.stride;
@@ -168,11 +190,10 @@ Errand TaskWriter::errand(const Leg& leg, Stored source, Stored target, Count it
     task.source.stride = sweep.rest * sweep.done * in;
     task.target.stride = sweep.done * out;
     write_instructions(task, sweep, constants);
-    errand.is_sweep = true;
   }
   for (const Dimension& dimension : dimensions) errand.columns_of_item *= std::max<Count>(dimension.count, 1);
   write_dimensions(task, std::move(dimensions));
-  size_tiles(errand, geometry, compute_units, errand.columns_of_item * items);
+  size_tiles(task, leg.work, geometry, compute_units, errand.columns_of_item * items);
   return errand;
 }
 

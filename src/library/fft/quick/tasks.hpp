@@ -14,6 +14,7 @@ struct Stored {
   std::vector<Count> strides;
   Count scalar_bytes;
   bool is_real;
+  Storage storage = Storage::native;
 
   // The same array without its first `count` elements along an axis.
   [[nodiscard]] Stored from(std::size_t axis, Count count) const;
@@ -23,7 +24,6 @@ struct Stored {
 struct Errand {
   Task task;
   Stored source, target;
-  bool is_sweep = false;
   Count columns_of_item = 1;
   Count factor_offset = 0;  // in complex numbers, among the constants
 

@@ -33,7 +33,7 @@ struct Pipeline {
   Count first_bin = 0, bins = 0;  // a window along axis 0 of the spectrum, unless it has no bins
   clfftStorage storage = CLFFT_STORAGE_NATIVE;
   Hook pre = Hook::none, post = Hook::none;
-  bool is_double = false, backward = false, in_place = false, planar = false;
+  bool is_double = false, backward = false, in_place = false, planar = false, is_quick = false;
   Count gap = 1;  // between the elements of axis 0
   double scale = 1;
 

@@ -248,6 +248,7 @@ Fft plan_of(const Pipeline& p) {
   plan.set_precision(p.is_double ? CLFFT_DOUBLE : CLFFT_SINGLE)
       .set_placement(p.in_place ? CLFFT_INPLACE : CLFFT_OUTOFPLACE);
   plan.set_scale(CLFFT_FORWARD, p.scale).set_scale(CLFFT_BACKWARD, p.scale).set_storage(CLFFT_INPUT, p.storage);
+  if (p.is_quick) plan.set_effort(CLFFT_QUICK);
   plan.set_centred(CLFFT_INPUT, p.centred_input).set_centred(CLFFT_OUTPUT, p.centred_output);
   if (p.kind == Pipeline::Kind::cosine)
     plan.set_trig_kinds(std::vector(p.lengths.size(), CLFFT_DCT_II));
