@@ -7,6 +7,7 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build_dir=$(realpath -m "${CLFFT_BUILD_DIR:-$root/build/release}")
 cores=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
+python_flags=()
 
 as_root() {
   if ((EUID == 0)); then "$@"; else sudo "$@"; fi
@@ -47,9 +48,25 @@ set_up_tests() {
     echo "Open MPI and FFTW-MPI could not be installed; the tests of libclFFT-mpi will be skipped." >&2
 }
 
+# Sets python_flags, with which `configure` adds the Python package. Debian 12 has neither nanobind nor ruff, so they go
+# into $python_tools. The package is built for the system's interpreter, which has Debian's SciPy and PyOpenCL.
+set_up_python() {
+  install_packages python3-dev python3-venv python3-scipy python3-pyopencl
+  python_tools=$root/build/python-tools
+  local python
+  python=$(PATH=/usr/bin:$PATH command -v python3)
+  if [[ ! -x $python_tools/bin/ruff ]]; then
+    "$python" -m venv --clear "$python_tools"
+    "$python_tools/bin/pip" install --quiet --disable-pip-version-check nanobind==3.1.0 ruff==0.17.8
+  fi
+  python_flags=(-DCLFFT_BUILD_PYTHON=ON -DPython_EXECUTABLE="$python"
+    -Dnanobind_DIR="$("$python_tools/bin/python" -m nanobind --cmake_dir)")
+} >&2
+
 # configure PRESET. The presets share one folder here, so that the library is compiled once.
 configure() {
-  cmake -S "$root" -B "$build_dir" --preset "$1" --log-level WARNING -DCLFFT_WERROR="${CLFFT_WERROR:-OFF}" >&2
+  cmake -S "$root" -B "$build_dir" --preset "$1" --log-level WARNING -DCLFFT_WERROR="${CLFFT_WERROR:-OFF}" \
+    "${python_flags[@]}" >&2
 }
 
 # build TARGET...

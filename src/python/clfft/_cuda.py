@@ -1,0 +1,36 @@
+"""What the arrays of PyTorch and CuPy on NVIDIA's GPUs have in common."""
+
+from __future__ import annotations
+
+import abc
+from collections.abc import Sequence
+
+import numpy as np
+
+from . import _core
+from ._place import Array, Baked, Place
+
+_BYTE = np.dtype(np.uint8)
+
+
+class Cuda(Place):
+    """Work goes on the caller's current stream. Their allocator orders its memory by that stream, so scratch may be
+    given back as soon as the work is enqueued."""
+
+    lends_scratch = True
+
+    def __init__(self, index: int) -> None:
+        self.index = index
+        self.context = self.key = _core.cuda_context(index)
+
+    @abc.abstractmethod
+    def stream(self) -> int: ...
+
+    def queue(self) -> int:
+        return _core.cuda_queue(self.stream())
+
+    def enqueue(
+        self, baked: Baked, arrays: Sequence[Array], memories: Sequence[_core.Memory], numbers: _core.Numbers | None
+    ) -> None:
+        scratch = self.empty((baked.scratch_bytes,), _BYTE) if baked.scratch_bytes else None
+        baked.plan.enqueue(self.queue(), memories, None if scratch is None else self.memory(scratch), numbers, None)
