@@ -2,7 +2,7 @@
 
 #include <tuple>
 
-#include "fft/planner/blocks.hpp"
+#include "fft/planner/forms.hpp"
 #include "fft/transform.hpp"
 
 namespace clfft::api {

@@ -155,6 +155,7 @@ class BakedTransform : public runtime::Baked {
     } else if (buffer == Buffer::output) {
       scale = chunk.scale;
       if (problem_.out.power) scale = problem_.out.power->magnitude ? std::abs(scale) : scale * scale;
+      if (problem_.paired_frames > 0) scale /= 2;
       conjugates = chunk.backward || problem_.kind == Kind::convolution;
     }
     return imaginary && conjugates ? -scale : scale;

@@ -73,7 +73,7 @@ Count span(const Problem& problem, Placement Axis::* side, Count batch) {
 }
 
 bool halves_first_axis(const Problem& problem) {
-  return problem.kind != Kind::trigonometric &&
+  return problem.kind != Kind::trigonometric && problem.paired_frames == 0 &&
          (problem.in.layout == Layout::real || problem.out.layout == Layout::real);
 }
 

@@ -71,6 +71,7 @@ struct Problem {
   bool filter_per_item = false;    // the bank extends along the batch count
   bool filter_at_enqueue = false;  // each run brings its own
   bool sides_coincide = false;     // an out-of-place convolution has been given one buffer as both
+  Count paired_frames = 0;         // the frames of a group, where they are taken in pairs: see planner/forms.cpp
   Count run_length = 1;            // see planner/framing.cpp
 };
 

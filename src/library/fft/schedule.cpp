@@ -52,12 +52,20 @@ Count Pass::carried_columns(const Sweep& sweep) const { return sweeps.size() > 1
 // Rows keep pairs aligned, and begin in different banks.
 Count Pass::carry_pitch() const { return round_up(target().carry.value().extent, 4) + 2; }
 
-// A sum can stay in its place, unless a vector that overlaps another adds to it twice.
-Count Pass::carry_copies() const { return target().carry.value().shift != 0 || sweeps.size() > 1 ? 2 : 1; }
+// One copy does where an iteration writes only what it has itself read: for sums, and where the hop is a multiple of
+// the distance between a butterfly's elements. But the vectors of a fused pass may overlap, and would add twice.
+Count Pass::carry_copies(const Sweep& sweep) const {
+  const Count shift = target().carry.value().shift;
+  if (sweeps.size() > 1) return 2;
+  if (shift == 0 || sweep.steps.empty()) return 1;
+  const Step& last = sweep.steps.back();
+  const bool is_regular = last.kind == Step::Kind::digit && sweep.factors.size() == 1 && sweep.writer.stages.empty();
+  return is_regular && shift % (last.rest * (sweep.writer.pairing ? 2 : 1)) == 0 ? 1 : 2;
+}
 
 Count Pass::carry_reals(const Sweep& sweep) const {
   if (!target().carry) return 0;
-  return carry_copies() * carried_columns(sweep) * carry_pitch() * (target().layout == Layout::real ? 1 : 2);
+  return carry_copies(sweep) * carried_columns(sweep) * carry_pitch() * (target().layout == Layout::real ? 1 : 2);
 }
 
 Count groups_of(std::span<const Pass> launch, Count items) {
@@ -91,6 +99,7 @@ std::string describe(const Sweep& sweep) {
   const Array &from = sweep.reader.array, &to = sweep.writer.array;
   if (from.framing)
     text += fmt::format("frames of {}, {} apart, ", from.framing->frames.length, from.framing->frames.hop);
+  if (sweep.reader.pairing && !sweep.transforms(*sweep.reader.pairing)) text += "in pairs, ";
   if (from.sum) text += fmt::format("sums of {}, ", from.sum->count);
   text += factors.empty() ? "copy" : fmt::format("{}", fmt::join(factors, " x "));
   if (sweep.transposed) text += " backwards";

@@ -70,7 +70,7 @@ struct Pass {
   // The target's carry has a row for each frame of that sweep's tile, and so many copies that take turns.
   [[nodiscard]] Count carried_columns(const Sweep& sweep) const;
   [[nodiscard]] Count carry_pitch() const;
-  [[nodiscard]] Count carry_copies() const;
+  [[nodiscard]] Count carry_copies(const Sweep& sweep) const;
   [[nodiscard]] Count carry_reals(const Sweep& sweep) const;
   [[nodiscard]] Count threads() const { return sweeps.front().tiling.threads; }
   [[nodiscard]] const Array& source() const { return sweeps.front().reader.array; }

@@ -5,10 +5,9 @@
 
 #include "base/error.hpp"
 #include "fft/baked_transform.hpp"
-#include "fft/planner/blocks.hpp"
+#include "fft/planner/forms.hpp"
 #include "fft/planner/framing.hpp"
 #include "fft/planner/planner.hpp"
-#include "fft/planner/workload.hpp"
 #include "fft/quick/quick.hpp"
 #include "fft/tuning.hpp"
 #include "runtime/settings.hpp"
@@ -55,20 +54,6 @@ void check_size(const Problem& problem, const runtime::DeviceInfo& device) {
     check_scratch(axis_bytes, "at least ", device);
 }
 
-// The problem itself, or the same by overlap-save, whichever is estimated to be faster. What has been measured stays.
-Problem cheapest_form(const Problem& whole, const runtime::DeviceInfo& device) {
-  std::vector<Problem> forms = in_blocks(whole);
-  if (forms.empty() || remembered_recipe(whole, device) || classless_recipe(whole, device)) return whole;
-  // One transform of the whole signal takes long to plan, and cannot win against many blocks that each take one pass.
-  constexpr Count many_blocks = 64;
-  if (forms.back().batch_axes.front().length < many_blocks) forms.push_back(whole);
-  const Count items = typical_items(whole, device);
-  std::vector<double> costs(forms.size());
-  std::ranges::transform(forms, costs.begin(),
-                         [&](const Problem& form) { return options(form, device, items).front().cost; });
-  return forms[std::ranges::min_element(costs) - costs.begin()];
-}
-
 }  // namespace
 
 std::vector<Need> Transform::needs() const {
@@ -100,7 +85,9 @@ std::unique_ptr<runtime::Baked> Transform::bake(const runtime::Target& target) c
   problem.run_length = run_length_on(device, problem);
   check_size(problem, device);
   if (auto general = effort_ == CLFFT_QUICK ? quick::baked(problem, device) : nullptr) return general;
-  problem = cheapest_form(problem, device);
+  // A form that has been measured stays.
+  if (!remembered_recipe(problem, device) && !classless_recipe(problem, device))
+    problem = cheapest_form(problem, device);
   std::optional<Recipe> recipe = remembered_recipe(problem, device);
   const bool measures = effort_ == CLFFT_MEASURE && !recipe;
   if (!recipe) recipe = classless_recipe(problem, device);

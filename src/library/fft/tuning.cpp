@@ -36,6 +36,7 @@ std::string key_of_stages(const Problem& problem) {
   if (problem.out.frames) key += fmt::format(" {}", problem.out.frames->start);
   if (const std::optional<Power>& power = problem.out.power)
     key += fmt::format("\npower {:d} {:d} {:d} {:d}", power->magnitude, power->one_sided, power->sums, power->decibels);
+  if (problem.paired_frames > 0) key += fmt::format("\npairs {}", problem.paired_frames);
   if (problem.filter_per_item) key += "\nfilter per item";
   return key;
 }

@@ -35,6 +35,12 @@ TEST(Pipelines, SumManyFrames) {
                                       .frames = Frames{.samples = 40'000, .hop = 1},
                                       .power = Power{.group = CLFFT_ALL_FRAMES}},
                                      {"pass 3"}));
+  EXPECT_TRUE(follows_its_definition({.kind = real_forward,
+                                      .lengths = {256},
+                                      .pose = Pose::gpu,
+                                      .frames = Frames{.samples = 300'000, .hop = 128, .remove_mean = true},
+                                      .power = Power{.one_sided = true, .group = 1001}},
+                                     {"in pairs"}));
 }
 
 // Hann's window is zero at its first sample, of which no frame then knows anything.

@@ -14,6 +14,7 @@ void bind_carry(codegen::Block& block, const Pass& pass, const std::vector<codeg
                 BoundView& target) {
   const Sweep& sweep = pass.sweeps.back();
   const Count columns = pass.carried_columns(sweep), copy_size = columns * pass.carry_pitch();
+  const Count copies = pass.carry_copies(sweep);
   Count count = 1;
   target.columns.assign(sweep.dims.size(), 0);
   const auto number = [&](std::size_t dim) {
@@ -29,14 +30,14 @@ void bind_carry(codegen::Block& block, const Pass& pass, const std::vector<codeg
   carry.port = {Layout::real, plane, plane, 0, 0, false, {}};
   if (pass.target().layout != Layout::real) {
     carry.port.layout = block.lanes() == 1 ? Layout::interleaved : Layout::planar;
-    carry.port.imaginary_start = block.lanes() == 1 ? 1 : pass.carry_copies() * copy_size;
+    carry.port.imaginary_start = block.lanes() == 1 ? 1 : copies * copy_size;
   }
   carry.columns_are_frames = pass.sweeps.size() == 1;
   carry.element_stride = block.lanes() == 1 ? 1 : columns;
   carry.column_stride = block.lanes() == 1 ? pass.carry_pitch() : 1;
-  const codegen::Index copy = block.divide(target.array.turn, pass.carry_copies()).remainder;
+  const codegen::Index copy = block.divide(target.array.turn, copies).remainder;
   carry.last = copy * copy_size;
-  carry.next = (codegen::Index(pass.carry_copies() - 1) - copy) * copy_size;
+  carry.next = (codegen::Index(copies - 1) - copy) * copy_size;
 }
 
 }  // namespace clfft::fft

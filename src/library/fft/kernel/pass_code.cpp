@@ -212,6 +212,10 @@ class PassWriter {
       const Dim& d = sweep.dims[dim];
       const Count in_tile = tile_extent(sweep, view, dim), whole = sweep.transforms(dim) ? in_tile : d.extent;
       box.extents.push_back(by_tile || pass_.spreads(d) ? in_tile : whole);
+      if (view.pairing == dim && !sweep.transforms(dim)) {  // each column is two frames
+        box.extents[dim] *= 2;
+        box.corner[dim] = box.corner[dim] * 2;
+      }
       last.coordinates.push_back((d.per_item ? items_ : Index(1)) * whole - 1);
     }
     if (!by_tile && pass_.sweeps.size() > 1) fit_to_stages(box, view);

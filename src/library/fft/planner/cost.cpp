@@ -50,7 +50,8 @@ Count tile_extent(const Sweep& sweep, const View& view, std::size_t dim) {
 Footprint footprint(const Sweep& sweep, const View& view, const Mapping& mapping) {
   const Count bytes = element_bytes(view, mapping);
   const Strides strides = view.strides();
-  Footprint result{real(view.array.layout == Layout::planar ? 2 * bytes : bytes), bytes, 0};
+  const bool has_two_parts = view.array.layout == Layout::planar || (view.pairing && !sweep.transforms(*view.pairing));
+  Footprint result{real(has_two_parts ? 2 * bytes : bytes), bytes, 0};
   for (const std::size_t dim : memory_order(view)) {
     const Count extent = tile_extent(sweep, view, dim);
     result.bytes *= static_cast<double>(extent);

@@ -38,9 +38,9 @@ class FrameWrapper {
     Count stride = signal.array.strides[0] * frames.hop;
     for (std::size_t i = 0; i < frame_axes(problem_); ++i) {
       signal.windows[frame_axis + i].count = problem_.batch_axes[i].length;
-      signal.array.strides[frame_axis + i] = std::exchange(stride, stride * problem_.batch_axes[i].length);
+      signal.array.strides[frame_axis + i] = std::exchange(stride, stride * group_);
     }
-    if (sums_frames(problem_)) framing.group = problem_.batch_axes[0].length;
+    if (sums_frames(problem_)) framing.group = group_;
     signal.writable = false;
     return signal;
   }
@@ -52,6 +52,7 @@ class FrameWrapper {
       samples.boundary = false;  // the gains follow the subtraction
       std::vector<Count> extents = source.extents();
       extents[0] = 0;
+      extents[frame_axis] = group_;
       const Array means = own_.packed(Buffer::means, own_layout(samples), extents);
       extents[0] = frames.length;
       add_sums(passes, samples, means, 0, extents);
@@ -65,12 +66,17 @@ class FrameWrapper {
 
   // These two give what the transform writes, and the passes that take it from there.
   [[nodiscard]] Endpoint summed(Endpoint sums, Count run_length, std::vector<Pass>& passes) {
-    const Count runs = ceil_div(problem_.batch_axes[0].length, run_length), bins = sums.windows[0].count;
+    const Count runs = ceil_div(problem_.batch_axes[0].length, run_length);
+    const bool paired = problem_.paired_frames > 0;
+    const Window stored = sums.windows[0];
+    if (paired) sums.windows[0] = {0, problem_.axes[0].length};
+    const Count bins = sums.windows[0].count;
     sums.windows[frame_axis].count = runs;
-    if (runs > 1) {
+    if (runs > 1 || paired) {
       const Array total = std::exchange(sums.array, own_.packed(Buffer::frames, Layout::real, sums.extents()));
       add_sums(passes, sums.array, total, frame_axis, sums.extents());
     }
+    if (paired) fold(passes.back().sweeps.front(), stored);
     if (run_length > 1) sums.array.carry = Carry{bins, 0, run_length - 1, bins};
     return sums;
   }
@@ -97,6 +103,13 @@ class FrameWrapper {
   }
 
  private:
+  // Makes the sweep add bin N - k to bin k, for the bins that are stored. Bin 0 is its own mirror image.
+  static void fold(Sweep& sweep, const Window& stored) {
+    const Count length = std::exchange(sweep.dims[0].extent, stored.count), zeros = stored.first == 0 ? 1 : 0;
+    sweep.reader.stages.emplace_back(
+        Remap{0, {{0, stored.count, 1, stored.first}, {0, zeros}, {zeros, stored.count, -1, length - stored.first}}});
+  }
+
   // Sums along one axis, in as many levels as it takes. A level of width w adds the elements that are w apart.
   void add_sums(std::vector<Pass>& passes, Array from, const Array& to, std::size_t axis, std::vector<Count> extents) {
     constexpr Count least_row = 32;  // so that neighbouring work-items read neighbours
@@ -115,7 +128,12 @@ class FrameWrapper {
 
   const Problem& problem_;
   OwnArrays& own_;
+  Count group_ = problem_.paired_frames > 0 ? problem_.paired_frames : problem_.batch_axes[0].length;
 };
+
+std::size_t frame_dim(const View& view) {
+  return std::ranges::find(view.coordinates[frame_axis], 1) - view.coordinates[frame_axis].begin();
+}
 
 // From now on, the dimension of frames counts runs.
 void take_turns(Pass& pass, const Problem& problem) {
@@ -123,7 +141,7 @@ void take_turns(Pass& pass, const Problem& problem) {
   const Framing* const signal = writer.array.framing ? &*writer.array.framing : nullptr;
   const Count early = signal != nullptr ? signal->frames.overlaps() : 0, frames = problem.batch_axes[0].length;
   const Count results = signal != nullptr ? hop_count(signal->frames, signal->samples) : frames;
-  const auto dim = std::ranges::find(reader.coordinates[frame_axis], 1) - reader.coordinates[frame_axis].begin();
+  const std::size_t dim = frame_dim(reader);
   pass.turns = early + problem.run_length;
   for (Sweep& sweep : pass.sweeps) sweep.dims[dim].extent = ceil_div(results, problem.run_length);
   const auto follow_turns = [&](View& view) {
@@ -149,7 +167,10 @@ std::vector<Pass> around_frames(const Problem& problem, OwnArrays& own, Endpoint
     to.array.detection = Detection{problem.out.power->magnitude, problem.out.layout == Layout::real};
     to.writable = false;
   }
-  std::ranges::move(transform(from, to), std::back_inserter(passes));
+  std::vector<Pass> own_passes = transform(from, to);
+  if (View& reader = own_passes.front().sweeps.front().reader; problem.paired_frames > 0)
+    reader.pairing = frame_dim(reader);
+  std::ranges::move(own_passes, std::back_inserter(passes));
   if (to.array.carry) take_turns(passes.back(), problem);
   std::ranges::move(after, std::back_inserter(passes));
   return passes;
