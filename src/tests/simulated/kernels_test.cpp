@@ -2,6 +2,7 @@
 
 #include "support/checker.hpp"
 #include "support/sample_plans.hpp"
+#include "support/signals/pipeline.hpp"
 
 namespace clfft::test {
 namespace {
@@ -55,6 +56,27 @@ TEST_P(SimulatedTransform, MatchesFftw) { EXPECT_TRUE(is_solved(GetParam())); }
 INSTANTIATE_TEST_SUITE_P(Quick, SimulatedTransform, testing::ValuesIn(transforms_on({gpu, cramped_gpu})), test_name);
 INSTANTIATE_TEST_SUITE_P(Full, SimulatedTransform,
                          testing::ValuesIn(transforms_on({narrow_cpu, cramped_cpu, serial_gpu})), test_name);
+
+// Those that take turns share their carry among work-items.
+std::vector<Pipeline> pipelines_on(Pose pose) {
+  using enum Pipeline::Kind;
+  const auto frames = [](cl_ulong hop) {
+    return Frames{.samples = 900, .hop = hop, .window = uneven_window(128), .padding = 64, .ends = CLFFT_ENDS_ODD};
+  };
+  const Frames taps{.samples = 700, .hop = 64, .remove_mean = true, .taps = 3};
+  return {{.kind = real_backward, .lengths = {128}, .pose = pose, .frames = frames(32), .overlap_add = true},
+          {.kind = real_backward, .lengths = {128}, .pose = pose, .frames = frames(45), .overlap_add = true},
+          {.kind = real_forward, .lengths = {128}, .pose = pose, .frames = frames(32), .power = Power{.group = 20}},
+          {.lengths = {64}, .pose = pose, .frames = taps, .centred_output = true, .storage = CLFFT_STORAGE_INT8},
+          {.kind = real_filter, .lengths = {1732}, .pose = pose, .filter = {{}, {47}, CLFFT_REAL, CLFFT_LINEAR_FULL}}};
+}
+
+class SimulatedPipeline : public testing::TestWithParam<Pipeline> {};
+
+TEST_P(SimulatedPipeline, FollowsItsDefinition) { EXPECT_TRUE(follows_its_definition(GetParam())); }
+
+INSTANTIATE_TEST_SUITE_P(Quick, SimulatedPipeline, testing::ValuesIn(pipelines_on(gpu)));
+INSTANTIATE_TEST_SUITE_P(Full, SimulatedPipeline, testing::ValuesIn(pipelines_on(narrow_cpu)));
 
 // Oclgrind reports in its log and not in its status, so this shows that the log is heard.
 TEST(Control, ARaceIsReported) {
