@@ -60,7 +60,8 @@ Count Pass::carry_copies(const Sweep& sweep) const {
   if (shift == 0 || sweep.steps.empty()) return 1;
   const Step& last = sweep.steps.back();
   const bool is_regular = last.kind == Step::Kind::digit && sweep.factors.size() == 1 && sweep.writer.stages.empty();
-  return is_regular && shift % (last.rest * (sweep.writer.pairing ? 2 : 1)) == 0 ? 1 : 2;
+  const Count distance = (last.exit.frequency ? last.done : last.rest) * (sweep.writer.pairing ? 2 : 1);
+  return is_regular && shift % distance == 0 ? 1 : 2;
 }
 
 Count Pass::carry_reals(const Sweep& sweep) const {

@@ -43,6 +43,15 @@ TEST(Pipelines, SumManyFrames) {
                                      {"in pairs"}));
 }
 
+// A work-item can update the carry in place only if the hop keeps its elements among themselves.
+TEST(Pipelines, AddOverlapsAtAnyHop) {
+  for (const cl_ulong hop : {20, 33})
+    EXPECT_TRUE(follows_its_definition({.lengths = {100},
+                                        .pose = Pose::gpu,
+                                        .frames = Frames{.samples = 100 + 9 * hop, .hop = hop},
+                                        .overlap_add = true}));
+}
+
 // Hann's window is zero at its first sample, of which no frame then knows anything.
 TEST(Pipelines, InvertAHannWindowWithoutPadding) {
   constexpr cl_ulong length = 64, samples = 256;

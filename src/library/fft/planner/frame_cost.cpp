@@ -44,6 +44,7 @@ GpuProfile with_frames(GpuProfile profile, const Pass& pass, const Sweep& sweep,
   profile.tile_words += in_warps(sweep.steps.front()) * loads + in_warps(sweep.steps.back()) * (target.carry ? 2 : 0);
   profile.arithmetic += in_warps(sweep.steps.front()) * (2 * count + instructions_per_load * loads);
   profile.bursts *= std::max(count / addends_in_flight, 1.0);
+  profile.overlapped_words += 3 * std::min(count, addends_in_flight);  // samples and weights
   profile.local_bytes += pass.carry_reals(sweep) * mapping.scalar_bytes;
 
   const double turns = real(pass.turns);
@@ -53,9 +54,9 @@ GpuProfile with_frames(GpuProfile profile, const Pass& pass, const Sweep& sweep,
       *part *= share;
     for (double* part : {&traffic->requests, &traffic->partial_requests}) *part *= view->array.carry ? share : turns;
   }
-  for (double* part :
-       {&profile.steps, &profile.bursts, &profile.turns, &profile.arithmetic, &profile.elements, &profile.tile_words,
-        &profile.permuted, &profile.staged, &profile.item_arithmetic, &profile.item_elements})
+  for (double* part : {&profile.steps, &profile.bursts, &profile.turns, &profile.arithmetic, &profile.elements,
+                       &profile.tile_words, &profile.ragged_words, &profile.twiddle_words, &profile.permuted,
+                       &profile.staged, &profile.item_arithmetic, &profile.item_elements})
     *part *= turns;
   return profile;
 }

@@ -132,26 +132,28 @@ class FrameWrapper {
 };
 
 std::size_t frame_dim(const View& view) {
-  return std::ranges::find(view.coordinates[frame_axis], 1) - view.coordinates[frame_axis].begin();
+  return std::ranges::max_element(view.coordinates[frame_axis]) - view.coordinates[frame_axis].begin();
+}
+
+// What runs are made of: the hops of an overlap-add, or the frames of a sum.
+Count run_total(const Problem& problem) {
+  return problem.out.frames ? hop_count(*problem.out.frames, problem.axes[0].out.window.count)
+                            : problem.batch_axes[0].length;
 }
 
 // From now on, the dimension of frames counts runs.
 void take_turns(Pass& pass, const Problem& problem) {
   View &reader = pass.sweeps.front().reader, &writer = pass.sweeps.back().writer;
-  const Framing* const signal = writer.array.framing ? &*writer.array.framing : nullptr;
-  const Count early = signal != nullptr ? signal->frames.overlaps() : 0, frames = problem.batch_axes[0].length;
-  const Count results = signal != nullptr ? hop_count(signal->frames, signal->samples) : frames;
+  const Count early = problem.out.frames ? problem.out.frames->overlaps() : 0;
   const std::size_t dim = frame_dim(reader);
   pass.turns = early + problem.run_length;
-  for (Sweep& sweep : pass.sweeps) sweep.dims[dim].extent = ceil_div(results, problem.run_length);
-  const auto follow_turns = [&](View& view) {
-    view.coordinates[frame_axis][dim] = problem.run_length;
-    view.first_turn = -early;
-  };
-  follow_turns(reader);
-  if (signal == nullptr) return;
-  follow_turns(writer);
-  reader.stages.emplace_back(Remap{frame_axis, {{0, frames}}});
+  for (Sweep& sweep : pass.sweeps) sweep.dims[dim].extent = ceil_div(run_total(problem), problem.run_length);
+  for (View* view : {&reader, problem.out.frames ? &writer : &reader}) {
+    view->coordinates[frame_axis][dim] = problem.run_length;
+    view->first_turn = -early;
+  }
+  // The first and the last turns of an overlap-add may have no spectrum to read.
+  if (problem.out.frames) reader.stages.emplace_back(Remap{frame_axis, {{0, problem.out.frames->count}}});
 }
 
 }  // namespace
@@ -183,17 +185,19 @@ Finish finish_of(const Problem& problem, const Power& power) {
 }
 
 // Long runs waste less, on the turns that only fill the carry or on partial sums. But there must be enough runs to keep
-// the device busy to the end.
+// the device busy to the end. The points for a GPU's compute unit are a multiple of 12, so that its groups make whole
+// waves whether it holds 2, 3, 4 or 6 of them at once.
 Count run_length_on(const runtime::DeviceInfo& device, const Problem& problem) {
   if (!adds_overlaps(problem) && !sums_frames(problem)) return 1;
-  const Count results = problem.out.frames ? hop_count(*problem.out.frames, problem.axes[0].out.window.count)
-                                           : problem.batch_axes[0].length;
+  const Count results = run_total(problem);
   Count all = results * typical_items(problem, device);
   for (std::size_t i = 1; i + 1 < problem.batch_axes.size(); ++i) all *= problem.batch_axes[i].length;
 
-  constexpr Count runs_for_a_core = 64, points_for_a_unit = 1 << 14;
+  constexpr Count runs_for_a_core = 64, points_for_a_unit = 12 << 10, waves_of_sums = 2;
   const Count points = ceil_div(problem.axes[0].length, halves_first_axis(problem) ? 2 : 1);
-  const Count runs_for_a_unit = device.is_cpu ? runs_for_a_core : std::max<Count>(points_for_a_unit / points, 4);
+  const Count runs_for_a_unit =
+      device.is_cpu ? runs_for_a_core
+                    : std::max<Count>(points_for_a_unit / points, 4) * (problem.out.frames ? 1 : waves_of_sums);
   const Count overlaps = problem.out.frames ? problem.out.frames->overlaps() : 0;
   const Count least = overlaps > 0 ? 2 * overlaps : 8, most = overlaps > 0 ? 32 * overlaps : most_addends;
   Count length = std::clamp(ceil_div(all, device.compute_units * runs_for_a_unit), least, most);

@@ -16,6 +16,7 @@
 #include "base/error.hpp"
 #include "fft/planner/buffer_assignment.hpp"
 #include "fft/planner/decompose.hpp"
+#include "fft/planner/frame_cost.hpp"
 #include "fft/planner/joining.hpp"
 #include "fft/planner/merge.hpp"
 #include "fft/planner/tilings.hpp"
@@ -117,13 +118,16 @@ void keep_cache_for_intermediates(Schedule& schedule, int size) {
   schedule.passes.front().sweeps.front().hints.reads_once = schedule.is_joined() && size == streaming_class;
 }
 
-// Nothing is known of the registers that a callback needs.
+// Nothing is known of the registers that a callback needs. In a pass that takes turns, the compiler keeps twiddles and
+// weights in registers throughout, and a bound would make it spill them.
 void bound_registers(const Problem& problem, Schedule& schedule, const Mapping& mapping) {
   if (problem.in.callback || problem.out.callback) return;
   const GpuCost model(mapping.device, workload_of(problem, schedule, 1));
   for (std::size_t i = 0; i < schedule.launch_count(); ++i) {
+    if (schedule.passes[i].turns > 1) continue;
     std::vector<GpuProfile> profiles;
-    for (const Pass& pass : schedule.launch(i)) profiles.push_back(gpu_profile(pass.sweeps.front(), mapping, 1));
+    for (const Pass& pass : schedule.launch(i))
+      profiles.push_back(with_frames(gpu_profile(pass.sweeps.front(), mapping, 1), pass, pass.sweeps.front(), mapping));
     schedule.passes[i].sweeps.front().hints.resident_groups = model.resident_groups(profiles);
   }
 }
