@@ -14,6 +14,7 @@
 #include "fft/planner/framing.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "fft/planner/workload.hpp"
 
@@ -185,8 +186,8 @@ Finish finish_of(const Problem& problem, const Power& power) {
 }
 
 // Long runs waste less, on the turns that only fill the carry or on partial sums. But there must be enough runs to keep
-// the device busy to the end. The points for a GPU's compute unit are a multiple of 12, so that its groups make whole
-// waves whether it holds 2, 3, 4 or 6 of them at once.
+// the device busy to the end. A GPU's compute unit gets 12 runs of 1024 points, or as many more of shorter ones as
+// tiles take columns. Its groups then make whole waves, whether it holds 2, 3, 4 or 6 of them at once.
 Count run_length_on(const runtime::DeviceInfo& device, const Problem& problem) {
   if (!adds_overlaps(problem) && !sums_frames(problem)) return 1;
   const Count results = run_total(problem);
@@ -194,7 +195,8 @@ Count run_length_on(const runtime::DeviceInfo& device, const Problem& problem) {
   for (std::size_t i = 1; i + 1 < problem.batch_axes.size(); ++i) all *= problem.batch_axes[i].length;
 
   constexpr Count runs_for_a_core = 64, points_for_a_unit = 12 << 10, waves_of_sums = 2;
-  const Count points = ceil_div(problem.axes[0].length, halves_first_axis(problem) ? 2 : 1);
+  const auto points = static_cast<Count>(
+      std::bit_floor(static_cast<std::uint64_t>(ceil_div(problem.axes[0].length, halves_first_axis(problem) ? 2 : 1))));
   const Count runs_for_a_unit =
       device.is_cpu ? runs_for_a_core
                     : std::max<Count>(points_for_a_unit / points, 4) * (problem.out.frames ? 1 : waves_of_sums);
