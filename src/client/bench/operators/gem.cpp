@@ -9,9 +9,8 @@ namespace {
 class Gem : public Operation {
  public:
   explicit Gem(const Request& request) : Operation(request), salty_(request.fields.size() > 3) {
-    const Words sizes = request.fields.size() > 2 ? split(request.fields[2], 'x')
-                        : request.on_cpu          ? Words{"10000", "20000"}
-                                                  : Words{"100000", "1000000"};
+    const Words usual = request.on_cpu ? Words{"10000", "20000"} : Words{"100000", "1000000"};
+    const Words sizes = request.fields.size() > 2 ? split(request.fields[2], 'x') : usual;
     if (sizes.size() != 2 || request.fields.size() > 4 || (salty_ && request.fields[3] != "salt"))
       throw Error("gem takes a precision, ATOMSxVERTICES and optionally salt, as in gem:f32:1000x8000:salt");
     request.require_precision_and_size(1);

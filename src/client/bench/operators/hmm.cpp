@@ -72,9 +72,8 @@ class Hmm : public Operation {
 
 // Without a size: many sequences with many states, and one long sequence with few.
 Operations hmm_operations(const Request& request) {
-  const Words sizes = request.fields.size() > 2 ? Words{request.fields[2]}
-                      : request.on_cpu          ? Words{"256x1000x64", "1x2000000x4"}
-                                                : Words{"4096x1000x64", "1x10000000x4"};
+  const Words usual = request.on_cpu ? Words{"256x1000x64", "1x2000000x4"} : Words{"4096x1000x64", "1x10000000x4"};
+  const Words sizes = request.fields.size() > 2 ? Words{request.fields[2]} : usual;
   Operations operations;
   for (const std::string& size : sizes) operations.push_back(std::make_shared<Hmm>(request, size));
   return operations;

@@ -44,7 +44,7 @@ EventFiles input_events(Job& job) {
   auto gaps = std::tie(files.search.least_gap, files.search.most_gap);
   if (classic) gaps = read_interval(paths[1], files.notes, table_options(job.flags(), paths[1]));
   if (job.has("interval")) gaps = interval_in(text_of(job.flags(), "interval"));
-  if (const auto [least, most] = gaps; !(std::isfinite(least) && least >= 0 && least <= most))
+  if (const auto [least, most] = gaps; !std::isfinite(least) || least < 0 || std::isnan(most) || least > most)
     throw Error("the interval is from {} to {}; it must start at 0 or later, and not end before it starts", least,
                 most);
   for (const std::string& note : files.notes) job.report().warn(note);
