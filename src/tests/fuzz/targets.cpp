@@ -96,8 +96,8 @@ Texts table_seeds() {
 Texts png_seeds() {
   const std::array<png_byte, 24> bytes{0, 1, 1, 0, 9, 8, 7, 6};
   Texts seeds;
-  for (const png_uint_32 format :
-       {PNG_FORMAT_GRAY, PNG_FORMAT_LINEAR_Y_ALPHA, PNG_FORMAT_RGBA, PNG_FORMAT_RGB_COLORMAP}) {
+  for (const png_uint_32 format : std::array<png_uint_32, 4>{PNG_FORMAT_GRAY, PNG_FORMAT_LINEAR_Y_ALPHA,
+                                                             PNG_FORMAT_RGBA, PNG_FORMAT_RGB_COLORMAP}) {
     png_image image{nullptr, PNG_IMAGE_VERSION, 2, 2, format, 0, 2, 0, {}};
     require(png_image_write_to_file(&image, "seed", 0, bytes.data(), 0, bytes.data()) != 0);
     seeds.push_back(read_file("seed"));

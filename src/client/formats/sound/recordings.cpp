@@ -83,8 +83,8 @@ sf_count_t read_frames(const Sound& sound, double* to, sf_count_t count) {
 template <class Real>
 NpyArray channels_of(const Sound& sound, std::size_t channels) {
   const std::size_t most = std::min(most_elements, FileLimit{}.mebibytes * mebibyte / sizeof(Real));
-  constexpr sf_count_t piece_frames = 4096;
-  std::vector<Real> interleaved, piece(piece_frames * channels);
+  std::vector<Real> interleaved, piece(std::max(mebibyte / 16, channels));
+  const auto piece_frames = static_cast<sf_count_t>(piece.size() / channels);
   for (sf_count_t count = 0; (count = read_frames(sound, piece.data(), piece_frames)) > 0;) {
     interleaved.insert(interleaved.end(), piece.data(), piece.data() + static_cast<std::size_t>(count) * channels);
     if (interleaved.size() > most) throw Error("the recording has more than the limit of {} samples", most);
