@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <iterator>
 #include <vector>
 
 #include "formats/cells.hpp"
@@ -57,7 +58,7 @@ struct OtherReadings {
     bool joined = false;
     for (std::size_t i = 1; i < cells.size(); ++i) {
       const std::string_view left = cells[i - 1], right = cells[i];
-      const bool touch = left.data() + left.size() + 1 == right.data() && right.data()[-1] == separator;
+      const bool touch = left.data() + left.size() + 1 == right.data() && *std::prev(right.data()) == separator;
       if (i % 2 == 1 && !may_be_decimals(left, right)) decimal_column = decimal_pairs = false;
       if (!decimal_zero && (left == "-0" || (right.size() > 1 && is_digits(right) && right[0] == '0')))
         decimal_zero = row;
@@ -77,6 +78,20 @@ struct OtherReadings {
       if (thousands_zero[i] && (thousands_column || (i < thousands.size() && thousands[i]))) return thousands_zero[i];
     return decimal_column ? decimal_zero : std::nullopt;
   }
+
+  // Whether a heading of so many cells names each pair.
+  [[nodiscard]] bool halves(std::size_t named) const { return decimal_pairs && 2 * named == widest; }
+
+  // What speaks for another reading, as the end of a sentence. It is empty if nothing does.
+  [[nodiscard]] std::string_view evidence(std::size_t named, std::string_view first_row) const {
+    if (telling_zero()) return ", as its zero suggests";
+    if (halves(named) || (named == 1 && is_column()) || (named > 0 && named + groups() >= widest))
+      return ", as the heading's width suggests";
+    // The classic form is ragged too.
+    const std::size_t order = to_count(trim(first_row)).value_or(0);
+    const bool is_ragged = narrowest != widest && order * order + 1 != cell_count;
+    return is_ragged && is_column() ? ", as the rows' lengths suggest" : "";
+  }
 };
 
 }  // namespace
@@ -92,20 +107,12 @@ std::optional<std::string> doubt_separator(const TableFrame& frame, char separat
     others.add(row, split_cells(unquoted(frame.values_in(row.text())), separator), separator);
     if (!others.any()) return std::nullopt;
   }
-  const std::size_t width = others.widest, named = frame.names().size();
-  const bool halves = others.decimal_pairs && 2 * named == width;
-  if (!others.example || named >= width || !(others.is_column() || others.groups() > 0 || halves)) return std::nullopt;
+  const std::size_t named = frame.names().size();
+  const bool has_other_reading = others.is_column() || others.groups() > 0 || others.halves(named);
+  if (!others.example || named >= others.widest || !has_other_reading) return std::nullopt;
 
-  // The classic form is ragged too.
-  const std::size_t order = to_count(trim(frame.first->text())).value_or(0);
-  const bool is_ragged = others.narrowest != width && order * order + 1 != others.cell_count;
+  const std::string_view evidence = others.evidence(named, frame.first->text());
   const std::optional<Lines> zero = others.telling_zero();
-  std::string_view evidence;
-  if (is_ragged && others.is_column()) evidence = ", as the rows' lengths suggest";
-  if (halves || (named == 1 && others.is_column()) || (named > 0 && named + others.groups() >= width))
-    evidence = ", as the heading's width suggests";
-  if (zero) evidence = ", as its zero suggests";
-
   const Lines& row = zero ? *zero : *others.example;
   const bool commas = separator == ',';
   const std::string doubt = row.remark(

@@ -66,7 +66,7 @@ Items pose_fourier(const Flags& flags, const Source& source, Job& job) {
 Items pose_trigonometric(const Flags& flags, const Source& source, Job& job) {
   const bool sine = given(flags, "dst");
   const char* const flag = sine ? "dst" : "dct";
-  std::size_t type = choice_of<std::size_t>(
+  auto type = choice_of<std::size_t>(
       flag, text_of(flags, flag), {{"1", 1}, {"2", 2}, {"3", 3}, {"4", 4}, {"i", 1}, {"ii", 2}, {"iii", 3}, {"iv", 4}});
   require_real(source, flag);
   job.problem.kind = Kind::r2c;
