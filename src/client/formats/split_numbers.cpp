@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <iterator>
 #include <vector>
 
 #include "formats/cells.hpp"
@@ -58,7 +57,7 @@ struct OtherReadings {
     bool joined = false;
     for (std::size_t i = 1; i < cells.size(); ++i) {
       const std::string_view left = cells[i - 1], right = cells[i];
-      const bool touch = left.data() + left.size() + 1 == right.data() && *std::prev(right.data()) == separator;
+      const bool touch = std::string_view(left.data() + left.size(), right.data()) == std::string_view(&separator, 1);
       if (i % 2 == 1 && !may_be_decimals(left, right)) decimal_column = decimal_pairs = false;
       if (!decimal_zero && (left == "-0" || (right.size() > 1 && is_digits(right) && right[0] == '0')))
         decimal_zero = row;

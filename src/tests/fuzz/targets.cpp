@@ -211,11 +211,13 @@ Texts mesh_seeds() {
   for (const Element& element : mesh.elements) su2 += fmt::format("10 {}\n", fmt::join(element.corners(), " "));
   su2 += fmt::format("NPOIN= {}\n", mesh.points.size());
   for (const Point& point : mesh.points) su2 += fmt::format("{:.2}\n", fmt::join(point, " "));
-  return {classic, su2, su2 + "NMARK= 1\nMARKER_TAG= floor\nMARKER_ELEMS= 1\n5 0 1 3\n",
-          "NDIME= 2\nNELEM= 2\n9 0 1 2 3\n5 1 2 4\nNPOIN= 5\n0 0\n1 0\n1 1\n0 1\n2 0\nNMARK= 1\nMARKER_TAG= "
-          "floor\nMARKER_ELEMS= 1\n3 0 1\n",
-          "NELEM= 3\n12 0 1 2 3 4 5 6 7\n14 4 5 6 7 8\n13 1 9 2 5 10 6\nNPOIN= 11\n0 0 0\n1 0 0\n1 1 0\n0 1 0\n0 0 "
-          "1\n1 0 1\n1 1 1\n0 1 1\n0 0 2\n2 0 0\n2 0 1\n"};
+  const std::string plane =
+      "NDIME= 2\nNELEM= 2\n9 0 1 2 3\n5 1 2 4\nNPOIN= 5\n0 0\n1 0\n1 1\n0 1\n2 0\n"
+      "NMARK= 1\nMARKER_TAG= floor\nMARKER_ELEMS= 1\n3 0 1\n";
+  const std::string mixed =
+      "NELEM= 3\n12 0 1 2 3 4 5 6 7\n14 4 5 6 7 8\n13 1 9 2 5 10 6\n"
+      "NPOIN= 11\n0 0 0\n1 0 0\n1 1 0\n0 1 0\n0 0 1\n1 0 1\n1 1 1\n0 1 1\n0 0 2\n2 0 0\n2 0 1\n";
+  return {classic, su2, su2 + "NMARK= 1\nMARKER_TAG= floor\nMARKER_ELEMS= 1\n5 0 1 3\n", plane, mixed};
 }
 
 void read_any_mesh(const std::string& input) {

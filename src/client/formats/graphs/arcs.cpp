@@ -53,7 +53,7 @@ GraphFile renumbered(ListedArcs arcs, const std::optional<std::string>& source, 
   if (arcs.source) keys.push_back(*arcs.source);
   for (std::uint64_t& key : keys) key ^= flip;
   boost::sort::spreadsort::integer_sort(keys.begin(), keys.end());
-  keys.erase(std::unique(keys.begin(), keys.end()), keys.end());
+  keys.erase(std::ranges::unique(keys).begin(), keys.end());
   keys.shrink_to_fit();
   if (keys.size() > most_sparse_side)
     throw Error("{}: its {} vertices are past the limit of {}", path, keys.size(), most_sparse_side);

@@ -17,6 +17,14 @@ std::vector<std::string> next_statement(Lines& lines) {
   return {};
 }
 
+std::size_t dimacs_vertex(const Lines& lines, const std::vector<std::string>& words, std::size_t place,
+                          std::size_t vertices) {
+  if (place >= words.size()) lines.fail("this DIMACS line lacks a vertex");
+  const std::size_t id = lines.parse_count(words[place], "a DIMACS vertex");
+  if (id < 1 || id > vertices) lines.fail("the DIMACS vertex {} is outside 1 to {}", id, vertices);
+  return id;
+}
+
 }  // namespace
 
 bool is_dimacs(Lines lines) {
@@ -35,19 +43,16 @@ ListedArcs read_dimacs(Lines lines) {
   const std::size_t announced = lines.parse_count(problem[3], "the number of arcs");
   if (vertices == 0) lines.fail("the DIMACS graph has no vertices");
   const auto vertex = [&](const std::vector<std::string>& words, std::size_t place) {
-    if (place >= words.size()) lines.fail("this DIMACS line lacks a vertex");
-    const std::size_t id = lines.parse_count(words[place], "a DIMACS vertex");
-    if (id < 1 || id > vertices) lines.fail("the DIMACS vertex {} is outside 1 to {}", id, vertices);
-    return id;
+    return dimacs_vertex(lines, words, place, vertices);
   };
 
   ListedArcs arcs{.count = vertices, .source = 1};
   std::size_t listed = 0;
   bool has_edges = false;
   for (std::vector<std::string> words; !(words = next_statement(lines)).empty();) {
-    const bool is_bare = problem[1] == "tw";  // The PACE challenge's edges have no letter.
-    if (is_bare || words[0] == "a" || words[0] == "e") {
-      const std::size_t from = vertex(words, is_bare ? 0 : 1), to = vertex(words, is_bare ? 1 : 2);
+    if (problem[1] == "tw") words.insert(words.begin(), "e");  // The PACE challenge's edges have no letter.
+    if (words[0] == "a" || words[0] == "e") {
+      const std::size_t from = vertex(words, 1), to = vertex(words, 2);
       arcs.add(from, to);
       if (words[0] != "a") arcs.add(to, from), has_edges = true;
       ++listed;
@@ -58,7 +63,7 @@ ListedArcs read_dimacs(Lines lines) {
     }
   }
   // Some of the colouring benchmarks count each edge twice.
-  if (listed != announced && !(has_edges && 2 * listed == announced))
+  if (listed != announced && (!has_edges || 2 * listed != announced))
     lines.fail("the DIMACS file announces {} arcs, and has {}", announced, listed);
   return arcs;
 }

@@ -29,7 +29,8 @@ char separator_in(std::string_view line) {
 VertexId vertex_of(std::string_view word, const Lines& lines) {
   if (const std::optional<VertexId> id = to_vertex_id(word)) return *id;
   const std::optional<double> value = word.starts_with('#') ? lines.parse_number(word) : to_number(word);
-  if (!value || *value != std::floor(*value) || word.ends_with(".000") || word.find_first_of(".eEdD") == word.npos)
+  if (!value || *value != std::floor(*value) || word.ends_with(".000") ||
+      word.find_first_of(".eEdD") == std::string_view::npos)
     lines.fail("a vertex must be a whole number of 64 bits, and is {}", excerpt(word));
   const double size = std::abs(*value);
   const auto digits = std::ranges::count_if(word.substr(0, word.find_first_of("eEdD")),

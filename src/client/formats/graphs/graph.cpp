@@ -64,6 +64,16 @@ GraphFile read_as_classic(const Lines& lines) {
 struct Declarations {
   std::optional<Lines> undirected, two_sides;          // In so many words, as KONECT, SNAP and SuiteSparse do.
   std::optional<Lines> hints_undirected, hints_sides;  // In passing.
+
+  void add(const Lines& place, const std::vector<std::string_view>& words, bool is_konect) {
+    const bool is_kind = (words[0] == "kind" || words[0] == "type") && words.size() > 1;
+    const std::string_view word = words[is_kind ? 1 : 0];
+    const bool denied = words.size() == 2 && (words[1] == "false" || words[1] == "no" || words[1] == "0");
+    if ((is_konect && word == "bip") || (is_kind && word == "bipartite")) two_sides = undirected = place;
+    if ((is_konect && word == "sym") || word == (denied ? "directed" : "undirected")) undirected = place;
+    if (!denied && std::ranges::count(words, "undirected") != 0) hints_undirected = place;
+    if (!denied && std::ranges::count(words, "bipartite") != 0) hints_sides = place;
+  }
 };
 
 Declarations declarations_in(Lines lines) {
@@ -72,15 +82,7 @@ Declarations declarations_in(Lines lines) {
     const std::string line = lower_case(trim(lines.text(), " \t\""));
     if (line.find_first_of("0123456789+-") == 0) break;
     const std::vector<std::string_view> words = split_words(line, " \t#%/:=,;.()\"");
-    if (words.empty()) continue;
-    const bool is_kind = (words[0] == "kind" || words[0] == "type") && words.size() > 1,
-               is_konect = line.starts_with('%');
-    const std::string_view word = words[is_kind ? 1 : 0];
-    const bool denied = words.size() == 2 && (words[1] == "false" || words[1] == "no" || words[1] == "0");
-    if ((is_konect && word == "bip") || (is_kind && word == "bipartite")) found.two_sides = found.undirected = lines;
-    if ((is_konect && word == "sym") || word == (denied ? "directed" : "undirected")) found.undirected = lines;
-    if (!denied && std::ranges::count(words, "undirected") != 0) found.hints_undirected = lines;
-    if (!denied && std::ranges::count(words, "bipartite") != 0) found.hints_sides = lines;
+    if (!words.empty()) found.add(lines, words, line.starts_with('%'));
   }
   return found;
 }

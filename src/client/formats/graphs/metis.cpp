@@ -112,7 +112,7 @@ std::optional<ListedArcs> read_if_metis(const Lines& lines) {
   try {
     arcs = read_metis(lines);
   } catch (const Error& error) {
-    if (outline.is_uniform || !outline.is_whole || !(is_named || outline.lines == vertices)) return std::nullopt;
+    if (outline.is_uniform || !outline.is_whole || (!is_named && outline.lines != vertices)) return std::nullopt;
     throw Error("{}; if it is no METIS file, give --read-as edges or --read-as adjacency", error.what());
   }
   if (is_named || !outline.is_uniform) return arcs;
