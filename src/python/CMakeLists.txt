@@ -4,7 +4,9 @@ find_package(nanobind CONFIG REQUIRED)
 
 # It holds the library's objects, so there is no libclFFT to find, and no wrong one.
 file(GLOB sources CONFIGURE_DEPENDS native/*.cpp)
+set(CMAKE_EXPORT_COMPILE_COMMANDS OFF) # so that the linters leave nanobind's own sources alone
 nanobind_add_module(clFFT_python STABLE_ABI NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN clfft ${sources})
+set_target_properties(clFFT_python PROPERTIES EXPORT_COMPILE_COMMANDS ON)
 target_link_libraries(clFFT_python PRIVATE clFFT_core clFFT_warnings)
 if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
   target_link_options(clFFT_python PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
