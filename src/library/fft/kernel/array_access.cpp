@@ -23,7 +23,7 @@ struct ArrayWriter {
   Block& block;
   const Array& array = *bound.array;
 
-  [[nodiscard]] std::vector<Access> accesses(const Strides& strides, const Elements& elements) const {
+  [[nodiscard]] static std::vector<Access> accesses(const Strides& strides, const Elements& elements) {
     std::vector<Access> result;
     for (const Element& element : elements)
       result.push_back({offset_in(strides, element), element.in_array & element.mask});

@@ -195,6 +195,13 @@ class PassWriter {
     return pass_.block_size * 2 * block_.scalar_bytes() > streamed_block_bytes;
   }
 
+  // The elements by which a turn's frames lie from where the view's strides put them.
+  [[nodiscard]] static Index frame_shift(const View& view, const Index& turn) {
+    const Array& array = view.array;
+    const Index start = array.framing ? array.framing->frames.start * array.strides[0] : 0;
+    return view.first_turn ? start + (turn + *view.first_turn) * array.strides[1] : start;
+  }
+
   // Of the tile or block that begins at `corner`. Only a callback knows which memory it will touch.
   void add_prefetch(std::vector<Prefetch>& prefetches, const Sweep& sweep, const BoundView& side,
                     const std::vector<Index>& corner, Count turns_ahead = 0) {
@@ -205,8 +212,7 @@ class PassWriter {
     if (overhangs && !device_.is_cpu && view.array.buffer != Buffer::input) return;
     const bool by_tile = prefetches_by_tile();
     Box box{corner, {}, {}, {}, {}};
-    if (view.first_turn) box.shift = (side.array.turn + *view.first_turn + turns_ahead) * view.array.strides[1];
-    if (view.array.framing) box.shift = box.shift + view.array.framing->frames.start * view.array.strides[0];
+    box.shift = frame_shift(view, side.array.turn + turns_ahead);
     Point last;
     for (std::size_t dim = 0; dim < sweep.dims.size(); ++dim) {
       const Dim& d = sweep.dims[dim];

@@ -182,7 +182,8 @@ std::vector<Pass> around_frames(const Problem& problem, OwnArrays& own, Endpoint
 Finish finish_of(const Problem& problem, const Power& power) {
   const Axis& axis = problem.axes[0];
   const Window doubled{1 - axis.out.window.first, power.one_sided ? (axis.length - 1) / 2 : 0};
-  return {doubled, !power.decibels ? 0 : power.magnitude ? 20 : 10, power.floor};
+  const int decibels_factor = power.magnitude ? 20 : 10;
+  return {doubled, power.decibels ? decibels_factor : 0, power.floor};
 }
 
 // Long runs waste less, on the turns that only fill the carry or on partial sums. But there must be enough runs to keep

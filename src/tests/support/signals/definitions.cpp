@@ -89,23 +89,27 @@ Precise transformed(const Pipeline& p, const Precise& input) {
                     true);
 }
 
+// Along one axis, for result k. It may lie outside the signal.
+Count sample_under_tap(const Pipeline& p, std::size_t axis, Count k, Count tap) {
+  const Count last = static_cast<Count>(p.filter.lengths[axis]) - 1, length = p.lengths[axis];
+  Count n = p.filter.correlate ? k + tap : k - tap;
+  if (p.filter.mode == CLFFT_CIRCULAR) return (n + length) % length;
+  if (p.filter.mode == CLFFT_LINEAR_SAME) n += last / 2;
+  if (p.filter.mode == CLFFT_LINEAR_VALID) n += last;
+  return p.filter.correlate ? n - last : n;
+}
+
 Precise filtered(const Pipeline& p, const Precise& x, const Precise& h) {
   const Counts taps(p.filter.lengths.begin(), p.filter.lengths.end()), shape = p.shape(CLFFT_OUTPUT);
   std::vector<Counts> tap_places(h.size());
   for (Count i = 0; i < std::ssize(h); ++i) tap_places[i] = coordinates_in(taps, i);
-  const clfftFilterMode mode = p.filter.mode;
   Precise y(size_of(shape));
   for (Count k = 0; k < std::ssize(y); ++k) {
     const Counts at = coordinates_in(shape, k);
     for (std::size_t i = 0; i < h.size(); ++i) {
       Count index = 0;
       for (std::size_t axis = shape.size(); axis-- > 0 && index >= 0;) {
-        const Count last = taps[axis] - 1, tap = tap_places[i][axis], length = p.lengths[axis];
-        Count n = at[axis] + (p.filter.correlate ? tap : -tap);
-        if (mode == CLFFT_LINEAR_SAME) n += last / 2;
-        if (mode == CLFFT_LINEAR_VALID) n += last;
-        if (mode == CLFFT_CIRCULAR) n = (n + length) % length;
-        if (mode != CLFFT_CIRCULAR && p.filter.correlate) n -= last;
+        const Count n = sample_under_tap(p, axis, at[axis], tap_places[i][axis]), length = p.lengths[axis];
         index = n < 0 || n >= length ? -1 : index * length + n;
       }
       if (index >= 0) y[k] += x[index] * (p.filter.correlate ? conj(h[i]) : h[i]);

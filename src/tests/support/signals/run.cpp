@@ -143,7 +143,8 @@ double error_bound(const Pipeline& p, long double most_decibels) {
       while (n % prime == 0) n /= prime;
     return n == 1;
   };
-  const double fourier = p.is_double ? 1e-15 : std::ranges::all_of(p.lengths, is_smooth) ? 2.5e-7 : 4e-7;
+  const double single = std::ranges::all_of(p.lengths, is_smooth) ? 2.5e-7 : 4e-7,
+               fourier = p.is_double ? 1e-15 : single;
   return 3 * fourier + (p.is_double ? 0x1p-52 : 0x1p-23) * static_cast<double>(most_decibels) * std::log(10.0) / 10;
 }
 
@@ -286,7 +287,7 @@ testing::AssertionResult follows_its_definition(const Pipeline& p, std::initiali
     Precise::value_type result = results.at(i) / (p.post != Hook::none ? 2.0L : 1.0L);
     if (p.power && p.power->decibels) {
       const long double decibels = result.real() / (p.power->magnitude ? 2 : 1);
-      if (decibels > most_decibels) most_decibels = decibels;
+      most_decibels = std::max(most_decibels, decibels);
       result = std::pow(10.0L, decibels / 10);
     }
     error += norm(result - expected[i]);
