@@ -45,13 +45,18 @@ class PassWriter {
     const std::vector<Index> origins = origins_of(share_.group);
     if (pass_.turns == 1) return write_sweeps(source, target, origins, prefetch_later_group(source, target));
     clear_carry(block_, pass_);
-    block_.repeat(pass_.turns, true, [&](const Index& turn) {
+    // A turn ends with its barrier, since PoCL 3 fails to compile some loops that end with a branch.
+    const auto synchronise = [&] {
       if (pass_.threads() > 1) block_.line("barrier(CLK_LOCAL_MEM_FENCE);");
+    };
+    synchronise();
+    block_.repeat(pass_.turns, true, [&](const Index& turn) {
       source.array.turn = target.array.turn = turn;
       bind_carry(block_, pass_, origins, target);
       std::vector<Prefetch> prefetches;
       if (!prefetches_by_tile()) add_prefetch(prefetches, pass_.sweeps.front(), source, origins, 1);
       write_sweeps(source, target, origins, prefetches);
+      synchronise();
     });
   }
 
