@@ -57,7 +57,8 @@ struct OtherReadings {
     bool joined = false;
     for (std::size_t i = 1; i < cells.size(); ++i) {
       const std::string_view left = cells[i - 1], right = cells[i];
-      const bool touch = std::string_view(left.data() + left.size(), right.data()) == std::string_view(&separator, 1);
+      const char* const gap = left.data() + left.size();
+      const bool touch = gap + 1 == right.data() && *gap == separator;
       if (i % 2 == 1 && !may_be_decimals(left, right)) decimal_column = decimal_pairs = false;
       if (!decimal_zero && (left == "-0" || (right.size() > 1 && is_digits(right) && right[0] == '0')))
         decimal_zero = row;
