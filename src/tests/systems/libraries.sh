@@ -122,6 +122,13 @@ build_image_libraries() {
   cmake_for_windows tiff windows -DCMAKE_C_FLAGS="-w -O1" -Dtiff-{tools,tests,contrib,docs}=OFF -Dtiff-install=ON -Dcxx=OFF
 }
 
+# Without its other libraries, so without FLAC and Ogg.
+build_sound_library() {
+  unpack_source libsndfile
+  cmake_for_windows libsndfile windows -DCMAKE_C_FLAGS="-w -O1" -DBUILD_{PROGRAMS,EXAMPLES,TESTING}=OFF \
+    -DENABLE_{EXTERNAL_LIBS,MPEG,CPACK}=OFF
+}
+
 # one_file_library NAME SOURCE
 one_file_library() {
   x86_64-w64-mingw32-gcc-posix -w -O1 -DUTF8PROC_STATIC -c "$2" -o "$2.o"
@@ -164,7 +171,7 @@ gather_for_windows() {
   once fftw build_fftw
   once text build_text_libraries
   once images build_image_libraries
-  echo "Left out: WAV in clFFT-client.exe. Debian has no libsndfile for MinGW."
+  once sound build_sound_library
   if command -v micromamba >/dev/null; then
     once openblas fetch_openblas
   else
