@@ -31,6 +31,7 @@ struct RootTables {
 
 // What a sweep does to its tile between two barriers.
 struct Instruction {
+  // NOLINTNEXTLINE(performance-enum-size): every field has 64 bits
   enum Code : Count { split, join, multiply, multiply_scrambled, twiddle };
   Code code = split;
   Count radix = 0;
@@ -49,6 +50,7 @@ struct Run {
 
 // fft/frames.hpp explains most of it. Tables are named by their offsets in reals, or by -1 if there is none.
 struct Gathering {
+  // NOLINTNEXTLINE(performance-enum-size): every field has 64 bits
   enum Job : Count { cut, power, overlap_add };
   Job job = power;
   Count samples = 0, length = 0, hop = 1, start = 0, count = 1, overlaps = 0;

@@ -54,13 +54,13 @@ void write_instructions(Task& task, const Sweep& sweep, Constants& constants) {
                     offset_of(constants, twiddle_table(radix * distance, 1, distance, radix))});
   }
   if (period != length) {
-    const std::vector<Instruction> splits = list;
+    std::vector<Instruction> joins(list.rbegin(), list.rend());
+    for (Instruction& step : joins) step.code = Instruction::join;
     const Instruction chirp{Instruction::multiply, 0, length, offset_of(constants, chirp_table(length, length))};
     list.insert(list.begin(), chirp);
     list.push_back(
         {Instruction::multiply_scrambled, 0, period, offset_of(constants, bluestein_diagonal(length, period))});
-    for (auto split = splits.rbegin(); split != splits.rend(); ++split)
-      list.push_back({Instruction::join, split->radix, split->count, split->table});
+    list.insert(list.end(), joins.begin(), joins.end());
     list.push_back(chirp);
   }
   if (sweep.rest > 1) {
