@@ -12,9 +12,9 @@ using Rivals = std::vector<const RatedTiling*>;
 
 // Changes one pass's tiling at a time, for as long as that helps.
 Joined cheapest_together(const std::vector<Rivals>& passes, const GpuCost& model) {
-  std::vector<const RatedTiling*> chosen;
-  std::vector<GpuProfile> profiles;
-  for (const Rivals& rivals : passes) profiles.push_back(chosen.emplace_back(rivals.front())->profile);
+  std::vector<const RatedTiling*> chosen(passes.size());
+  std::vector<GpuProfile> profiles(passes.size());
+  for (std::size_t i = 0; i < passes.size(); ++i) profiles[i] = (chosen[i] = passes[i].front())->profile;
   double least = model.launch(profiles, model.lag(profiles));
   for (bool improved = true; std::exchange(improved, false);)
     for (std::size_t i = 0; i < passes.size(); ++i) {
