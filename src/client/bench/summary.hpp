@@ -15,7 +15,7 @@ namespace clfft::client::bench {
 
 [[nodiscard]] const char* status_name(Status status);
 
-// The parts of the JSON report, as docs/clients.md describes them.
+// The parts of the JSON report, as docs/benchmark.md describes them.
 [[nodiscard]] Json comparison_json(const Comparison& comparison);
 [[nodiscard]] Json operation_json(const Comparison& comparison);
 [[nodiscard]] Json summary_json(std::span<const Comparison> comparisons, const std::vector<std::string>& peers);
