@@ -52,7 +52,7 @@ class Runner:
 
     def __init__(self, recipe: Recipe, effort: Effort) -> None:
         self.recipe, self.effort = recipe, effort
-        self.last_use = 0
+        self.last_use = next(_clock)
         self.held_bytes = 0
         self._baked: Baked | None = None
         self._is_final = effort != "auto"
@@ -60,6 +60,7 @@ class Runner:
         self._baking = threading.Lock()
 
     def baked(self, place: Place) -> Baked:
+        self.last_use = next(_clock)
         if self._baked is None:
             with self._baking:
                 if self._baked is None:
@@ -118,7 +119,6 @@ def runner_for(place: Place, recipe: Recipe, effort: Effort) -> Runner:
     if runner is None:
         with _changing:
             runner = _runners.setdefault(key, Runner(recipe, effort))
-    runner.last_use = next(_clock)
     return runner
 
 

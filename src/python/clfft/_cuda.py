@@ -29,6 +29,10 @@ class Cuda(Place):
     def queue(self) -> int:
         return _core.cuda_queue(self.stream())
 
+    def run(self, baked: Baked, inputs: Sequence[Array], output: Array, is_blank: bool) -> None:
+        """There is nothing to upload or to collect."""
+        self.enqueue(baked, (), (self.memory(inputs[0]), self.memory(output), *map(self.memory, inputs[1:])), None)
+
     def enqueue(
         self, baked: Baked, arrays: Sequence[Array], memories: Sequence[_core.Memory], numbers: _core.Numbers | None
     ) -> None:

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import functools
+from collections.abc import Callable, Hashable
 from operator import index
 from typing import Any, Protocol, TypeVar
 
-from ._apply import apply
+from ._apply import Repeated
 from ._arrays import locate
 from ._cache import effort_of
-from ._devices import Device, Effort
-from ._place import Array, Shape
+from ._devices import Device, Effort, defaults
+from ._place import Array, Shape, View
 from ._plan import run_as
 from ._transform import FAMILIES, Integers, Norm, check_workers, integers, transform_of
 
@@ -58,6 +59,11 @@ def _published(function: _Function, family: str, suffix: str) -> _Function:
     return function
 
 
+@functools.lru_cache(maxsize=1024)
+def _repeated(family: str, arguments: tuple[Any, ...], view: View, effort: Effort, place_key: Hashable) -> Repeated:
+    return Repeated(transform_of(FAMILIES[family], view.shape, *arguments), view, effort_of(effort))
+
+
 def _call(
     family: str,
     x: Array,
@@ -71,11 +77,8 @@ def _call(
     if workers is not None:
         check_workers(workers)
     place, array = locate(x, device)
-    view = place.view(array)
-    transform = transform_of(FAMILIES[family], view.shape, *arguments)
-    if plan is not None:
-        return run_as(plan, transform, array, out)
-    return apply(transform, place, array, view, out, effort_of(effort))
+    call = _repeated(family, arguments, place.view(array), defaults.effort if effort is None else effort, place.key)
+    return call.run(place, array, out) if plan is None else run_as(plan, call.transform, array, out)
 
 
 class OneAxis(Protocol):
