@@ -42,6 +42,7 @@ std::vector<Problem> transforms_on(std::initializer_list<Pose> poses) {
       trig({12, 9}, {CLFFT_DCT_II, CLFFT_DST_IV}).times({3}),
       trig({33}, {CLFFT_DCT_I}).times({9}),
       real_filter({100}, {7}, CLFFT_LINEAR_SAME).times({3}),
+      r2c({34, 6}).quick(),  // sweeps with and without Bluestein, and a move
   };
   std::vector<Problem> posed;
   for (const Pose pose : poses)
@@ -68,6 +69,7 @@ std::vector<Pipeline> pipelines_on(Pose pose) {
           {.kind = real_backward, .lengths = {128}, .pose = pose, .frames = frames(45), .overlap_add = true},
           {.kind = real_forward, .lengths = {128}, .pose = pose, .frames = frames(32), .power = Power{.group = 20}},
           {.lengths = {64}, .pose = pose, .frames = taps, .centred_output = true, .storage = CLFFT_STORAGE_INT8},
+          {.kind = real_forward, .lengths = {128}, .pose = pose, .frames = frames(200), .is_quick = true},
           {.kind = real_filter, .lengths = {1732}, .pose = pose, .filter = {{}, {47}, CLFFT_REAL, CLFFT_LINEAR_FULL}}};
 }
 

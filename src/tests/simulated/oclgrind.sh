@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: oclgrind.sh TEST_PROGRAM FILTER. Runs those tests on Oclgrind, and fails if it finds anything.
+# Usage: oclgrind.sh TEST_PROGRAM Quick|Full. Runs that part of the tests on Oclgrind, and fails if it finds anything.
 set -euo pipefail
 if ! command -v oclgrind >/dev/null; then
   echo "Skipped: oclgrind is not installed"
@@ -7,13 +7,19 @@ if ! command -v oclgrind >/dev/null; then
 fi
 log=$(mktemp)
 trap 'rm -f "$log"' EXIT
-# Oclgrind lacks the intrinsic that an inlined `restrict` leaves behind.
+program=$1
 simulate() {
-  oclgrind --check-api --data-races --max-errors 5 --build-options -Drestrict= --log "$log" "$1" --gtest_filter="$2"
+  oclgrind --check-api --data-races --max-errors 5 --build-options "$2" --log "$log" "$program" --gtest_filter="$1"
+}
+is_clean() {
+  simulate "$@"
+  cat "$log"
+  [[ ! -s $log ]]
 }
 
-simulate "$1" 'Control.*'
+simulate 'Control.*' -cl-opt-disable
 grep -q 'data race' "$log"
-simulate "$1" "$2"
-cat "$log"
-[[ ! -s $log ]]
+# The optimiser would move a load out of its condition, and Oclgrind would report the unused value as a race.
+is_clean "$2/*-*Operator*" -cl-opt-disable
+# Oclgrind lacks an intrinsic that inlining leaves behind, unless the optimiser runs and nothing is `restrict`.
+is_clean "$2/*Operator*" -Drestrict=
