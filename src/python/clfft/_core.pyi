@@ -9,8 +9,8 @@ def set_up() -> None: ...
 def disown() -> None:
     """In a forked child: release nothing that the parent made."""
 
-def devices() -> list[tuple[str, str, bool, bool, int, int]]:
-    """For each: its name, its platform's, whether it is a CPU, whether it has doubles, its bytes, and its address."""
+def devices() -> list[tuple[str, str, bool, bool, int, int, int]]:
+    """For each, the fields of a Device."""
 
 def open_device(device: int, /) -> tuple[int, int]:
     """A context and a queue, which last as long as the process."""

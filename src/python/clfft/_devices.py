@@ -29,6 +29,7 @@ class Device:
     is_cpu: bool
     has_double: bool
     memory_bytes: int
+    largest_buffer_bytes: int
     address: int = field(repr=False)
 
 
@@ -66,7 +67,8 @@ class Process:
                 "this process was forked from one that had started the OpenCL driver, which does not survive that. "
                 "Start processes with the method 'spawn', as multiprocessing.get_context('spawn') does"
             )
-        cls.uses_driver = True
+        if not cls.uses_driver:  # to write to a class is slow
+            cls.uses_driver = True
 
     @classmethod
     def note_fork(cls) -> None:

@@ -36,6 +36,18 @@ void check_opencl(cl_int status, const char* call);
 // In a forked child the driver's threads are gone, so nothing of the parent's may be released.
 [[nodiscard]] bool is_disowned();
 
+// Releases the GIL for its scope. Unlike nanobind's guard, it lets the process end while a daemon thread is inside.
+class WithoutGil {
+ public:
+  WithoutGil();
+  WithoutGil(const WithoutGil&) = delete;
+  WithoutGil& operator=(const WithoutGil&) = delete;
+  ~WithoutGil();
+
+ private:
+  PyThreadState* thread_;
+};
+
 // An array as the library takes it.
 class Memory {
  public:

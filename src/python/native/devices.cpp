@@ -34,15 +34,15 @@ cl_ulong number_of(cl_device_id device, cl_device_info name) {
 }
 
 auto all_devices() {
-  std::vector<std::tuple<std::string, std::string, bool, bool, cl_ulong, Address>> found;
+  std::vector<std::tuple<std::string, std::string, bool, bool, cl_ulong, cl_ulong, Address>> found;
   for (const cl_platform_id platform : listed<cl_platform_id>(clGetPlatformIDs))
     for (const cl_device_id device :
          listed<cl_device_id>([&](auto... rest) { return clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, rest...); }))
-      found.emplace_back(text_of(clGetDeviceInfo, device, CL_DEVICE_NAME),
-                         text_of(clGetPlatformInfo, platform, CL_PLATFORM_NAME),
-                         (number_of(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0,
-                         number_of(device, CL_DEVICE_DOUBLE_FP_CONFIG) != 0,
-                         number_of(device, CL_DEVICE_GLOBAL_MEM_SIZE), address_of(device));
+      found.emplace_back(
+          text_of(clGetDeviceInfo, device, CL_DEVICE_NAME), text_of(clGetPlatformInfo, platform, CL_PLATFORM_NAME),
+          (number_of(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0,
+          number_of(device, CL_DEVICE_DOUBLE_FP_CONFIG) != 0, number_of(device, CL_DEVICE_GLOBAL_MEM_SIZE),
+          number_of(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE), address_of(device));
   return found;
 }
 
@@ -66,7 +66,7 @@ Address cuda_context(int device) {
 }  // namespace
 
 void bind_devices(nb::module_& module) {
-  const nb::call_guard<nb::gil_scoped_release> waits;
+  const nb::call_guard<WithoutGil> waits;
   module.def("devices", all_devices, waits);
   module.def("open_device", open_device, waits);
   module.def("cuda_context", cuda_context, waits);

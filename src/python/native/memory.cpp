@@ -65,7 +65,7 @@ void Memory::download() const {
 }
 
 void bind_memory(nb::module_& module) {
-  const nb::call_guard<nb::gil_scoped_release> waits;
+  const nb::call_guard<WithoutGil> waits;
   nb::class_<Memory>(module, "Memory")
       .def(nb::init<const Memory::Array&>())
       .def(nb::init<Address, cl_ulong>())

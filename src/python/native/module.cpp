@@ -1,4 +1,6 @@
 #include <atomic>
+#include <chrono>
+#include <thread>
 
 #include "binding.hpp"
 
@@ -29,6 +31,18 @@ void check_opencl(cl_int status, const char* call) {
 }
 
 bool is_disowned() { return disowned; }
+
+WithoutGil::WithoutGil() : thread_(PyEval_SaveThread()) {}
+
+// Once Python is shutting down, it ends a thread that asks for the GIL by unwinding its stack, which aborts the process
+// if it leaves a destructor. So the thread stays here, as it does by itself since Python 3.14.
+WithoutGil::~WithoutGil() {
+  try {
+    PyEval_RestoreThread(thread_);
+  } catch (...) {
+    for (;;) std::this_thread::sleep_for(std::chrono::hours(1));
+  }
+}
 
 }  // namespace clfft::python
 

@@ -116,7 +116,7 @@ void bind_creator(nb::module_& module, const char* name,
   module.def(name, [create](Address context, const nb::dict& given) {
     const auto descriptor = descriptor_of<Descriptor>(given);
     auto plan = std::make_unique<Plan>();
-    const nb::gil_scoped_release waits;
+    const WithoutGil waits;
     check(create(&plan->handle, pointer_at<cl_context>(context), &descriptor));
     return plan;
   });
@@ -124,7 +124,7 @@ void bind_creator(nb::module_& module, const char* name,
 
 auto align_pair(const nb::dict& given) {
   const auto pair = descriptor_of<clfftSequencePair>(given);
-  const nb::gil_scoped_release waits;
+  const WithoutGil waits;
   clfftAlignment found{};
   std::vector<char> cigar(2 * (pair.queryLength + pair.subjectLength) + 1);
   check(clfftAlignPair(&pair, &found, cigar.size(), cigar.data(), nullptr));

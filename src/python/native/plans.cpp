@@ -159,12 +159,12 @@ Address enqueue(const Plan& plan, Address queue, const Memories& arrays, const M
 // On CUDA this waits for the device.
 Plan::~Plan() {
   if (handle == 0 || is_disowned()) return;
-  const nb::gil_scoped_release waits;
+  const WithoutGil waits;
   clfftDestroyPlan(&handle);
 }
 
 void bind_plans(nb::module_& module) {
-  const nb::call_guard<nb::gil_scoped_release> waits;
+  const nb::call_guard<WithoutGil> waits;
   nb::class_<Numbers>(module, "Numbers").def(nb::init<double, double, cl_ulong, cl_ulong>());
   nb::class_<Plan>(module, "Plan")
       .def("__init__", create_transform)

@@ -23,22 +23,44 @@ class Threads(Case):
 
     def test_python_runs_while_a_plan_bakes(self):
         """With so long an interval, the interpreter changes threads only where the GIL is released."""
-        printed = python("""
-            import sys, threading, time, clfft
+        program = """
+            import sys, threading, clfft
             clfft.Plan("fft", 2, "c8", effort="quick")
             sys.setswitchinterval(1000)
-            baking, baked = threading.Event(), clfft._cache.baked
+            baking, baked, order = threading.Event(), clfft._cache.baked, []
             def noted(plan, place):
                 baking.set()
                 result = baked(plan, place)
-                print("baked")
+                order.append("baked")
                 return result
             clfft._cache.baked = noted
-            threading.Thread(target=clfft.Plan, args=("fft", 6, "c8")).start()
+            thread = threading.Thread(target=clfft.Plan, args=("fft", 6, "c8"))
+            thread.start()
             baking.wait()
-            print("meanwhile")
+            order.append("meanwhile")
+            thread.join()
+            print(*order)
+        """
+        self.assertEqual(python(program, CLFFT_CACHE_PATH="").split(), ["meanwhile", "baked"])
+
+    def test_the_process_ends_while_a_daemon_transforms(self):
+        """An object that is slow to go keeps Python shutting down until the thread asks for the GIL."""
+        printed = python("""
+            import sys, threading, time, numpy, clfft
+            class Slow:
+                def __del__(self, sleep=time.sleep):
+                    sleep(0.5)
+            x, started = numpy.ones((64, 1000), "c8"), threading.Event()
+            def work():
+                while True:
+                    clfft.fft(x, effort="quick")
+                    started.set()
+            threading.Thread(target=work, daemon=True).start()
+            started.wait()
+            sys.slow = Slow()
+            print("done")
         """)
-        self.assertEqual(printed.split(), ["meanwhile", "baked"])
+        self.assertEqual(printed, "done\n")
 
 
 class Processes(Case):
