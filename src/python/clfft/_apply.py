@@ -9,7 +9,7 @@ from collections.abc import Callable
 from ._cache import Recipe, Runner, runner_for
 from ._devices import Effort
 from ._layout import MOST_AXES, FourierRecipe, Layout, layout_of, recipe_of
-from ._place import Array, Place, View, floating, is_packed
+from ._place import Array, Place, View, floating
 from ._transform import Transform
 
 Runners = Callable[[Place, Recipe, Effort], Runner]
@@ -46,8 +46,7 @@ def apply(
     recipe, target = (None, None) if out_view is None else _into(transform, place, layout, source, out, out_view)
     if recipe is None:
         recipe, target = layout.recipe, place.empty(layout.out_shape, layout.out_type)
-    is_blank = out_view is None or target is not out or is_packed(out_view)
-    runners(place, recipe, effort).run(place, (source,), target, is_blank, layout.data_bytes)
+    runners(place, recipe, effort).run(place, (source,), target, True, layout.data_bytes)
     if layout.changes_output:
         if transform.needs_conjugation():
             place.assign(target, target, conjugate=True)

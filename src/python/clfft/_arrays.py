@@ -31,21 +31,21 @@ def _finder(kind: type) -> _Finder | None:
     return lambda x, _: find(x)
 
 
-def locate(x: Array, device: Device | int | None) -> tuple[Place, Array]:
-    """The place of a function's main argument, and that argument as an array."""
+def locate(x: Array, device: Device | int | None, is_given: bool = True) -> tuple[Place, Array]:
+    """The place of a function's main argument, and that argument as an array. A plan's own device is not given."""
     Process.use_driver()
     finder = _finder(x.__class__)
     choice = defaults.device if device is None else device
     if finder is None:
         return host(choice), np.asarray(x)
     place = finder(x, choice)
-    if device is not None and not place.waits:
+    if device is not None and is_given and not place.waits:
         raise ValueError(f"device= is for arrays of the host, and this is {place.name}, which stays where it is")
     return place, x
 
 
-def locate_all(device: Device | int | None, **operands: Array) -> tuple[Place, list[Array]]:
+def locate_all(device: Device | int | None, is_given: bool = True, /, **operands: Array) -> tuple[Place, list[Array]]:
     """The place of the first operand that is not NumPy's, and all of them there. None stays None."""
     leader = next((x for x in operands.values() if _finder(x.__class__) is not None), 0)
-    place, _ = locate(leader, device)
+    place, _ = locate(leader, device, is_given)
     return place, [None if x is None else place.take(x, name) for name, x in operands.items()]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+from contextlib import AbstractContextManager
 
 import cupy
 
@@ -20,6 +21,10 @@ class CuPy(Cuda):
 
     def _is_current(self) -> bool:
         return bool(cupy.cuda.runtime.getDevice() == self.index)
+
+    def current(self) -> AbstractContextManager[object]:
+        device: AbstractContextManager[object] = cupy.cuda.Device(self.index)
+        return device
 
     def stream(self) -> int:
         return int(cupy.cuda.get_current_stream(self.index).ptr)
@@ -40,11 +45,11 @@ class CuPy(Cuda):
     def empty(self, shape: Shape, dtype: DType) -> Array:
         if self._is_current():
             return cupy.ndarray(shape, dtype)
-        with cupy.cuda.Device(self.index):
+        with self.current():
             return cupy.ndarray(shape, dtype)
 
     def assign(self, target: Array, source: Array, factor: float = 1, conjugate: bool = False) -> None:
-        with cupy.cuda.Device(self.index):
+        with self.current():
             if conjugate and source.dtype.kind == "c":
                 source = cupy.conjugate(source, out=target)
             if factor != 1:
@@ -53,11 +58,11 @@ class CuPy(Cuda):
                 cupy.copyto(target, source, casting="unsafe")
 
     def zeros(self, shape: Shape, dtype: DType) -> Array:
-        with cupy.cuda.Device(self.index):
+        with self.current():
             return cupy.zeros(shape, dtype)
 
     def from_host(self, x: Array) -> Array:
-        with cupy.cuda.Device(self.index):
+        with self.current():
             return cupy.asarray(x)
 
     def to_host(self, x: Array) -> Array:

@@ -10,6 +10,7 @@ from typing import Any, Protocol, TypeVar
 from ._apply import Repeated
 from ._arrays import locate
 from ._cache import effort_of
+from ._compiler import uncompiled
 from ._devices import Device, Effort, defaults
 from ._place import Array, Shape, View
 from ._plan import run_as
@@ -56,7 +57,7 @@ def _published(function: _Function, family: str, suffix: str) -> _Function:
         f"{_SUMMARIES[family]} along {axes}, as scipy.fft.{name}.\n\nArgs:{listed}\n\n"
         "Returns:\n    An array of the same package as x, on the same device."
     )
-    return function
+    return uncompiled(function)
 
 
 @functools.lru_cache(maxsize=1024)

@@ -8,6 +8,7 @@ from typing import Any
 import torch
 
 from ._apply import Runners, apply
+from ._compiler import uncompiled
 from ._devices import Effort
 from ._layout import types_of
 from ._place import Array, DType, Place, Shape
@@ -41,12 +42,18 @@ class _Transformed(torch.autograd.Function):  # type: ignore[misc]
         return apply(transform, place, x.detach(), place.view(x), None, effort, runners)
 
     @staticmethod
+    @uncompiled
     def backward(context: Any, gradient: Array) -> tuple[Array, None, None, None, None]:
         transform, place, effort, runners = context.call
         if transform.kind == "from_real":
             gradient = _weighed(transform, gradient, 0.5)
         result = apply(transform.adjoint(), place, gradient, place.view(gradient), None, effort, runners)
         return _weighed(transform, result, 2) if transform.kind == "to_real" else result, None, None, None, None
+
+    @staticmethod
+    def jvp(context: Any, tangent: Array, *_: None) -> Array:
+        transform, place, effort, runners = context.call
+        return apply(transform, place, tangent, place.view(tangent), None, effort, runners)
 
 
 class _Convolved(torch.autograd.Function):  # type: ignore[misc]
@@ -55,10 +62,12 @@ class _Convolved(torch.autograd.Function):  # type: ignore[misc]
     @staticmethod
     def forward(context: Any, a: Array, b: Array, axes: Shape, convolve: Convolve) -> Array:
         context.save_for_backward(a, b)
+        context.save_for_forward(a, b)
         context.call = (axes, convolve)
         return convolve(a.detach(), b.detach(), "full")
 
     @staticmethod
+    @uncompiled
     def backward(context: Any, gradient: Array) -> tuple[Array, ...]:
         """Each operand's gradient is a correlation with the other, summed over the axes that it was broadcast along."""
         (a, b), (axes, convolve) = context.saved_tensors, context.call
@@ -67,6 +76,11 @@ class _Convolved(torch.autograd.Function):  # type: ignore[misc]
             for own, other, is_needed in zip((a, b), (b, a), context.needs_input_grad, strict=False)
         ]
         return (*gradients, None, None)
+
+    @staticmethod
+    def jvp(context: Any, a_tangent: Array, b_tangent: Array, *_: None) -> Array:
+        (a, b), convolve = context.saved_tensors, context.call[1]
+        return convolve(a_tangent, b, "full") + convolve(a, b_tangent, "full")
 
 
 def convolved(a: Array, b: Array, dtype: DType, axes: Shape, convolve: Convolve) -> Array:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import itertools
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -12,7 +13,9 @@ import numpy as np
 
 from . import _core
 from ._devices import Device, chosen_device
-from ._place import Array, Baked, DType, Place, Shape, View, view_of_bytes
+from ._place import Array, Baked, DType, Place, Shape, Userdata, View, span_bytes, view_of_bytes
+
+_LEAD_BYTES = 128  # a buffer in the host's memory begins up to so far before its array
 
 
 class Host(Place):
@@ -27,6 +30,7 @@ class Host(Place):
         self.is_cpu = device.is_cpu
         self.context, self._queue = _core.open_device(device.address)
         self.key = self.context
+        self._widest = device.largest_buffer_bytes - _LEAD_BYTES if device.is_cpu else 0  # of a view with gaps
 
     def queue(self) -> int:
         return self._queue
@@ -35,7 +39,13 @@ class Host(Place):
         return isinstance(x, np.ndarray)
 
     def view(self, x: Array) -> View:
-        return view_of_bytes(x.shape, x.strides, x.dtype, self.address(x))
+        return self._usable(view_of_bytes(x.shape, x.strides, x.dtype, self.address(x)))
+
+    def _usable(self, view: View) -> View:
+        """A buffer also holds the gaps between the elements. With them it may be too large, and a device with its own
+        memory would write back gaps that another thread is filling."""
+        most = max(self._widest, math.prod(view.shape) * view.dtype.itemsize)
+        return view if view.strides is None or span_bytes(view) <= most else view._replace(strides=None)
 
     def address(self, x: Array) -> int:
         return int(x.ctypes.data)
@@ -90,18 +100,30 @@ class Host(Place):
         if not x.flags.writeable:
             raise ValueError("out is read-only")
 
-    def userdata(self, x: Array) -> _core.Memory:
-        """A callback's pointer is the start of a buffer, which an array of the host need not be aligned for."""
-        return _core.Memory(x.reshape(-1).view(np.uint8), self.context, self._queue, False)
+    def userdata(self, arrays: Sequence[Array]) -> Userdata:
+        """A callback's pointer is the start of a buffer, which an array of the host need not be aligned for. So each
+        array has a copy, and the same one however often it is given."""
+        given = [x.reshape(-1).view(np.uint8) for x in arrays]
+        keys = [(x.ctypes.data, x.size) for x in given]
+        pairs = list(zip(keys, given, strict=True))
+        distinct = dict(pairs) | {key: x for key, x in pairs if x.flags.writeable}
+        for x, y in itertools.combinations(distinct.values(), 2):
+            if (x.flags.writeable or y.flags.writeable) and np.shares_memory(x, y):
+                raise ValueError("arrays of userdata overlap in part, and each is copied: pass the whole array to both")
+        copies = {key: (x, _core.Memory(x, self.context, self._queue, False)) for key, x in distinct.items()}
+        return [copies[key] for key in keys]
 
     @contextmanager
-    def using(self, userdata: Sequence[tuple[Array, _core.Memory]]) -> Iterator[None]:
-        for _, memory in userdata:
+    def using(self, userdata: Userdata, output: Array) -> Iterator[None]:
+        copies = {memory: x for x, memory in userdata}
+        written = [memory for memory, x in copies.items() if x.flags.writeable]
+        if any(np.shares_memory(copies[memory], self.to_host(output)) for memory in written):
+            raise ValueError("out overlaps userdata, which is copied: let the post-callback read its output instead")
+        for memory in copies:
             memory.upload()
         yield
-        for x, memory in userdata:
-            if self.to_host(x).flags.writeable:
-                memory.download()
+        for memory in written:
+            memory.download()
 
 
 @functools.cache

@@ -5,7 +5,7 @@ from __future__ import annotations
 
 import abc
 from collections.abc import Hashable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -16,6 +16,7 @@ from ._devices import Device
 Array: TypeAlias = Any
 Shape: TypeAlias = tuple[int, ...]
 DType: TypeAlias = "np.dtype[Any]"
+Userdata: TypeAlias = Sequence[tuple[Array, _core.Memory]]
 
 FLOAT32: DType = np.dtype("float32")
 FLOAT64: DType = np.dtype("float64")
@@ -67,6 +68,12 @@ def is_packed(view: View) -> bool:
         count == 1 or stride == packed
         for count, stride, packed in zip(view.shape, view.strides, packed_strides(view.shape), strict=True)
     )
+
+
+def span_bytes(view: View) -> int:
+    """From the first byte of a view that has strides to its last."""
+    last = sum((count - 1) * stride for count, stride in zip(view.shape, view.strides or (), strict=True))
+    return (last + 1) * view.dtype.itemsize
 
 
 def floating(dtype: DType) -> DType:
@@ -140,8 +147,12 @@ class Place(abc.ABC):
     def is_capturing(self) -> bool:
         return False
 
+    def current(self) -> AbstractContextManager[object]:
+        """Around the array package's own arithmetic, which may need the arrays' device to be the current one."""
+        return nullcontext()
+
     def tracks(self, x: Array) -> bool:
-        """Whether gradients must flow to the array."""
+        """Whether gradients must flow to the array, or from it."""
         return False
 
     def permuted(self, x: Array, axes: Sequence[int]) -> Array:
@@ -152,16 +163,22 @@ class Place(abc.ABC):
         return x[(slice(None, None, -1),) * len(x.shape)] if x.shape else x
 
     def rounded(self, x: Array) -> Array:
-        return self.xp.round(x)
+        with self.current():
+            return self.xp.round(x)
+
+    def presentable(self, x: Array) -> Array:
+        """A result whose axes were moved, in a form that its package can work with."""
+        return x
 
     def check_writable(self, x: Array) -> None:  # noqa: B027
         pass
 
-    def userdata(self, x: Array) -> _core.Memory:
-        return self.memory(x)
+    def userdata(self, arrays: Sequence[Array]) -> Userdata:
+        """Those of all a plan's callbacks."""
+        return [(x, self.memory(x)) for x in arrays]
 
     @contextmanager
-    def using(self, userdata: Sequence[tuple[Array, _core.Memory]]) -> Iterator[None]:
+    def using(self, userdata: Userdata, output: Array) -> Iterator[None]:
         """Around a run whose callbacks may read and write these arrays."""
         yield
 
@@ -206,14 +223,7 @@ class Place(abc.ABC):
 
     def overlap(self, x: Array, y: Array) -> bool:
         """Whether the spans of two arrays meet. The library can take both."""
-
-        def span(array: Array) -> tuple[int, int]:
-            shape, strides, dtype = self.view(array)
-            last = sum((count - 1) * stride for count, stride in zip(shape, strides or (), strict=True))
-            return self.address(array), self.address(array) + (last + 1) * dtype.itemsize
-
-        (x_first, x_end), (y_first, y_end) = span(x), span(y)
-        return x_first < y_end and y_first < x_end
+        return -span_bytes(self.view(y)) < self.address(y) - self.address(x) < span_bytes(self.view(x))
 
     def check_out(self, out: Array, shape: Shape, dtype: DType) -> View:
         if not self.holds(out):

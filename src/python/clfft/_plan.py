@@ -18,9 +18,10 @@ from . import _core
 from ._apply import MOST_AT_ONCE, apply, delivered
 from ._arrays import locate
 from ._cache import Recipe, Runner, effort_of
+from ._compiler import uncompiled
 from ._devices import Device, Effort
 from ._layout import FourierRecipe, layout_of
-from ._place import Array, Place, View, is_packed, packed_strides
+from ._place import Array, Place, Userdata, View, is_packed, packed_strides
 from ._transform import FAMILIES, Integers, Transform, integers, transform_of
 
 _NOT_CODE = re.compile(r'//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\])*"|^[ \t]*#(?:\\\r?\n|[^\n])*', re.DOTALL | re.MULTILINE)
@@ -49,6 +50,12 @@ class Callback:
     name: str | None = None
     local_bytes: int = 0
     wide_offsets: bool = False
+
+
+def _userdata_of(callback: Callback | None) -> Sequence[Array]:
+    if callback is None:
+        return ()
+    return callback.userdata if isinstance(callback.userdata, list | tuple) else [callback.userdata]
 
 
 def _last_function(source: str) -> str:
@@ -98,6 +105,7 @@ class Plan:
         CompileError: A callback does not compile.
     """
 
+    @uncompiled
     def __init__(
         self,
         function: Callable[..., Array] | str,
@@ -123,7 +131,8 @@ class Plan:
         self._effort = effort_of(effort)
         self._place, _ = locate(0 if like is None else like, device)
         self._pre, self._post = (Callback(given) if isinstance(given, str) else given for given in (pre, post))
-        self._userdata: list[tuple[Array, _core.Memory]] = []
+        self._given_userdata = [*_userdata_of(self._pre), *_userdata_of(self._post)]
+        self._userdata: Userdata = []
         self._runners: dict[Hashable, Runner] = {}
         self._running = threading.Lock()
 
@@ -144,18 +153,18 @@ class Plan:
             raise ValueError(f"a plan with callbacks transforms at most {MOST_AT_ONCE} axes")
         if self._pre and self.dtype != layout.in_type:
             raise TypeError(f"this transform's pre-callback gives {layout.in_type}, so dtype must be that")
+        for array in self._given_userdata:
+            if not self._place.holds(array):
+                raise TypeError(f"userdata must be {self._place.name}, as the plan's arrays are")
+            if not is_packed(self._place.view(array)):
+                raise ValueError("userdata must be contiguous")
+        self._userdata = self._place.userdata(self._given_userdata)
+        remaining = (memory for _, memory in self._userdata)
         settings = []
         for is_post, callback in ((False, self._pre), (True, self._post)):
             if callback is None:
                 continue
-            arrays = callback.userdata if isinstance(callback.userdata, list | tuple) else [callback.userdata]
-            for array in arrays:
-                if not self._place.holds(array):
-                    raise TypeError(f"userdata must be {self._place.name}, as the plan's arrays are")
-                if not is_packed(self._place.view(array)):
-                    raise ValueError("userdata must be contiguous")
-            memories = [self._place.userdata(array) for array in arrays]
-            self._userdata += zip(arrays, memories, strict=True)
+            memories = [next(remaining) for _ in _userdata_of(callback)]
             name = callback.name or _last_function(callback.source)
             settings.append((is_post, name, callback.source, callback.local_bytes, memories, callback.wide_offsets))
         return _WithCallbacks(recipe, settings)
@@ -163,9 +172,10 @@ class Plan:
     def _runner(self, place: Place, recipe: Recipe, effort: Effort) -> Runner:
         return self._runners.get(recipe) or self._runners.setdefault(recipe, Runner(recipe, effort))
 
+    @uncompiled
     def __call__(self, x: Array, out: Array | None = None) -> Array:
         """Transforms x. An input or an output that is not contiguous needs kernels of its own, at its first use."""
-        place, x = locate(x, self._place.device)
+        place, x = locate(x, self._place.device, is_given=False)
         if place.key != self._place.key:
             raise TypeError(f"the plan is for {self._place.name}; make one for this array with like=")
         view = place.view(x)
@@ -175,8 +185,8 @@ class Plan:
             )
         if not self._pre and not self._post:
             return apply(self._transform, place, x, view, out, self._effort, self._runner)
-        if place.tracks(x):
-            raise ValueError("gradients do not flow through callbacks: detach the tensor")
+        if place.tracks(x) or any(map(self._place.tracks, self._given_userdata)):
+            raise ValueError("gradients do not flow through callbacks: detach the input and the userdata")
         return self._run_callbacks(place, place.packed(x, view.dtype if self._pre else self._layout.in_type), out)
 
     def _run_callbacks(self, place: Place, x: Array, out: Array | None) -> Array:
@@ -191,7 +201,7 @@ class Plan:
         elif not is_packed(place.check_out(out, self.out_shape, self.out_dtype)) or place.overlap(x, out):
             target = place.empty(self.out_shape, self.out_dtype)
         runner = self._runner(place, self._recipe, self._effort)
-        with self._running, place.using(self._userdata):
+        with self._running, place.using(self._userdata, target):
             runner.run(place, (x,), target, not self._post, math.prod(self.out_shape) * self.out_dtype.itemsize)
         return delivered(place, target, out)
 

@@ -16,7 +16,7 @@ import pyopencl.clmath
 import pyopencl.tools
 
 from . import _core
-from ._place import Array, Baked, DType, Place, Shape, UnsupportedTypeError, View, real_of, view_of_bytes
+from ._place import Array, Baked, DType, Place, Shape, UnsupportedTypeError, Userdata, View, real_of, view_of_bytes
 
 # PyOpenCL's own arithmetic takes contiguous arrays only. Each axis has its count and its two strides in bytes.
 _ASSIGN = """
@@ -121,6 +121,9 @@ class OpenCL(Place):
     def rounded(self, x: Array) -> Array:
         return pyopencl.clmath.rint(x)
 
+    def presentable(self, x: Array) -> Array:
+        return x if x.flags.forc else self.copy(x, x.dtype)
+
     def from_host(self, x: Array) -> Array:
         return pyopencl.array.to_device(self._queue, np.array(x, order="C"), allocator=self._allocator)
 
@@ -144,6 +147,6 @@ class OpenCL(Place):
         self._queue.finish()
 
     @contextmanager
-    def using(self, userdata: Sequence[tuple[Array, _core.Memory]]) -> Iterator[None]:
+    def using(self, userdata: Userdata, output: Array) -> Iterator[None]:
         self._touched = [x for x, _ in userdata]
         yield

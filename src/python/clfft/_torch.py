@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import torch
+from torch.autograd import forward_ad
 from torch.utils.dlpack import to_dlpack
 
 from . import _core
@@ -15,7 +16,7 @@ from ._cuda import Cuda
 from ._devices import Device
 from ._errors import DeviceError
 from ._numpy import Host, host
-from ._place import Array, DType, Place, Shape, UnsupportedTypeError, View
+from ._place import Array, DType, Place, Shape, UnsupportedTypeError, Userdata, View
 
 _TORCH_TYPES = {t: getattr(torch, t.name) for t in map(np.dtype, "?bBhHiIqQefdFD") if hasattr(torch, t.name)}
 _NUMPY_TYPES = {theirs: ours for ours, theirs in _TORCH_TYPES.items()}
@@ -34,8 +35,9 @@ class Tensors(Place):
 
     def view(self, x: Array) -> View:
         dtype = _NUMPY_TYPES.get(x.dtype)
-        if dtype is not None:  # a conjugation or a negation may be pending
-            return View(tuple(x.shape), None if x.is_conj() or x.is_neg() else x.stride(), dtype)
+        if dtype is not None:
+            strides = None if x.is_conj() or x.is_neg() else x.stride()  # a conjugation or a negation may be pending
+            return tuple.__new__(View, (tuple(x.shape), strides, dtype))  # twice as fast as View()
         if x.dtype not in _LIKE_TYPES:
             raise UnsupportedTypeError(f"tensors of {x.dtype} are not supported")
         return View(tuple(x.shape), None, _LIKE_TYPES[x.dtype])
@@ -65,7 +67,9 @@ class Tensors(Place):
         return x.detach().cpu().resolve_conj().resolve_neg().numpy()
 
     def tracks(self, x: Array) -> bool:
-        return bool(x.requires_grad and torch.is_grad_enabled())
+        if x.requires_grad and torch.is_grad_enabled():
+            return True
+        return forward_ad._current_level >= 0 and forward_ad.unpack_dual(x).tangent is not None
 
     def permuted(self, x: Array, axes: Sequence[int]) -> Array:
         return x.permute(tuple(axes))
@@ -90,7 +94,12 @@ class TorchOnCuda(Tensors, Cuda):
         return int(torch._C._cuda_getCurrentRawStream(self.index))
 
     def is_capturing(self) -> bool:
-        return bool(self.stream() and torch.cuda.is_current_stream_capturing())
+        if not self.stream():
+            return False
+        if torch._C._cuda_getDevice() == self.index:
+            return bool(torch.cuda.is_current_stream_capturing())
+        with torch.cuda.device(self.index):
+            return bool(torch.cuda.is_current_stream_capturing())
 
     def memory(self, x: Array, is_read: bool = True) -> _core.Memory:
         return _core.Memory(to_dlpack(x))
@@ -108,21 +117,29 @@ class TorchOnHost(Tensors, Host):
     def __init__(self, arrays: Host) -> None:
         vars(self).update(vars(arrays))
 
+    def view(self, x: Array) -> View:
+        return self._usable(super().view(x))
+
     def take(self, x: Array, what: str) -> Array:
         return Place.take(self, x, what)
 
     def memory(self, x: Array, is_read: bool = True) -> _core.Memory:
         return super().memory(x.detach().numpy(), is_read)
 
-    def userdata(self, x: Array) -> _core.Memory:
-        return super().userdata(x.detach().numpy())
+    def userdata(self, arrays: Sequence[Array]) -> Userdata:
+        return super().userdata([x.detach().numpy() for x in arrays])
 
 
 _on_cuda = functools.cache(TorchOnCuda)
 _on_host = functools.cache(TorchOnHost)
+_is_tracing, _is_in_functorch = torch._C._is_tracing, torch._C._are_functorch_transforms_active
 
 
 def place_of(x: Array, device: Device | int | None) -> Place:
+    if _is_tracing():
+        raise NotImplementedError("torch.jit.trace cannot record clfft's kernels: use torch.compile")
+    if _is_in_functorch():
+        raise NotImplementedError("clfft cannot run under torch.vmap or torch.func: use batches and torch.autograd")
     if x.layout is not torch.strided:
         raise TypeError(f"tensors of the layout {x.layout} are not supported")
     if x.is_cuda and torch.version.hip is None:

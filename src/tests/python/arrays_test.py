@@ -3,13 +3,14 @@
 import functools
 import itertools
 import unittest
+import warnings
 
 import clfft
 import numpy as np
 import operators_test
 import scipy.fft
 import signal_test
-from support import Case, noise, optional
+from support import Case, noise, optional, wide_column
 from transforms_test import NAMES, REAL_INPUT, is_trigonometric, random_arguments
 
 cl, torch, cupy = optional("pyopencl"), optional("torch"), optional("cupy")
@@ -76,9 +77,7 @@ class OnOpenCL(Case):
 
     @staticmethod
     def get(x):
-        """PyOpenCL reads back only what is in C's or Fortran's order."""
-        order = sorted(range(x.ndim), key=lambda axis: -x.strides[axis])
-        return x.get() if x.flags.forc else x.transpose(order).get().transpose(np.argsort(order))
+        return x.get()
 
 
 @unittest.skipUnless(torch, "PyTorch is not installed")
@@ -117,6 +116,11 @@ class PyOpenCL(OnOpenCL, AnyArrays):
         self.assert_close(result.get(), scipy.fft.rfft(x[::-1]))
         self.assertRaisesRegex(ValueError, "no queue", clfft.rfft, self.put(x).with_queue(None))
         self.assertRaisesRegex(ValueError, "stays where it is", clfft.rfft, self.put(x), device=0)
+
+    def test_what_was_made_for_the_host_says_so(self):
+        there = self.put(noise(2))
+        self.assertRaisesRegex(TypeError, "like=", clfft.Plan("rfft", 2, float, effort="quick"), there)
+        self.assertRaisesRegex(TypeError, "like=", clfft.ops.SparseMatrix(([1.0], [0], [0, 1]), 2).multiply, there)
 
     def test_it_waits_for_the_arrays_events(self):
         x, gate = noise(16, "c8"), cl.UserEvent(opencl_queue().context)
@@ -165,13 +169,22 @@ class Tensors(AnyArrays):
 
     def check_gradients(self, function, *inputs):
         self.assert_close(self.get(function(*inputs)), self.get(function(*(x.detach() for x in inputs))))
-        self.assertTrue(torch.autograd.gradcheck(function, inputs, fast_mode=True))
-        self.assertTrue(torch.autograd.gradgradcheck(function, inputs, fast_mode=True))
+        self.assertTrue(torch.autograd.gradcheck(function, inputs, fast_mode=True, check_forward_ad=True))
+        self.assertTrue(torch.autograd.gradgradcheck(function, inputs, fast_mode=True, check_fwd_over_rev=True))
 
     def test_a_gradient_is_never_lost_in_silence(self):
         x = self.put(noise((4, 4), "c16")).requires_grad_()
         self.assertRaisesRegex(ValueError, "gradient", clfft.fft, x, out=torch.empty_like(x))
         self.assertRaisesRegex(ValueError, "gradient", clfft.ops.transpose, x)
+        self.assertRaisesRegex(ValueError, "gradient", clfft.ops.molecule_size, x.real)
+        with torch.autograd.forward_ad.dual_level():
+            dual = torch.autograd.forward_ad.make_dual(x.detach(), x.detach())
+            self.assertRaisesRegex(ValueError, "gradient", clfft.ops.transpose, dual)
+        gain, signal = self.put(np.full(1, 2, "f4")).requires_grad_(), noise(8, "c8")
+        plan = clfft.Plan(clfft.fft, 8, np.complex64, like=gain, pre=clfft.Callback(DOUBLED, gain))
+        self.assertRaisesRegex(ValueError, "gradient", plan, self.put(signal))
+        with torch.no_grad():
+            self.assert_close(self.get(plan(self.put(signal))), 2 * scipy.fft.fft(signal))
         factor = torch.ones_like(x)
         product = (x * factor).abs().sum()
         clfft.fft(factor, out=factor)
@@ -179,7 +192,36 @@ class Tensors(AnyArrays):
 
 
 class Torch(OnTorch, Tensors):
-    pass
+    def test_a_plan_takes_both_kinds_of_host_array(self):
+        x = noise(8, "c8")
+        for of_plan, of_call in itertools.permutations((np.asarray, self.put)):
+            gain = of_plan(np.full(1, 2, "f4"))
+            plan = clfft.Plan(clfft.fft, 8, np.complex64, like=gain, pre=clfft.Callback(DOUBLED, gain))
+            self.assert_close(np.asarray(plan(of_call(x))), 2 * scipy.fft.fft(x))
+
+    def test_a_view_that_spans_more_than_a_buffer(self):
+        column = torch.from_numpy(wide_column())
+        self.assert_close(self.get(clfft.rfft(column)), scipy.fft.rfft(column.numpy()))
+
+    def test_a_compiled_function_calls_it_between_graphs(self):
+        plan = clfft.Plan("dct", 16, float, effort="quick")
+
+        def gradient(x):
+            x = x.detach().requires_grad_()
+            loss = plan(2 * x).sum() + clfft.signal.fftconvolve(clfft.dst(x), x).sum()
+            (loss * float(clfft.dct([1.0, 2.0])[0])).backward()
+            return x.grad
+
+        x = self.put(noise(16))
+        self.assert_close(self.get(torch.compile(gradient, backend="eager")(x)), self.get(gradient(x)))
+
+    def test_tracing_and_vmap_are_refused(self):
+        x = self.put(noise((2, 4)))
+        with self.assertRaisesRegex(NotImplementedError, "jit.trace"), warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            torch.jit.trace(lambda x: clfft.dct(x), x)
+        self.assertRaisesRegex(NotImplementedError, "vmap", torch.vmap(clfft.dct), x)
+        self.assertRaisesRegex(NotImplementedError, "torch.func", torch.func.grad(lambda x: clfft.dct(x).sum()), x)
 
 
 class TorchCuda(OnTorchCuda, Tensors):

@@ -50,6 +50,20 @@ class Plans(Case):
             self.assert_close(plan(samples, out), run * abs(scipy.fft.rfft(samples / np.float32(4) * window)) ** 2)
             self.assertEqual(calls[0], run * out.size)
 
+    def test_userdata_that_is_given_twice_is_one_array(self):
+        pre = "float mark(__global void* in, uint i, __global void* u) { return ((__global float*)u)[i] = 1; }"
+        post = "void drop(__global void* out, uint i, __global void* u, float2 bin) {}"
+        marks = np.zeros(16, "f4")
+
+        def plan_with(second):
+            return clfft.Plan("rfft", 16, "f4", pre=clfft.Callback(pre, marks), post=clfft.Callback(post, second))
+
+        plan = plan_with(marks.reshape(4, 4))
+        plan(noise(16, "f4"))
+        self.assertEqual(marks.sum(), 16)
+        self.assertRaisesRegex(ValueError, "out overlaps userdata", plan, noise(16, "f4"), marks[4:])
+        self.assertRaisesRegex(ValueError, "overlap in part", plan_with, marks[4:])
+
     def test_a_compile_error_has_the_log(self):
         broken = "float2 load(__global void* in, uint offset, __global void* data) {\n  return missing_name;\n}"
         with self.assertRaisesRegex(clfft.CompileError, r"(?s):2:.*missing_name") as caught:
@@ -109,9 +123,16 @@ class Devices(Case):
     def test_arrays_are_copied_to_one_that_is_no_cpu(self):
         apart = _numpy.Host(dataclasses.replace(clfft.devices()[0], is_cpu=False))
         x, room = noise((4, 12), "f4")[:, ::2], np.full((8, 4), 7, "c8")
+        enqueue = apart.enqueue
+
+        def beside_another_thread(*arguments):
+            room[1::2] = 8
+            enqueue(*arguments)
+
+        apart.enqueue = beside_another_thread
         with mock.patch("clfft._arrays.host", return_value=apart):
             self.assert_close(clfft.rfft(x, out=room[::2]), scipy.fft.rfft(x))
-        self.assertTrue((room[1::2] == 7).all())
+        self.assertTrue((room[1::2] == 8).all())
 
 
 if __name__ == "__main__":

@@ -82,6 +82,10 @@ class Signals(Case):
         if not self.has_arithmetic:
             self.assertRaisesRegex(NotImplementedError, "PyOpenCL", signal.stft, self.put(x), detrend="linear")
             return
+        spoiled = x.copy()
+        spoiled[1, 500] = np.nan
+        medians = self.get(signal.welch(self.put(spoiled), nperseg=32, average="median")[1])
+        self.assertTrue(np.isfinite(medians[0]).all() and np.isnan(medians[1]).all())
         for mode in ("angle", "phase"):
             self.compare("spectrogram", noise(300, "c16"), 100, nperseg=32, detrend=False, mode=mode)
         self.compare("stft", x.T, axis=0, detrend=lambda frames: frames - frames[:1])
@@ -99,6 +103,14 @@ class Signals(Case):
         self.compare("istft", z, 30, boundary=False)
         if self.has_arithmetic:
             self.compare("istft", z, 30, noverlap=0)
+
+    def test_the_ends_under_a_tall_window(self):
+        window, x = 1000 * scipy.signal.get_window(("gaussian", 3), 32), noise(160)
+        z = scipy.signal.stft(x, window=window, nperseg=32, boundary=None)[2]
+        if self.has_arithmetic:
+            np.testing.assert_allclose(self.get(signal.istft(self.put(z), 1, window, boundary=False)[1]), x, atol=1e-7)
+        else:
+            self.assertWarnsRegex(UserWarning, "NOLA", signal.istft, self.put(z), 1, window, boundary=False)
 
     def test_the_channeliser_follows_its_definition(self):
         parts, h = noise((2, 101, 2), "i2").astype("i1"), noise(24)
@@ -128,7 +140,9 @@ class Arguments(Case):
 
     def test_warnings_and_errors(self):
         x = noise(100)
-        self.assertWarnsRegex(UserWarning, "nperseg = 256", signal.welch, x)
+        with self.assertWarnsRegex(UserWarning, "nperseg = 256") as caught:
+            signal.welch(x)
+        self.assertEqual(caught.filename, __file__)
         self.assertWarnsRegex(UserWarning, "complex", signal.stft, x * 1j, nperseg=8)
         self.assertEqual([part.size for part in signal.stft([])], [0, 0, 0])
         self.assertEqual(signal.fftconvolve([], [1]).size, 0)

@@ -1,9 +1,11 @@
 """What the package's tests share. They pin the quick effort, so that few kernels are compiled."""
 
 import importlib
+import mmap
 import os
 import subprocess
 import sys
+import tempfile
 import textwrap
 import unittest
 
@@ -26,6 +28,16 @@ def noise(shape, dtype=np.float64, seed=0):
     if np.dtype(dtype).kind == "c":
         values = values + 1j * generator.standard_normal(shape)
     return np.asarray(values * (100 if np.dtype(dtype).kind == "i" else 1)).astype(dtype)
+
+
+def wide_column():
+    """Four numbers whose span exceeds the device's largest buffer. The file's holes take no room."""
+    step = clfft._devices.chosen_device(None).largest_buffer_bytes // 16 * 8
+    with tempfile.TemporaryFile() as file:
+        file.truncate(4 * step)
+        column = np.ndarray(4, np.float64, mmap.mmap(file.fileno(), 0), strides=(step,))
+    column[:] = noise(4)
+    return column
 
 
 def python(program, timeout=120, **variables):

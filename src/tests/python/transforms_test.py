@@ -5,11 +5,12 @@ import itertools
 import pickle
 import tracemalloc
 import unittest
+from unittest import mock
 
 import clfft
 import numpy as np
 import scipy.fft
-from support import Case, noise
+from support import Case, noise, wide_column
 
 NAMES = [name for name in clfft.__all__ if hasattr(scipy.fft, name)]
 REAL_INPUT = ("rfft", "ihfft")
@@ -101,6 +102,11 @@ class Results(Case):
         clfft.fft(x, out=out)
         self.assertLess(tracemalloc.get_traced_memory()[1], x.nbytes / 10)
 
+    def test_a_view_that_spans_more_than_a_buffer(self):
+        column = wide_column()
+        expected = scipy.fft.dct(column)
+        self.assert_close(clfft.dct(column, out=column), expected)
+
     def test_out(self):
         x = noise((6, 10), "c16")
         expected = scipy.fft.fft2(x)
@@ -181,6 +187,8 @@ class Backend(Case):
         with scipy.fft.set_backend(clfft):
             self.assertEqual(scipy.fft.fft(x.astype(np.longdouble)).dtype, np.clongdouble)
         self.assertRaisesRegex(TypeError, "long double", clfft.fft, x.astype(np.longdouble))
+        with scipy.fft.set_backend(clfft), mock.patch("clfft._core.Memory", side_effect=clfft.OutOfMemoryError):
+            self.assert_close(scipy.fft.dst(x, 3), expected)
 
 
 if __name__ == "__main__":

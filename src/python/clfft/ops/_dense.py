@@ -7,6 +7,7 @@ import math
 import numpy as np
 
 from .. import _core
+from .._compiler import uncompiled
 from .._devices import Device
 from .._place import Array, DType, Place, View, is_packed
 from ._running import INT32, check_rank, operands, plan_for, precision, real_type, run
@@ -22,6 +23,7 @@ def _as_stored(place: Place, x: Array, dtype: DType) -> tuple[Array, bool]:
     return place.packed(x, dtype), False
 
 
+@uncompiled
 def matmul(
     a: Array, b: Array, c: Array | None = None, *, alpha: float = 1, beta: float = 1, device: Device | int | None = None
 ) -> Array:
@@ -54,6 +56,7 @@ def matmul(
     return result
 
 
+@uncompiled
 def transpose(a: Array, *, device: Device | int | None = None) -> Array:
     """A contiguous copy with the last two axes exchanged, of any type of number."""
     place, (a,) = operands(device, a=a)
@@ -98,6 +101,7 @@ def _factored(place: Place, a: Array, dtype: DType, pivoting: bool = True, deter
     return arrays
 
 
+@uncompiled
 def lu_factor(a: Array, *, pivoting: bool = True, device: Device | int | None = None) -> tuple[Array, Array]:
     """P a = L U, as scipy.linalg.lu_factor: the factors in one matrix, and the row that each row was exchanged with.
 
@@ -108,6 +112,7 @@ def lu_factor(a: Array, *, pivoting: bool = True, device: Device | int | None = 
     return factors, pivots
 
 
+@uncompiled
 def lu_solve(
     factored: tuple[Array, Array], b: Array, *, transposed: bool = False, device: Device | int | None = None
 ) -> Array:
@@ -127,6 +132,7 @@ def lu_solve(
     return x
 
 
+@uncompiled
 def solve(a: Array, b: Array, *, device: Device | int | None = None) -> Array:
     """Solves a x = b. It waits for the device, to raise numpy.linalg.LinAlgError if a is singular."""
     place, (a, b) = operands(device, a=a, b=b)
@@ -136,6 +142,7 @@ def solve(a: Array, b: Array, *, device: Device | int | None = None) -> Array:
     return lu_solve((factors, pivots), b, device=device)
 
 
+@uncompiled
 def slogdet(a: Array, *, device: Device | int | None = None) -> tuple[Array, Array]:
     """The sign of the determinant, and the logarithm of its magnitude."""
     place, (a,) = operands(device, a=a)
@@ -145,6 +152,7 @@ def slogdet(a: Array, *, device: Device | int | None = None) -> tuple[Array, Arr
     return sign, logarithm
 
 
+@uncompiled
 def inv(a: Array, *, device: Device | int | None = None) -> Array:
     """The inverse. It waits for the device, to raise numpy.linalg.LinAlgError if a is singular."""
     place, (a,) = operands(device, a=a)

@@ -7,6 +7,7 @@ from operator import index
 from typing import Any, Literal
 
 from .. import _core
+from .._compiler import uncompiled
 from .._devices import Device
 from .._place import Array, Place
 from ._running import check_rank, operands, plan_for, positive, precision, real_type, run
@@ -39,6 +40,7 @@ def _stepped(place: Place, image: Array, weights: Array | None, edge: Edge, step
     return image
 
 
+@uncompiled
 def stencil(
     image: Array, weights: Array, *, edge: Edge = "clamp", steps: int = 1, device: Device | int | None = None
 ) -> Array:
@@ -56,6 +58,7 @@ def stencil(
     return _stepped(place, image, weights, edge, steps, kind=_WEIGHTS, radiusY=rows // 2, radiusX=columns // 2)
 
 
+@uncompiled
 def box_filter(
     image: Array,
     radius: int | tuple[int, int],
@@ -74,6 +77,7 @@ def box_filter(
     return _stepped(place, image, None, edge, steps, kind=kind, radiusY=rows, radiusX=columns)
 
 
+@uncompiled
 def srad(
     image: Array,
     iterations: int = 100,

@@ -23,11 +23,16 @@ INT32, INT64, UINT8 = np.dtype(np.int32), np.dtype(np.int64), np.dtype(np.uint8)
 Creator = Callable[[int, Mapping[str, Any]], _core.Plan]
 
 
-def operands(device: Device | int | None, **given: Array) -> tuple[Place, list[Array]]:
-    place, arrays = locate_all(device, **given)
+def _check_detached(place: Place, x: Array, name: str) -> None:
+    if place.tracks(x):
+        raise ValueError(f"{name} requires a gradient, and the operators have none: detach it")
+
+
+def operands(device: Device | int | None, is_given: bool = True, /, **given: Array) -> tuple[Place, list[Array]]:
+    place, arrays = locate_all(device, is_given, **given)
     for name, x in zip(given, arrays, strict=True):
-        if x is not None and place.tracks(x):
-            raise ValueError(f"{name} requires a gradient, and the operators have none: detach it")
+        if x is not None:
+            _check_detached(place, x, name)
     return place, arrays
 
 
@@ -59,6 +64,7 @@ def on_host(x: Array, dtype: DTypeLike, name: str, rank: int = 1) -> Array:
     """An array of a descriptor. A conversion to integers must change no value."""
     if hasattr(x, "shape") and not isinstance(x, np.ndarray):
         place, x = locate(x, None)
+        _check_detached(place, x, name)
         x = place.to_host(x)
     given = np.asarray(x)
     check_rank(given, name, rank)

@@ -9,6 +9,7 @@ import numpy as np
 
 from .. import _core
 from .._arrays import locate
+from .._compiler import uncompiled
 from .._devices import Device
 from .._place import Array
 from ._running import INT32, INT64, check_rank, on_host, operands, plan_for, positive, precision, real_type, run
@@ -31,6 +32,7 @@ class Clusters(NamedTuple):
     converged: bool
 
 
+@uncompiled
 def kmeans(
     points: Array,
     clusters: int | Array,
@@ -74,6 +76,7 @@ class Flow(NamedTuple):
     outcome: str
 
 
+@uncompiled
 def euler(
     volumes: Array,
     neighbours: Array,
@@ -128,6 +131,7 @@ def euler(
     return Flow(result, residuals[:done], _OUTCOMES[outcome])
 
 
+@uncompiled
 def molecule_size(spheres: Array) -> float:
     """A molecule's electrostatic size, from a row of x, y, z and the radius for each atom."""
     rows = on_host(spheres, np.float64, "the spheres", 2)
@@ -135,6 +139,7 @@ def molecule_size(spheres: Array) -> float:
     return _core.measure_molecule(rows)
 
 
+@uncompiled
 def potential(
     atoms: Array,
     vertices: Array,
@@ -187,6 +192,7 @@ class Queens(NamedTuple):
     classes: int
 
 
+@uncompiled
 def queens(order: int, *, device: Device | int | None = None) -> Queens:
     """Counts the ways to place `order` queens on a board of that side so that none attacks another."""
     place, _ = locate(0, device)

@@ -11,6 +11,7 @@ import numpy as np
 
 from .. import _core
 from .._arrays import locate
+from .._compiler import uncompiled
 from .._devices import Device
 from .._place import Array, DType, Place, Shape
 from ._running import (
@@ -36,6 +37,7 @@ _TRAIN, _SCORE, _DECODE = range(3)
 _CELLS_AT_ONCE = 1 << 36  # of alignments, between which Ctrl-C is heard
 
 
+@uncompiled
 def crc32(
     data: Array | bytes, start: Array | int = 0, *, polynomial: int = CRC_ZLIB, device: Device | int | None = None
 ) -> Array:
@@ -97,6 +99,7 @@ def _rows(offsets: Array, elements: Array, end: int) -> Array:
     return rows
 
 
+@uncompiled
 def alignment_scores(
     queries: Sequence[Array | str],
     subjects: Sequence[Array | str],
@@ -129,6 +132,7 @@ def alignment_scores(
     return scores
 
 
+@uncompiled
 def align(
     query: Array | str,
     subject: Array | str,
@@ -148,6 +152,7 @@ def align(
     return Alignment(score, slice(query_begin, query_end), slice(subject_begin, subject_end), cigar)
 
 
+@uncompiled
 def count_episodes(
     types: Array,
     times: Array,
@@ -219,6 +224,7 @@ class _Markov:
         run(self.place, plan, [self.buffer, *results], range(1 + len(results)))
 
 
+@uncompiled
 def hmm_train(
     model: Sequence[Array], sequences: Sequence[Array], iterations: int = 10, *, device: Device | int | None = None
 ) -> tuple[MarkovModel, Array]:
@@ -233,6 +239,7 @@ def hmm_train(
     return markov.model(), history
 
 
+@uncompiled
 def hmm_score(model: Sequence[Array], sequences: Sequence[Array], *, device: Device | int | None = None) -> Array:
     """The log-likelihood of each sequence under a MarkovModel."""
     markov = _Markov(model, sequences, device)
@@ -241,6 +248,7 @@ def hmm_score(model: Sequence[Array], sequences: Sequence[Array], *, device: Dev
     return scores
 
 
+@uncompiled
 def hmm_decode(
     model: Sequence[Array], sequences: Sequence[Array], *, device: Device | int | None = None
 ) -> tuple[Array, list[Array]]:

@@ -9,6 +9,7 @@ import numpy as np
 
 from .. import _core
 from .._arrays import locate
+from .._compiler import uncompiled
 from .._devices import Device
 from .._place import Array
 from ._running import INT32, on_host, operands, plan_for, precision, real_type, run
@@ -34,6 +35,7 @@ class SparseMatrix:
         data: The values. They may be changed in place between products.
     """
 
+    @uncompiled
     def __init__(
         self, matrix: Any, columns: int | None = None, *, like: Array | None = None, device: Device | int | None = None
     ) -> None:
@@ -51,9 +53,10 @@ class SparseMatrix:
         pattern = {"rows": self.shape[0], "columns": self.shape[1], "offsets": offsets, "indices": indices}
         self._plan = plan_for(self._place, _core.spmv, precision=precision(self.dtype), **pattern)
 
+    @uncompiled
     def multiply(self, x: Array, y: Array | None = None, *, alpha: float = 1, beta: float = 1) -> Array:
         """alpha matrix @ x, plus beta y if y is given, in the matrix's precision."""
-        place, (x, y, data) = operands(self._place.device, x=x, y=y, data=self.data)
+        place, (x, y, data) = operands(self._place.device, False, x=x, y=y, data=self.data)
         if place.key != self._place.key:
             raise TypeError(f"x must be {self._place.name}; make the matrix for this array with like=")
         real_type(place, x, y)
@@ -69,12 +72,14 @@ class SparseMatrix:
         return self.multiply(x)
 
 
+@uncompiled
 def spmv(matrix: Any, x: Array, *, device: Device | int | None = None) -> Array:
     """One product of a sparse matrix, as SparseMatrix takes it, with a vector."""
     _, x = locate(x, device)
     return SparseMatrix(matrix, x.shape[0] if x.shape else 0, like=x, device=device) @ x
 
 
+@uncompiled
 def bfs(graph: Any, source: int, *, device: Device | int | None = None) -> tuple[Array, Array]:
     """Breadth-first search of a directed graph: a square sparse matrix, or the arrays (indices, indptr) of one.
 

@@ -1,4 +1,4 @@
-"""Convolution and short-time spectra as in scipy.signal, each as one fused plan, and a polyphase channeliser.
+"""Convolution and short-time spectra as in scipy.signal, and a polyphase channeliser.
 
 Results live where the signal does. The frequencies and the times that come with them are NumPy's arrays.
 """

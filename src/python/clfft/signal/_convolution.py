@@ -12,6 +12,7 @@ import numpy as np
 from .. import _core
 from .._arrays import locate_all
 from .._cache import effort_of, runner_for
+from .._compiler import uncompiled
 from .._devices import Device, Effort
 from .._layout import INTERLEAVED, REAL, Axis, merged
 from .._place import FLOAT64, Array, DType, Place, Shape, floating, packed_strides
@@ -108,6 +109,7 @@ def _convolved(place: Place, a: Array, b: Array, mode: Mode, given_axes: Shape |
     return product.reshape(tuple(product.shape[:-1]))
 
 
+@uncompiled
 def fftconvolve(
     in1: Array,
     in2: Array,
@@ -126,6 +128,7 @@ def fftconvolve(
     return _convolved(place, a, b, mode, integers(axes, "axes"), effort_of(effort))
 
 
+@uncompiled
 def correlate(
     in1: Array,
     in2: Array,

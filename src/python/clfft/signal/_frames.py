@@ -86,7 +86,8 @@ def spectra(
     view = place.view(x)
     dtype = spectrum_type(view.dtype)
     if place.tracks(x) or detrend not in (None, "constant"):
-        return _in_steps(place, x[..., 0] + 1j * x[..., 1] if is_iq else x, framing, detrend, measure, effort)
+        with place.current():
+            return _in_steps(place, x[..., 0] + 1j * x[..., 1] if is_iq else x, framing, detrend, measure, effort)
 
     stored = real_of(dtype) if framing.is_onesided or is_iq else dtype
     if view.dtype in _STORAGES and stored.kind == "f":

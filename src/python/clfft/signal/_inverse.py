@@ -12,6 +12,7 @@ import numpy as np
 from .. import _functions
 from .._arrays import locate
 from .._cache import effort_of, runner_for
+from .._compiler import uncompiled
 from .._devices import Device, Effort
 from .._layout import merged
 from .._place import Array, Place, complex_of, floating, packed_strides, real_of
@@ -20,7 +21,7 @@ from ._frames import FramesRecipe, Framing
 from ._spectra import checked_nfft, checked_nperseg, hop_of
 from ._windows import WindowLike, is_named, window_named, window_of_values
 
-_NEGLIGIBLE = 1e-10  # of a sum of squared windows, as in SciPy
+_NEGLIGIBLE = 1e-10  # of a sum of squared windows, as in SciPy. The library takes this share of the largest square.
 
 
 def _overlapped(total: Array, frames: Array, framing: Framing) -> Array:
@@ -40,10 +41,17 @@ def _squares(framing: Framing) -> Array:
 
 
 @functools.lru_cache(maxsize=32)
-def _is_invertible(framing: Framing) -> bool:
+def _least_sum(framing: Framing) -> float:
     """Further frames would only repeat the middle."""
     enough = 2 * math.ceil(framing.window.length / framing.hop) + 1
-    return bool((_squares(framing._replace(frames=min(framing.frames, enough))) > _NEGLIGIBLE).all())
+    return float(_squares(framing._replace(frames=min(framing.frames, enough))).min(initial=math.inf))
+
+
+@functools.lru_cache(maxsize=32)
+def _suits_library(framing: Framing) -> bool:
+    """Whether it restores every sample. It refuses a window that fails with many frames, however few there are."""
+    least = min(_least_sum(framing), _least_sum(framing._replace(frames=1 << 30, padding=framing.window.length)))
+    return least > _NEGLIGIBLE * float((framing.window.values() ** 2).max())
 
 
 def _in_steps(place: Place, spectra: Array, framing: Framing, effort: Effort) -> Array:
@@ -76,6 +84,7 @@ def _fused(place: Place, spectra: Array, framing: Framing, effort: Effort) -> Ar
     return result
 
 
+@uncompiled
 def istft(
     Zxx: Array,
     fs: float = 1.0,
@@ -119,12 +128,12 @@ def istft(
     scale = (taper.total if scaling == "spectrum" else math.sqrt(fs * taper.energy)) / length
     framing = Framing(length, taper, hop, count, bool(input_onesided), scale, size // 2 if boundary else 0)
 
-    is_invertible = _is_invertible(framing)
-    if not is_invertible:
-        warnings.warn("NOLA condition failed, STFT may not be invertible", stacklevel=2)
-    # The library refuses a window that is not invertible with many frames, however few there are.
-    suits_library = is_invertible and _is_invertible(framing._replace(frames=1 << 30, padding=size))
-    in_steps = place.tracks(spectra) or (not suits_library and place.xp is not None)
-    signal = (_in_steps if in_steps else _fused)(place, spectra, framing, effort_of(effort))
+    is_invertible = _least_sum(framing) > _NEGLIGIBLE
+    fuses = is_invertible and _suits_library(framing)
+    if not is_invertible or (not fuses and place.xp is None):
+        warnings.warn("NOLA condition failed, STFT may not be invertible", stacklevel=3)
+    in_steps = place.tracks(spectra) or (not fuses and place.xp is not None)
+    with place.current():
+        signal = (_in_steps if in_steps else _fused)(place, spectra, framing, effort_of(effort))
     times = np.arange(signal.shape[-1]) / float(fs)
-    return times, place.moved(signal, rank - 2, time_axis - (freq_axis < time_axis))
+    return times, place.presentable(place.moved(signal, rank - 2, time_axis - (freq_axis < time_axis)))

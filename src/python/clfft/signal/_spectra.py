@@ -6,12 +6,13 @@ import math
 import warnings
 from collections.abc import Callable
 from operator import index
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
 from .._arrays import locate
 from .._cache import effort_of
+from .._compiler import uncompiled
 from .._devices import Device, Effort
 from .._place import FLOAT64, Array, Place
 from .._transform import checked_axis
@@ -59,7 +60,7 @@ class _Analysis:
             nperseg = nperseg or 256
             if nperseg > self.samples:
                 message = f"nperseg = {nperseg} is greater than input length = {self.samples}, using that"
-                warnings.warn(message, stacklevel=3)
+                warnings.warn(message, stacklevel=4)
             return window_named(window, min(nperseg, self.samples))
         values = window_of_values(window)
         if values.length > self.samples:
@@ -80,7 +81,7 @@ class _Analysis:
             raise ValueError(f"the {scaling} cannot be scaled, since the window's sum or fs is zero")
         is_complex = self.place.view(self.x).dtype.kind == "c"
         if onesided and is_complex and warns:
-            warnings.warn("Input data is complex, switching to return_onesided=False", stacklevel=3)
+            warnings.warn("Input data is complex, switching to return_onesided=False", stacklevel=4)
         length = window.length if nfft is None else checked_nfft(nfft, window.length)
         hop = hop_of(window.length, noverlap)
         count = (self.samples - window.length) // hop + 1
@@ -105,9 +106,13 @@ class _Analysis:
         """The bins take the place of the samples, and the frames come last."""
         first = 0 if starts_at_zero else framing.window.length / 2
         times = (first + framing.hop * np.arange(framing.frames)) / self.fs
-        return self.frequencies(framing), times, self.place.moved(result, len(self.shape), self.axis)
+        return self.frequencies(framing), times, self.with_bins_at_axis(result)
+
+    def with_bins_at_axis(self, result: Array) -> Array:
+        return self.place.presentable(self.place.moved(result, len(result.shape) - 1, self.axis))
 
 
+@uncompiled
 def stft(
     x: Array,
     fs: float = 1.0,
@@ -148,6 +153,7 @@ def stft(
     return signal.arranged(framing, signal.spectra(framing, detrend, "complex"), boundary is not None)
 
 
+@uncompiled
 def spectrogram(
     x: Array,
     fs: float = 1.0,
@@ -175,13 +181,26 @@ def spectrogram(
     measure: Measure = "power" if mode == "psd" else "magnitude" if mode == "magnitude" else "complex"
     result = signal.spectra(framing, detrend, measure)
     if mode in ("angle", "phase"):
-        result = functions_of(signal.place, f"the mode {mode!r}").angle(result)
-    if mode == "phase":
-        turns = signal.place.rounded((result[..., 1:] - result[..., :-1]) / (2 * math.pi))
-        result[..., 1:] -= 2 * math.pi * turns.cumsum(-1)
+        with signal.place.current():
+            result = functions_of(signal.place, f"the mode {mode!r}").angle(result)
+            if mode == "phase":
+                turns = signal.place.rounded((result[..., 1:] - result[..., :-1]) / (2 * math.pi))
+                result[..., 1:] -= 2 * math.pi * turns.cumsum(-1)
     return signal.arranged(framing, result, False)
 
 
+def _median(xp: Any, powers: Array) -> Array:
+    """Over the frames, without its bias."""
+    count, ranked = powers.shape[-2], xp.sort(powers, -2)
+    ranked = getattr(ranked, "values", ranked)  # PyTorch gives the indices too
+    # The power of noise is exponential, and this is the expected median of so many samples with a mean of 1.
+    bias = float(np.sum(1 / np.arange((count + 1) // 2, (count - 1) // 2 * 2 + 2)))
+    median = (ranked[..., (count - 1) // 2, :] + ranked[..., count // 2, :]) / (2 * bias)
+    last = ranked[..., -1, :]  # where a NaN is sorted to
+    return xp.where(xp.isnan(last), last, median)
+
+
+@uncompiled
 def welch(
     x: Array,
     fs: float = 1.0,
@@ -207,19 +226,18 @@ def welch(
     taper = signal.window(window, nperseg)
     noverlap = taper.length // 2 if noverlap is None else noverlap
     framing = signal.framing(taper, noverlap, nfft, return_onesided, scaling, warns=False)
-    count = framing.frames
     if average == "mean":
-        total = signal.spectra(framing._replace(scale=framing.scale / math.sqrt(count)), detrend, "total power")
+        total = signal.spectra(
+            framing._replace(scale=framing.scale / math.sqrt(framing.frames)), detrend, "total power"
+        )
         powers = total.reshape((*total.shape[:-2], framing.bins()))
     else:
-        ranked = functions_of(signal.place, "the median").sort(signal.spectra(framing, detrend, "power"), -2)
-        ranked = getattr(ranked, "values", ranked)  # PyTorch gives the indices too
-        # The power of noise is exponential, and this is the expected median of so many samples with a mean of 1.
-        bias = float(np.sum(1 / np.arange((count + 1) // 2, (count - 1) // 2 * 2 + 2)))
-        powers = (ranked[..., (count - 1) // 2, :] + ranked[..., count // 2, :]) / (2 * bias)
-    return signal.frequencies(framing), signal.place.moved(powers, len(signal.shape) - 1, signal.axis)
+        with signal.place.current():
+            powers = _median(functions_of(signal.place, "the median"), signal.spectra(framing, detrend, "power"))
+    return signal.frequencies(framing), signal.with_bins_at_axis(powers)
 
 
+@uncompiled
 def channelize(
     x: Array,
     channels: int,
@@ -267,4 +285,4 @@ def channelize(
     window = prototype(channels, int(taps)) if is_count else window_of_values(taps)
     framing = Framing(channels, window, hop, (shape[axis] - size) // hop + 1, not iq and dtype.kind != "c")
     result = spectra(place, place.moved(x, axis, rank - 1), framing, None, "complex", effort_of(effort), bool(iq))
-    return place.moved(result, rank, axis)
+    return place.presentable(place.moved(result, rank, axis))
