@@ -147,6 +147,23 @@ TEST(Kmeans, RaggedTilesOnAGpu) {
   check_clustering<double>(clustering_of(600, 75, 5), Pose::gpu, "32 centres in tiles", 1);
 }
 
+TEST(Kmeans, ALargePassTakesSeveralLaunches) {
+  for (const auto& [features, clusters, pose] :
+       {std::tuple<cl_ulong, cl_ulong, Pose>{16, 512, Pose::gpu}, {32, 512, Pose::gpu}, {32, 128, Pose::wide_cpu}}) {
+    const cl_ulong points = (cl_ulong{1} << 27) * info_of(pose).compute_units / (features * clusters) + 999;
+    // Every point lies on a centre, which it must be given.
+    const std::vector<double> centres = client::noise<double>(0, clusters * features);
+    std::vector<double> values(points * features);
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] = centres[i % centres.size()];
+    std::vector<cl_int> labels(points);
+    for (std::size_t i = 0; i < points; ++i) labels[i] = static_cast<cl_int>(i % clusters);
+    const Clusterer<double> clusterer(clustering_of(points, features, clusters), values, pose);
+    EXPECT_THAT(description(clusterer.plan), testing::HasSubstr("launches: 2"));
+    const ClusterState<double> found = clusterer.after(clusterer.blank, 0, 1);
+    EXPECT_TRUE(found.labels == labels && found.centres == centres) << description(clusterer.plan);
+  }
+}
+
 // Small whole numbers have exact distances and many ties. Some of the first points are equal, so clusters are empty.
 TEST(Kmeans, GivesTiesToTheLowestCentreAndLeavesEmptyOnes) {
   for (const auto& [kmeans, pose] : {std::pair{clustering_of(700, 70, 150), Pose::real},

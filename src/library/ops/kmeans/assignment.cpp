@@ -13,6 +13,14 @@ using enum Assignment::Method;
 // Up to here, inner products would save too little to make up for their rounding.
 constexpr Count few_features = 16;
 
+// A term is one feature of one point and one centre. A launch has few enough of them to take well under a second, even
+// on a small GPU with few units for doubles.
+Count least_launches(const Clustering& clustering, const DeviceInfo& device) {
+  const Count terms_for_a_unit = Count{1} << (scalar_bytes(clustering.precision) == 4 ? 31 : 27);
+  const Count terms_of_a_point = 4 * clustering.quads() * clustering.clusters;
+  return ceil_div(clustering.points.rows, ceil_div(terms_for_a_unit * device.compute_units, terms_of_a_point));
+}
+
 Assignment serial_assignment(const Clustering& clustering, const DeviceInfo& device) {
   const Count points = clustering.points.rows, features = clustering.points.columns, clusters = clustering.clusters;
   const Count vector_bytes = floor_power_of_two(std::clamp<Count>(device.vector_bytes, 16, 64));
@@ -39,7 +47,8 @@ std::optional<Assignment> direct_assignment(const Clustering& clustering, const 
   Assignment a{.method = direct, .sums = sums, .threads = threads};
   a.own = quads * quad_bytes <= 64 ? 2 : 1;
   a.share = threads * a.own;
-  a.groups = std::min(ceil_div(clustering.points.rows, a.share), groups_for_a_unit * device.compute_units);
+  a.groups = std::min(ceil_div(clustering.points.rows, a.share),
+                      groups_for_a_unit * device.compute_units * least_launches(clustering, device));
   a.block = even_part(clustering.clusters, 8);
   a.depth = 4 * quads;
   const Count room = device.local_bytes / quad_bytes - quads * (a.share + 8) - 1;
@@ -65,9 +74,7 @@ std::optional<Assignment> tiled_assignment(const Clustering& clustering, const D
   return bytes <= device.local_bytes ? std::optional(a) : std::nullopt;
 }
 
-}  // namespace
-
-Assignment assignment_of(const Clustering& clustering, const DeviceInfo& device) {
+Assignment fastest_assignment(const Clustering& clustering, const DeviceInfo& device) {
   for (const Count threads : {128, 64, 32}) {
     if (device.is_cpu || threads > device.max_group_size) continue;
     for (const bool sums : {true, false})
@@ -76,6 +83,16 @@ Assignment assignment_of(const Clustering& clustering, const DeviceInfo& device)
     if (const auto found = tiled_assignment(clustering, device, threads)) return *found;
   }
   return serial_assignment(clustering, device);
+}
+
+}  // namespace
+
+Assignment assignment_of(const Clustering& clustering, const DeviceInfo& device) {
+  constexpr Count fewest_for_a_unit = 4;
+  Assignment a = fastest_assignment(clustering, device);
+  a.launch_groups =
+      std::max(ceil_div(a.groups, least_launches(clustering, device)), fewest_for_a_unit * device.compute_units);
+  return a;
 }
 
 }  // namespace clfft::ops::kmeans

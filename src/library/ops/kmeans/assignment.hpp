@@ -12,6 +12,7 @@ struct Assignment {
   bool products = false;  // it compares inner products, and not sums of squared differences
   bool sums = false;      // it adds up the clusters too
   Count threads = 1, groups = 1;
+  Count launch_groups = 1;      // the most in one launch
   Count share = 1;              // the points that a group takes at a time
   Count block = 1;              // the centres that it takes at a time
   Count packed = 1, depth = 1;  // the centres and the features of a packed block

@@ -62,14 +62,15 @@ INLINE void clfft_find_nearest(int* nearest, __local const real4* own_points, CE
   }
 }
 
-KERNEL clfft_assign(PASS CLFFT_USERDATA) {
+KERNEL clfft_assign(PASS, long first_group CLFFT_USERDATA) {
   __local real4 tile[QUADS * PITCH];
   __local int group_changes;
 #if SUMS
   __local real4 centres[PACKED_CLUSTERS * QUADS], sums[CLUSTERS][TEAMS * QUADS];
   __local int tile_labels[TILE], members[CLUSTERS];
 #endif
-  const uint id = (uint)get_local_id(0) % THREADS, group = get_group_id(0), end = CONVERGED ? 0 : POINTS;
+  const uint id = (uint)get_local_id(0) % THREADS, group = first_group + get_group_id(0);
+  const uint end = CONVERGED ? 0 : POINTS;
   real4 pieces[PIECES];
   if (end > 0) clfft_fetch_tile(pieces, AT(const real, points), group * TILE CLFFT_PASS_USERDATA);
 #if SUMS
@@ -126,6 +127,6 @@ KERNEL clfft_assign(PASS CLFFT_USERDATA) {
     for (uint team = 0; q < QUADS && team < TEAMS; ++team) sum += sums[cluster][team * QUADS + q];
     ROW((long)group * CLUSTERS)[i] = sum;
   }
-  clfft_report_squares(SCRATCH(real, SQUARES), squares, tile);
+  clfft_report_squares(SCRATCH(real, SQUARES) + first_group, squares, tile);
 #endif
 }

@@ -31,10 +31,10 @@ INLINE void clfft_find_nearest(__global const real* panel, __global const real* 
   VSTORE(nearest[1], 1, found);
 }
 
-KERNEL clfft_assign(PASS CLFFT_USERDATA) {
+KERNEL clfft_assign(PASS, long first_group CLFFT_USERDATA) {
   if (CONVERGED) return;
   __global const real* const points = AT(const real, points);
-  const long group = get_group_id(0), end = min((group + 1) * SHARE, (long)POINTS);
+  const long group = first_group + get_group_id(0), end = min((group + 1) * SHARE, (long)POINTS);
   __global real* const panel = SCRATCH(real, PANELS) + group * PANEL * FEATURES;
   __global const real* const origin = SCRATCH(real, ORIGIN);
   __global real4* const rows = ROW(group * CLUSTERS);

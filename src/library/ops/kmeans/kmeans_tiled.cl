@@ -18,11 +18,11 @@ INLINE uint clfft_centre_in_block(int j) { return ID % ACROSS * 4 + j / 4 * (ACR
 INLINE real clfft_lane(real4 four, int i) { return i == 0 ? four.x : i == 1 ? four.y : i == 2 ? four.z : four.w; }
 
 // Past the end, the last point repeats.
-INLINE void clfft_fetch(real4* x, real4* c, __global const real* points, int q, bool aligned,
+INLINE void clfft_fetch(real4* x, real4* c, __global const real* points, uint first, int q, bool aligned,
                         __global const real4* packed CLFFT_USERDATA) {
 #pragma unroll
   for (int i = 0; i < POINT_PIECES; ++i) {
-    const uint point = min((uint)get_group_id(0) * TILE + (ID + i * THREADS) / 2, POINTS - 1U);
+    const uint point = min(first + (ID + i * THREADS) / 2, POINTS - 1U);
     x[i] = clfft_point_quad(points, point, q, aligned CLFFT_PASS_USERDATA);
   }
 #pragma unroll
@@ -47,7 +47,7 @@ INLINE void clfft_read_feature(real4* x, real4* c, __local const real* stage, in
     c[j] = *(__local const real4*)(stage + POINT_STAGE + f * PACKED + clfft_centre_in_block(4 * j));
 }
 
-KERNEL clfft_assign(PASS CLFFT_USERDATA) {
+KERNEL clfft_assign(PASS, long first_group CLFFT_USERDATA) {
   __local real4 stage_quads[2 * STAGE / 4];
   // Each work-item's best so far. They are seldom needed, and registers are scarce.
   __local real least[TILE][ACROSS + 1];
@@ -57,6 +57,7 @@ KERNEL clfft_assign(PASS CLFFT_USERDATA) {
   __global const real* const points = AT(const real, points);
   __global const real4* packed = SCRATCH(real4, PACKED);
   const bool aligned = clfft_is_aligned(points);
+  const uint first = ((uint)first_group + (uint)get_group_id(0)) * TILE;
 #pragma unroll
   for (int i = 0; i < 8; ++i) {
     least[clfft_point_in_tile(i)][ID % ACROSS] = INFINITY;
@@ -65,7 +66,7 @@ KERNEL clfft_assign(PASS CLFFT_USERDATA) {
 
   real4 next_x[POINT_PIECES], next_c[CENTRE_PIECES], x[2][2], c[2][OWN / 4];
   int stage = 0;
-  clfft_fetch(next_x, next_c, points, ID % 2, aligned, packed CLFFT_PASS_USERDATA);
+  clfft_fetch(next_x, next_c, points, first, ID % 2, aligned, packed CLFFT_PASS_USERDATA);
   clfft_stash(stages, next_x, SCRATCH(real4, ORIGIN)[ID % 2], next_c);
   clfft_read_feature(x[0], c[0], stages, 0);
 #pragma unroll 1
@@ -79,7 +80,7 @@ KERNEL clfft_assign(PASS CLFFT_USERDATA) {
       // After a block's last stage comes the next block's first. Whatever follows the last block is never used.
       const int q = (end == DEPTH / 4 ? 0 : end) + ID % 2;
       packed += 2 * PACKED;
-      clfft_fetch(next_x, next_c, points, q, aligned, packed CLFFT_PASS_USERDATA);
+      clfft_fetch(next_x, next_c, points, first, q, aligned, packed CLFFT_PASS_USERDATA);
       const real4 origin = SCRATCH(real4, ORIGIN)[q];
 #pragma unroll
       for (int f = 0; f < 8; ++f) {
@@ -112,7 +113,7 @@ KERNEL clfft_assign(PASS CLFFT_USERDATA) {
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  const uint point = get_group_id(0) * TILE + ID;
+  const uint point = first + ID;
   int changes = 0;
   if (!converged && ID < TILE && point < POINTS) {
     real best = least[ID][0];

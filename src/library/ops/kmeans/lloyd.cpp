@@ -40,9 +40,10 @@ class Lloyd : public Baked {
     bind_kernels();
     constexpr std::array methods{"in vectors", "in local memory", "in tiles"};
     program.description =
-        fmt::format("assign: {} points by {} centres {}, by {}, in {} groups of {}\nadd: {}\n", assignment_.share,
-                    assignment_.block, methods.at(static_cast<std::size_t>(assignment_.method)),
+        fmt::format("assign: {} points by {} centres {}, by {}, in {} groups of {}; launches: {}\nadd: {}\n",
+                    assignment_.share, assignment_.block, methods.at(static_cast<std::size_t>(assignment_.method)),
                     assignment_.products ? "products" : "differences", assignment_.groups, assignment_.threads,
+                    ceil_div(assignment_.groups, assignment_.launch_groups),
                     assignment_.sums ? "while assigning" : "after a sort by label");
   }
 
@@ -64,7 +65,8 @@ class Lloyd : public Baked {
       };
       if (assignment_.products) in_pass(find_origin_, groups_for(assignment_.depth));
       in_pass(pack_, groups_for(packed_clusters_));
-      in_pass(assign_, assignment_.groups, userdata);
+      for (Count first = 0; first < assignment_.groups; first += assignment_.launch_groups)
+        in_pass(assign_, std::min(assignment_.launch_groups, assignment_.groups - first), first, userdata);
       if (!assignment_.sums) {
         in_pass(count_, groups_for(parts_));
         in_pass(scan_parts_, clusters_);
