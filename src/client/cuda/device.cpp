@@ -81,19 +81,19 @@ class CudaDriver : public Driver {
 
 }  // namespace
 
-// One driver serves CUDA and NVIDIA's OpenCL platform, and numbers the devices alike for both.
+// A device has one number, which the benchmark gives to its workers on OpenCL too. So both must mean the same card.
 Device cuda_device(std::size_t number) {
-  constexpr cl_uint nvidia = 0x10de;
+  const int ordinal = static_cast<int>(std::min<std::size_t>(number, INT_MAX));
   cl_context context = nullptr;
-  check(clfftCudaGetContext(static_cast<int>(std::min<std::size_t>(number, INT_MAX)), &context));
+  check(clfftCudaGetContext(ordinal, &context));
   for (Device& device : choose_devices("all")) {
-    if (device.index != number || device.handle.getInfo<CL_DEVICE_VENDOR_ID>() != nvidia) continue;
+    if (device.index != number || !runtime::cuda::is_same_card(device.handle(), ordinal)) continue;
     device.open_cuda = [](const Device& card) -> std::shared_ptr<const Driver> {
       return std::make_shared<CudaDriver>(card);
     };
     return device;
   }
-  throw Error("NVIDIA's OpenCL platform has no device {}; --clinfo lists the devices", number);
+  throw Error("CUDA's device {} has another number in OpenCL; choose the card with CUDA_VISIBLE_DEVICES", number);
 }
 
 }  // namespace clfft::client

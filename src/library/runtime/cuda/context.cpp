@@ -30,20 +30,13 @@ struct Allocation {
 }  // namespace
 
 cl::Device compiler_of(int device) {
-  int count = 0, handle = 0;
+  int count = 0;
   driver().device_count(&count);
   if (device < 0 || device >= count)
     throw Error(CLFFT_DEVICE_NOT_FOUND, "there is no CUDA device {}: the driver shows {}, numbered from 0", device,
                 count);
-  Uuid wanted{};
-  driver().device(&handle, device);
-  driver().device_uuid(&wanted, handle);
-
-  constexpr cl_device_info device_uuid = 0x106A;  // of cl_khr_device_uuid, which not every system's headers have
   for (const cl::Device& candidate : all_devices())
-    if (Uuid uuid{};
-        clGetDeviceInfo(candidate(), device_uuid, sizeof uuid, &uuid, nullptr) == CL_SUCCESS && uuid == wanted)
-      return candidate;
+    if (is_same_card(candidate(), device)) return candidate;
   throw Error(
       CLFFT_COMPILER_NOT_AVAILABLE,
       "CUDA device {} has no OpenCL driver, whose compiler makes clFFT's kernels. Install the OpenCL part of "

@@ -61,4 +61,14 @@ const Functions& driver() {
   return opened;
 }
 
+bool is_same_card(void* opencl_device, int number) {
+  constexpr cl_device_info device_uuid = 0x106A;  // of cl_khr_device_uuid, which not every system's headers have
+  int card = 0;
+  Uuid wanted{}, uuid{};
+  driver().device(&card, number);
+  driver().device_uuid(&wanted, card);
+  auto* const device = static_cast<cl_device_id>(opencl_device);
+  return clGetDeviceInfo(device, device_uuid, sizeof uuid, &uuid, nullptr) == CL_SUCCESS && uuid == wanted;
+}
+
 }  // namespace clfft::runtime::cuda

@@ -107,4 +107,7 @@ struct Functions {
 // Opens and initialises the driver at the first call that succeeds.
 [[nodiscard]] const Functions& driver();
 
+// Whether an OpenCL device is the CUDA device of that number.
+[[nodiscard]] bool is_same_card(void* opencl_device, int number);
+
 }  // namespace clfft::runtime::cuda
