@@ -111,6 +111,8 @@ std::vector<Wide> cut_into_frames(const Problem& problem, const Framing& frames,
 }
 
 // As in SciPy, a sample that next to no window reaches is left undivided.
+constexpr double least_divisor = 1e-10;
+
 template <class Wide>
 std::vector<Wide> overlap_added(const Problem& problem, const Framing& frames, const std::vector<Wide>& pieces) {
   std::vector<Wide> sums(problem.batch * frames.samples * (problem.kind == Kind::c2c ? 2 : 1)), squares(sums.size());
@@ -119,7 +121,7 @@ std::vector<Wide> overlap_added(const Problem& problem, const Framing& frames, c
     squares[to] += weight * weight;
   });
   for (std::size_t i = 0; i < sums.size(); ++i)
-    if (squares[i] > 1e-10) sums[i] /= squares[i];
+    if (squares[i] > least_divisor) sums[i] /= squares[i];
   return sums;
 }
 
@@ -141,6 +143,18 @@ std::vector<Wide> transformed(const Problem& problem, const Stages& stages, std:
 }
 
 }  // namespace
+
+// A frame has the signal's power times the window's mean square. Where the squares sum to S, errors of power e in the
+// frames leave one of e / S.
+double overlap_add_condition(const Problem& problem, const Framing& frames) {
+  std::vector<double> squares(frames.samples * (problem.kind == Kind::c2c ? 2 : 1));
+  for_each_framed_scalar(problem.with_batch(1), frames,
+                         [&](std::size_t, std::size_t to, double weight) { squares[to] += weight * weight; });
+  double of_frames = 0, of_errors = 0;
+  for (const double weight : frames.window) of_frames += weight * weight / static_cast<double>(frames.window.size());
+  for (const double sum : squares) of_errors += sum > least_divisor ? 1 / sum : 0;
+  return std::sqrt(of_frames * of_errors / static_cast<double>(squares.size()));
+}
 
 std::vector<std::size_t> filtered_lengths(const std::vector<std::size_t>& lengths, const Filters& filters) {
   Lengths kept = lengths;

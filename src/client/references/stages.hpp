@@ -13,6 +13,9 @@ template <class Wide>
 [[nodiscard]] std::vector<Wide> reference(const Problem& problem, const Stages& stages, double scale,
                                           std::vector<Wide> input);
 
+// By how much overlap-add magnifies a relative error that is spread evenly over the frames.
+[[nodiscard]] double overlap_add_condition(const Problem& problem, const Framing& frames);
+
 // The lengths of a linear convolution's result.
 [[nodiscard]] std::vector<std::size_t> filtered_lengths(const std::vector<std::size_t>& lengths,
                                                         const Filters& filters);

@@ -110,7 +110,9 @@ double error_of(const Job& job, const std::vector<Real>& input, const std::vecto
 // and a level of some hundred decibels is itself rounded by more than that.
 double tolerance_of(const Job& job) {
   const Stages& stages = job.stages;
-  const double of_transform = tolerance(job.problem) * (stages.trig || stages.filters || stages.frames ? 3 : 1);
+  double of_transform = tolerance(job.problem) * (stages.trig || stages.filters || stages.frames ? 3 : 1);
+  if (stages.frames && stages.frames->side == CLFFT_OUTPUT)
+    of_transform *= std::max(1.0, overlap_add_condition(job.problem, *stages.frames));
   if (stages.measure == Measure::value) return of_transform;
   return 2 * of_transform + (stages.measure == Measure::decibels ? 10 * tolerance(job.problem) : 0);
 }

@@ -50,7 +50,7 @@ Scale scale_of(const std::vector<double>& values, const PictureStyle& style) {
   Scale scale{std::numeric_limits<double>::max(), std::numeric_limits<double>::lowest()};
   for (const double value : values)
     if (std::isfinite(value)) scale = {std::min(scale.low, value), std::max(scale.high, value)};
-  if (scale.low > scale.high) return {0, 1};
+  if (scale.low > scale.high) return style.quantity == Quantity::samples ? Scale{0, 1} : Scale{-shown_decibels, 0};
   if (style.quantity != Quantity::samples) {
     const bool has_silence = std::ranges::count(values, -std::numeric_limits<double>::infinity()) > 0;
     if (has_silence || scale.high - scale.low > shown_decibels) scale.low = scale.high - shown_decibels;

@@ -84,8 +84,10 @@ Items pose_trigonometric(const Flags& flags, const Source& source, Job& job) {
 // A filter with fewer axes than are transformed has length 1 along the others. One with more is a filter for each item.
 Items pose_convolution(const Flags& flags, const Source& source, Job& job) {
   Source filter(flags, text_of(flags, "convolve"));
-  const std::size_t rank = rank_of(flags, source, std::min(source.item_axes(), filter.item_axes()));
+  const std::size_t filter_axes = filter.is_column() ? 2 : filter.item_axes();
+  const std::size_t rank = rank_of(flags, source, std::min(source.item_axes(), filter_axes));
   Lengths shape = filter.shape();
+  if (filter.is_column() && rank > 1) shape.push_back(1);
   shape.insert(shape.begin(), rank - std::min(rank, shape.size()), 1);
   const auto leading = [&](const Lengths& axes) {
     Lengths batch(axes.begin(), axes.end() - static_cast<std::ptrdiff_t>(rank));

@@ -11,14 +11,10 @@
 namespace clfft::client::transform {
 namespace {
 
-// As in numpy.loadtxt, a table of one row or one column has one axis.
 Matrix read_whole(const Flags& flags, Input& file) {
   std::string bytes = file.rest({.advice = "; save it as .npy"});
   if (is_recording(bytes)) return read_recording(bytes, file.path());
-  Matrix matrix = parse_matrix(std::move(bytes), file.path(), Purpose::signal, table_options(flags, file.path()));
-  if (matrix.item_axes == 0 && (matrix.rows() == 1 || matrix.columns() == 1))
-    matrix.array.shape = {matrix.rows() * matrix.columns()};
-  return matrix;
+  return parse_matrix(std::move(bytes), file.path(), Purpose::signal, table_options(flags, file.path()));
 }
 
 }  // namespace
@@ -30,6 +26,11 @@ Source::Source(const Flags& flags, const std::string& path) : file_(path) {
     shape_ = reader_.emplace(file_).shape();
   } else {
     whole_ = read_whole(flags, file_);
+    // As in numpy.loadtxt, a table of one row or one column has one axis.
+    if (whole_.item_axes == 0 && (whole_.rows() == 1 || whole_.columns() == 1)) {
+      is_column_ = whole_.rows() > 1;
+      whole_.array.shape = {whole_.rows() * whole_.columns()};
+    }
     shape_ = whole_.array.shape;
   }
   for (const std::string& note : whole_.notes) warn(note);

@@ -21,6 +21,8 @@ class Source {
   [[nodiscard]] const std::vector<std::size_t>& shape() const { return shape_; }
   // The axes of one recording or image, or else all.
   [[nodiscard]] std::size_t item_axes() const { return whole_.item_axes > 0 ? whole_.item_axes : shape_.size(); }
+  // A table whose one axis runs down the page.
+  [[nodiscard]] bool is_column() const { return is_column_; }
   [[nodiscard]] unsigned white() const { return whole_.white; }
   [[nodiscard]] unsigned sample_rate() const { return whole_.sample_rate; }
   // Whether floats hold its values. NumPy's integers count as wide, as numpy.fft treats them.
@@ -39,6 +41,7 @@ class Source {
   std::optional<NpyReader> reader_;
   Matrix whole_;  // Empty where there is a reader.
   std::vector<std::size_t> shape_;
+  bool is_column_ = false;
 };
 
 void warn(std::string_view warning);

@@ -80,6 +80,17 @@ class Signals(FileTest):
         self.run_client("--input flat.npy --convolve edges.csv --mode valid --output out.npy")
         assert_allclose(self.result(), 0, atol=1e-3)
 
+    def test_a_column_filters_an_image_downwards_and_a_recording_along(self):
+        self.write("column.csv", b"1\n0\n-2\n")
+        column = np.array([[[1], [0], [-2]]])
+        self.check("photo.png --convolve column.csv", signal.fftconvolve(PLANES, column))
+        self.check("sound.wav --convolve column.csv", signal.fftconvolve(CHANNELS, column[..., 0]))
+
+    def test_frames_that_barely_overlap_are_inverted_as_well_as_they_can_be(self):
+        sound = np.float32(noise(20000, "f8") - 50)
+        self.save("sparse", signal.stft(sound, nperseg=1024, noverlap=14)[2])
+        self.check("sparse.npy --frames 1024 --hop 1010 --inv -x 20000", sound, 5e-5)
+
     def test_a_room_for_each_channel(self):
         rooms = np.float32(noise((20, 2), "f8") / 100)
         wavfile.write(self.folder / "rooms.wav", 16000, rooms)
