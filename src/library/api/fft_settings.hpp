@@ -26,7 +26,7 @@ struct FrameSettings {
   fft::Count samples = 0, length = 0, hop = 0, padding = 0, count = 0, distance = 0, taps = 1;
   fft::Ends ends = fft::Ends::zero;
   bool removes_mean = false, plain_sum = false;
-  fft::Reals window;
+  fft::Taper window;
 };
 
 struct SideSettings {

@@ -41,7 +41,7 @@ fft::Frames frames_of(const FftSettings& settings) {
   frames.margin = given.padding;
   frames.ends = given.ends;
   frames.removes_mean = given.removes_mean;
-  frames.window = given.window;
+  frames.window = fft::listed(given.window);
   return frames;
 }
 
@@ -64,7 +64,7 @@ fft::Frames for_overlap_add(const fft::Frames& frames, const FrameSettings& give
   const Count covered = (frames.count - 1) * frames.hop + frames.length + frames.start;
   require(given.samples <= covered, "the signal has {} samples, and its {} frames cover only {}", given.samples,
           frames.count, std::max<Count>(covered, 0));
-  return given.plain_sum ? frames : inverted(frames);
+  return given.plain_sum ? frames : inverted(frames, given.window);
 }
 
 }  // namespace

@@ -25,7 +25,7 @@ std::span<const T> per_axis(const FftSettings& settings, cl_uint rank, const T* 
   return array_at(values, rank, what);
 }
 
-fft::Reals window_at(const cl_double* values, Count length) {
+fft::Taper window_at(const cl_double* values, Count length) {
   if (values == nullptr) return {};
   if (length == 0) throw Error(CLFFT_INVALID_ARG_VALUE, "frames with a window need a length");
   const std::span window(values, static_cast<std::size_t>(length));

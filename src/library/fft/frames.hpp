@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -8,8 +9,18 @@
 
 namespace clfft::fft {
 
-// Null for none. Planning copies arrays often, so they share these.
-using Reals = std::shared_ptr<const std::vector<double>>;
+// Real constants that a kernel reads. They are computed last of all, straight into their place.
+struct RealTable {
+  using Sink = std::function<void(Count index, double entry)>;
+  Count size;
+  std::function<void(const Sink&)> compute;
+};
+
+// Either is null for none. Planning copies arrays often, so they share these.
+using Reals = std::shared_ptr<const RealTable>;
+using Taper = std::shared_ptr<const std::vector<double>>;  // a window, as the user gave it
+
+[[nodiscard]] Reals listed(const Taper& values);
 
 enum class Ends : std::uint8_t { zero, reflected, odd, constant, wrapped };
 
@@ -28,9 +39,9 @@ struct Frames {
   [[nodiscard]] Count overlaps() const { return ceil_div(length, hop) - 1; }
 };
 
-// The frames whose overlap-add undoes these. Their window is divided by the sum of the squared windows that meet at a
+// The frames whose overlap-add undoes these. Their window is the taper over the sum of its squares that meet at a
 // sample far from the ends. The first and the last overlaps() hops of the result lack some of those, and
 // `corrections` has a row of factors for each of them, and then a row of ones. Throws if there is no inverse.
-[[nodiscard]] Frames inverted(Frames frames);
+[[nodiscard]] Frames inverted(Frames frames, const Taper& taper);
 
 }  // namespace clfft::fft

@@ -24,7 +24,7 @@ Executable::Executable(std::unique_ptr<Baked> baked, const Context& context, con
       pool_(context, program().scratch_bytes, program().counter_bytes) {
   baked_->program.sources.clear();
   for (auto& [bytes, contents] : baked_->program.tables) {
-    if (contents && bytes > device.max_buffer_bytes)
+    if (bytes > device.max_buffer_bytes)
       throw base::Error(CLFFT_MEM_OBJECT_ALLOCATION_FAILURE,
                         "the plan needs a table of {} bytes, and the device's largest buffer holds {}", bytes,
                         device.max_buffer_bytes);

@@ -13,6 +13,7 @@
 #include "problems/sequences.hpp"
 #include "support/plan.hpp"
 #include "support/sample_plans.hpp"
+#include "support/signals/pipeline.hpp"
 
 namespace clfft::test {
 namespace {
@@ -37,6 +38,7 @@ class Posing : public testing::TestWithParam<Card> {
     // What the probe finds on the real cards. Only code for a data-centre chip may declare more than 48 KiB.
     info.has_ptx = GetParam().name == "rtx3060" || GetParam().name == "h100";
     info.has_packed_max = GetParam().name == "h100";
+    info.groups_can_wait = info.has_ptx;
     if (GetParam().name == "h100") info.local_bytes = 224 * kib;
     static_cast<void>(take_sources());
   }
@@ -75,6 +77,26 @@ TEST_P(Posing, BakesTheBenchmarkSet) {
     std::ranges::replace(name, ':', '-');
     bake_and_keep(TestPlan(problem.times({static_cast<Count>(full.batch)})), name);
   }
+}
+
+TEST_P(Posing, BakesPipelinesAndQuickPlans) {
+  const cl_context context = machine().context();
+  constexpr cl_ulong samples = 1 << 25;
+  const auto frames = [](Count length, cl_ulong hop) {
+    return Frames{.samples = samples, .hop = hop, .window = uneven_window(length)};
+  };
+  const auto keep = [&](const Fft& plan, const char* name) { bake_and_keep(plan.handle(), name); };
+  keep(Fft::spectrogram(context, 400, frames(400, 100)), "signal.spectrogram");
+  keep(Fft::spectrogram(context, 4096, frames(4096, 2048), {.group = CLFFT_ALL_FRAMES}), "signal.welch");
+  keep(Fft::istft(context, 2048, frames(2048, 512)), "signal.istft");
+  Frames taps = frames(8192, 1024);
+  taps.taps = 8;
+  keep(Fft::stft(context, 1024, taps, CLFFT_COMPLEX_INTERLEAVED).set_storage(CLFFT_INPUT, CLFFT_STORAGE_INT8),
+       "signal.channeliser");
+  keep(Fft::convolution(context, {samples}, {.values = {}, .lengths = {257}, .at_enqueue = true}), "signal.filter");
+  Fft quick = Fft::spectrogram(context, 400, frames(400, 100));
+  keep(quick.set_effort(CLFFT_QUICK), "quick.f32");
+  if (info.has_double) keep(quick.set_precision(CLFFT_DOUBLE), "quick.f64");
 }
 
 template <class Descriptor>

@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
-"""Plans the benchmark set and the operators for cards that the machine does not have, compiles every kernel for them
-offline, and reports registers, spills and resident groups. Fails if a kernel does not compile or does not fit."""
+"""Plans the benchmark set, pipelines, quick plans and the operators for cards that the machine does not have, and
+compiles every kernel offline. Reports registers, spills and resident groups, and fails if a kernel does not fit."""
 
 import argparse
 import concurrent.futures

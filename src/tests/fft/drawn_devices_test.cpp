@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 #include <sys/resource.h>
 
+#include <clFFT.hpp>
 #include <cstdlib>
 
 #include "api/testing.hpp"
@@ -65,6 +66,21 @@ TEST(TooLarge, ALengthIsRefusedBeforeItIsPlanned) {
   const TestPlan in_place{2'095'133'040};
   api::assume_device(in_place, {.local_bytes = 1 << 15, .max_buffer_bytes = 1 << 30});
   EXPECT_TRUE(refused(bake(in_place), CLFFT_MEM_OBJECT_ALLOCATION_FAILURE, {"at least", "bytes of scratch"}));
+}
+
+TEST(TooLarge, OverlapAddIsRefusedBeforeItsWindowIsComputed) {
+  constexpr cl_ulong length = cl_ulong{1} << 40;
+  const Fft plan = Fft::istft(machine().context(), length, {.samples = 4 * length, .hop = length / 2});
+  EXPECT_TRUE(refused(bake(plan.handle()), CLFFT_MEM_OBJECT_ALLOCATION_FAILURE, {"bytes of memory"}));
+}
+
+TEST(TooLarge, TheSpectraOfABankAreRefusedWithTheirSize) {
+  runtime::DeviceInfo small = info_of(Pose::gpu);
+  small.max_buffer_bytes = 1'000'000;
+  const cl::Buffer taps = upload(std::vector<float>(1000));
+  Fft plan = Fft::convolution(machine().context(), {512}, {.values = taps(), .lengths = {1}, .bank_axes = 1});
+  api::assume_device(plan.set_batch(1000).handle(), small);
+  EXPECT_TRUE(refused(bake(plan.handle()), CLFFT_MEM_OBJECT_ALLOCATION_FAILURE, {"a table of", "1000000"}));
 }
 
 class LongPrime : public FullTest<clfftPrecision> {};

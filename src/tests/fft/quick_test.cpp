@@ -23,10 +23,10 @@ std::vector<Problem> quick_rows() {
       c2c({1}),
       c2c({30030}),                 // every prime radix, in several sweeps
       c2c({4096}).in_place(),       // the longest tile
-      c2c({34 * 64}),               // Bluestein for one factor
+      c2c({2176}),                  // Bluestein for one factor of 34 x 64
       c2c({5003}).on_one_buffer(),  // and for a prime that no tile holds
-      r2c({2 * 4099}).in_place(),   // the same between pairs of reals
-      c2r({2 * 4099}),              //
+      r2c({8198}).in_place(),       // the same between pairs of reals
+      c2r({8198}),                  //
       r2c({2, 3}),                  // no butterfly along the halved axis
       c2r({17, 6}).planar(),        // odd
       c2c({37, 20}).transposed().in_place(),
@@ -64,6 +64,20 @@ void follow_pipelines(Pose pose, bool is_double, std::uint64_t seeds) {
 
 TEST(Quick, HasTheStagesOfSignalProcessing) { follow_pipelines(Pose::real, false, 100); }
 
+// With groups that end within a part, and a last group that leaves some of its parts empty.
+TEST(Quick, SumsManyFramesInLevels) {
+  for (const auto& [power, passes] : {std::pair{Power{.one_sided = true, .group = CLFFT_ALL_FRAMES}, "pass 6"},
+                                      {Power{.magnitude = true, .group = 999, .decibels = true}, "pass 5"}})
+    EXPECT_TRUE(follows_its_definition({.kind = Pipeline::Kind::real_forward,
+                                        .lengths = {8},
+                                        .batch = {2},
+                                        .frames = Frames{.samples = 70'000, .hop = 1},
+                                        .power = power,
+                                        .is_quick = true,
+                                        .scale = -0.5},
+                                       {"quick", passes}));
+}
+
 TEST(Quick, LeavesCallbacksToKernelsOfTheirOwn) { EXPECT_TRUE(is_solved(c2c({8}).counted().quick())); }
 
 TEST(Quick, HoldsTablesForBluesteinButNotForALongSmoothLength) {
@@ -77,6 +91,15 @@ TEST(Quick, HoldsTablesForBluesteinButNotForALongSmoothLength) {
   EXPECT_GT(table_bytes(20011), sizeof(cl_float2) * 3 * 20011);  // the chirp, and the spectrum of twice its length
   EXPECT_LT(table_bytes(20000), sizeof(cl_float2) * 20000 / 10);
 }
+
+class QuickOnDrawnDevice : public testing::TestWithParam<int> {};
+
+TEST_P(QuickOnDrawnDevice, SolvesEveryKind) {
+  solve_with_one_compile(roomy_drawn_pose(GetParam()), false);
+  follow_pipelines(roomy_drawn_pose(GetParam()), false, 30);
+}
+
+INSTANTIATE_TEST_SUITE_P(Seed, QuickOnDrawnDevice, testing::Range(0, 2));
 
 class QuickSweep : public FullTest<Pose> {};
 

@@ -78,6 +78,16 @@ TEST_P(DrawnPipeline, FollowsItsDefinition) { EXPECT_TRUE(follows_its_definition
 
 INSTANTIATE_TEST_SUITE_P(Seed, DrawnPipeline, testing::Range<std::uint64_t>(0, 21));
 
+class PipelineOnDrawnDevice : public testing::TestWithParam<std::uint64_t> {};
+
+TEST_P(PipelineOnDrawnDevice, FollowsItsDefinition) {
+  Pipeline pipeline = random_pipeline(1000 + GetParam());
+  pipeline.pose = roomy_drawn_pose(GetParam());
+  EXPECT_TRUE(follows_its_definition(pipeline));
+}
+
+INSTANTIATE_TEST_SUITE_P(Seed, PipelineOnDrawnDevice, testing::Range<std::uint64_t>(0, 6));
+
 class ManyDrawnPipelines : public FullTest<std::uint64_t> {};
 
 TEST_P(ManyDrawnPipelines, FollowTheirDefinitions) { EXPECT_TRUE(follows_its_definition(random_pipeline(GetParam()))); }

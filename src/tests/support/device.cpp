@@ -96,6 +96,11 @@ runtime::DeviceInfo drawn_device(const runtime::DeviceInfo& real, unsigned seed)
 
 }  // namespace
 
+Pose roomy_drawn_pose(std::uint64_t number) {
+  for (std::uint64_t seed = 0;; ++seed)
+    if (info_of(drawn_pose(seed)).max_buffer_bytes >= 64 * kib * kib && number-- == 0) return drawn_pose(seed);
+}
+
 runtime::DeviceInfo info_of(Pose pose) {
   runtime::DeviceInfo real =
       (on_cuda() ? runtime::device_without_context(machine().device) : runtime::device_of(machine().queue)).info;

@@ -64,6 +64,9 @@ enum class Pose : std::uint32_t {  // NOLINT(performance-enum-size): the drawn o
   return static_cast<Pose>(static_cast<std::uint64_t>(Pose::first_drawn) + seed);
 }
 
+// The drawn devices whose largest buffer holds any random problem, numbered from 0.
+[[nodiscard]] Pose roomy_drawn_pose(std::uint64_t number);
+
 // Those on which every problem has a plan.
 inline constexpr std::array capable_poses{Pose::real,        Pose::no_extras,   Pose::gpu,        Pose::gpu_16k,
                                           Pose::cramped_gpu, Pose::serial_gpu,  Pose::narrow_cpu, Pose::wide_cpu,

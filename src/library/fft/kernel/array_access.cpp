@@ -149,14 +149,12 @@ Index offset_in(const Strides& strides, const Element& element) {
 }
 
 std::vector<Real> look_up(Block& block, Constants& constants, const Reals& table, std::vector<Index> indices) {
-  Count before = 0, end = std::ssize(*table);
+  Count before = 0, end = table->size;
   for (const Index& index : indices) {
     before = std::max(before, round_up(std::max<Count>(-index.min(), 0), 2));
     end = std::max(end, index.max() + 1);
   }
-  std::vector<double> padded(before + end);
-  std::ranges::copy(*table, padded.begin() + before);
-  const Count first = constants.place(padded) + before;
+  const Count first = constants.place(table, before, end - table->size);
   for (Index& index : indices) index = index + first;
   return Plane{"constants", "__global", Storage::native, true, true}.load(block, indices);
 }

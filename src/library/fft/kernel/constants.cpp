@@ -38,9 +38,11 @@ void fill(std::byte* image, const Table& table, Constants::Location location, Co
 }
 
 template <class T>
-void fill_reals(std::byte* image, const std::vector<double>& reals, Count offset) {
-  const std::vector<T> rounded(reals.begin(), reals.end());
-  std::memcpy(image + offset * sizeof(T), rounded.data(), rounded.size() * sizeof(T));
+void fill_reals(std::byte* image, const RealTable& reals, Count offset) {
+  reals.compute([&](Count index, double precise) {
+    const auto entry = static_cast<T>(precise);
+    std::memcpy(image + (offset + index) * sizeof(T), &entry, sizeof(T));
+  });
 }
 
 }  // namespace
@@ -66,9 +68,10 @@ Count Constants::place(const std::vector<std::int32_t>& integers) {
   return integers_[integers] = reserve(std::ssize(integers), sizeof(std::int32_t));
 }
 
-Count Constants::place(const std::vector<double>& reals) {
-  if (const auto known = reals_.find(reals); known != reals_.end()) return known->second;
-  return reals_[reals] = reserve(std::ssize(reals), scalar_bytes(precision_));
+Count Constants::place(const Reals& reals, Count before, Count after) {
+  const auto [entry, is_new] = reals_.try_emplace({reals, before, after});
+  if (is_new) entry->second = reserve(before + reals->size + after, scalar_bytes(precision_)) + before;
+  return entry->second;
 }
 
 std::vector<std::byte> Constants::image(Count most_bytes) const {
@@ -79,8 +82,9 @@ std::vector<std::byte> Constants::image(Count most_bytes) const {
   std::vector<std::byte> image(bytes_);
   for (const auto& [integers, offset] : integers_)
     std::memcpy(&image[offset * sizeof(std::int32_t)], integers.data(), integers.size() * sizeof(std::int32_t));
-  for (const auto& [reals, offset] : reals_)
-    (precision_ == Precision::f32 ? fill_reals<float> : fill_reals<double>)(image.data(), reals, offset);
+  for (const auto& [key, offset] : reals_)
+    (precision_ == Precision::f32 ? fill_reals<float> : fill_reals<double>)(image.data(), *std::get<Reals>(key),
+                                                                            offset);
   for (const auto& [key, entry] : tables_)
     (precision_ == Precision::f32 ? fill<float> : fill<double>)(image.data(), entry.first, entry.second,
                                                                 key.second ? 2 : 1, precision_);

@@ -3,8 +3,10 @@
 #include <cstddef>
 #include <map>
 #include <string>
+#include <tuple>
 #include <vector>
 
+#include "fft/frames.hpp"
 #include "fft/math/tables.hpp"
 
 namespace clfft::fft {
@@ -24,8 +26,8 @@ class Constants {
   // An offset in 32-bit integers.
   Count place(const std::vector<std::int32_t>& integers);
 
-  // An offset in reals.
-  Count place(const std::vector<double>& reals);
+  // The offset of its first entry, in reals. So many zeros lie before it and after it.
+  Count place(const Reals& reals, Count before = 0, Count after = 0);
 
   // Computes the tables, unless they would take more than `most_bytes`.
   [[nodiscard]] std::vector<std::byte> image(Count most_bytes) const;
@@ -37,7 +39,7 @@ class Constants {
   Count bytes_ = 0;
   std::map<std::pair<std::string, bool>, std::pair<Table, Location>> tables_;  // by name, and by whether interleaved
   std::map<std::vector<std::int32_t>, Count> integers_;
-  std::map<std::vector<double>, Count> reals_;
+  std::map<std::tuple<Reals, Count, Count>, Count> reals_;
 };
 
 }  // namespace clfft::fft

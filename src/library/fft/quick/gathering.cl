@@ -4,7 +4,7 @@
 enum { CUT, POWER, OVERLAP_ADD };
 enum { ZERO, REFLECTED, ODD, CONSTANT, WRAPPED };
 
-// Kahan's sum, since a sum over frames may have millions of terms. An infinite one has no error to carry.
+// Kahan's sum, since a frame's mean may have millions of terms. An infinite one has no error to carry.
 typedef struct {
   real2 total, excess;
 } Sum;
@@ -61,14 +61,17 @@ INLINE real2 cut(const Reader* reader, long start, long frame, long i, long peri
   return sum;
 }
 
-INLINE real power(const Reader* reader, long start, long group, long bin, real scale) {
+// `start` is where the part would begin if all those before it were full.
+INLINE real power(const Reader* reader, long start, long part, long bin, real scale) {
   __global const Gathering* const how = reader->how;
-  const long left = how->count - group * how->group, terms = left < how->group ? left : how->group;
+  const long group = how->parts == 1 ? part : part / how->parts, full = part * how->terms;
+  const long first = full - group * (how->parts * how->terms - how->group);
+  const long end = min(min(first + how->terms, (group + 1) * how->group), how->count);
   Sum sum = {(real2)(0), (real2)(0)};
-  for (long frame = 0; frame < terms; ++frame) {
-    const real2 x = element(reader, start + frame * how->frame_stride, bin) * scale;
-    const real square = x.x * x.x + x.y * x.y;
-    sum = plus(sum, (real2)(how->magnitude ? sqrt(square) : square, 0));
+  for (long frame = first; frame < end; ++frame) {
+    const real2 x = element(reader, start + (frame - full) * how->frame_stride, bin) * scale;
+    const real square = how->adds_sums ? x.x * scale : x.x * x.x + x.y * x.y;
+    sum = plus(sum, (real2)(!how->magnitude ? square : how->adds_sums ? fabs(x.x) : sqrt(square), 0));
   }
   const real value = sum.total.x * (bin >= how->first_doubled && bin < how->end_doubled ? 2 : 1);
   if (how->floor < 0) return value;

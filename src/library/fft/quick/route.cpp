@@ -157,17 +157,30 @@ class Router {
     add(0, gather_of(problem_, Gathering::overlap_add, problem_.out.frames), axes_[0].out.window.count, shape_.is_real);
   }
 
+  // A long sum is taken in levels, so that it has many work-items and none of them runs for long.
   void take_power(const Power& power) {
+    constexpr Count most_terms = 256;
     Gather gather = gather_of(problem_, Gathering::power, problem_.in.frames);
-    gather.how.magnitude = power.magnitude ? 1 : 0;
-    if (power.decibels) gather.floor = power.floor;
-    if (power.one_sided) {
-      gather.how.first_doubled = 1 - axes_[0].out.window.first;
-      gather.how.end_doubled = (axes_[0].length + 1) / 2 - axes_[0].out.window.first;
-    }
+    Gathering& how = gather.how;
+    how.magnitude = power.magnitude ? 1 : 0;
     if (power.sums) {
-      gather.how.group = problem_.batch_axes.front().length;
-      shape_.counts[gather.frame_axis] = axes_[gather.frame_axis].length;
+      const Count groups = axes_[gather.frame_axis].length;
+      for (how.group = problem_.batch_axes.front().length; how.group > most_terms; how.group = how.parts) {
+        how.terms = most_terms;
+        how.parts = ceil_div(how.group, most_terms);
+        shape_.counts[gather.frame_axis] = groups * how.parts;
+        add(0, gather, shape_.counts[0], true);
+        how.count = groups * how.parts;
+        how.adds_sums = 1;
+      }
+      how.terms = how.group;
+      how.parts = 1;
+      shape_.counts[gather.frame_axis] = groups;
+    }
+    if (power.decibels) gather.floor = listed(std::make_shared<std::vector<double>>(1, power.floor));
+    if (power.one_sided) {
+      how.first_doubled = 1 - axes_[0].out.window.first;
+      how.end_doubled = (axes_[0].length + 1) / 2 - axes_[0].out.window.first;
     }
     add(0, std::move(gather), shape_.counts[0], true);
   }

@@ -26,8 +26,7 @@ struct Move {
 // Along axis 0.
 struct Gather {
   Gathering how;  // but for its strides and tables
-  Reals window, corrections;
-  std::optional<double> floor;
+  Reals window, corrections, floor;
   std::size_t frame_axis;  // 0 if there are no frames
 };
 

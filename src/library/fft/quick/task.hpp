@@ -56,7 +56,9 @@ struct Gathering {
   Count samples = 0, length = 0, hop = 1, start = 0, count = 1, overlaps = 0;
   Count margin = 0, ends = 0, removes_mean = 0;
   Count frame_stride = 0;  // in the source
-  Count group = 1, magnitude = 0;
+  // A group of frames is summed in so many parts, each of up to so many terms.
+  Count group = 1, parts = 1, terms = 1;
+  Count adds_sums = 0, magnitude = 0;        // the source holds the parts of an earlier launch; |X| is wanted
   Count first_doubled = 0, end_doubled = 0;  // the bins of a one-sided power that count twice
   Count window = -1, corrections = -1;
   Count floor = -1;  // of decibels

@@ -25,8 +25,8 @@ typedef struct {
 } Run;
 
 typedef struct {
-  long job, samples, length, hop, start, count, overlaps, margin, ends, removes_mean, frame_stride, group, magnitude;
-  long first_doubled, end_doubled, window, corrections, floor;
+  long job, samples, length, hop, start, count, overlaps, margin, ends, removes_mean, frame_stride;
+  long group, parts, terms, adds_sums, magnitude, first_doubled, end_doubled, window, corrections, floor;
 } Gathering;
 
 typedef struct {

@@ -87,9 +87,9 @@ void write_runs(Task& task, const Move& move) {
 
 void write_gathering(Task& task, const Gather& gather, Constants& constants) {
   task.gathering = gather.how;
-  if (gather.window) task.gathering.window = constants.place(*gather.window);
-  if (gather.corrections) task.gathering.corrections = constants.place(*gather.corrections);
-  if (gather.floor) task.gathering.floor = constants.place(std::vector{*gather.floor});
+  if (gather.window) task.gathering.window = constants.place(gather.window);
+  if (gather.corrections) task.gathering.corrections = constants.place(gather.corrections);
+  if (gather.floor) task.gathering.floor = constants.place(gather.floor);
 }
 
 Stored as_pairs(Stored reals, std::size_t axis) {
@@ -121,7 +121,7 @@ void size_tiles(Task& task, const Work& work, const Geometry& geometry, Count co
   if (std::holds_alternative<Gather>(work)) {
     // Each tile finds its frames' means anew, so a frame is cut into few.
     constexpr Count most_parts = 4;
-    const Count points = std::max(geometry.threads, most_moved / task.gathering.group / 4);
+    const Count points = std::max(geometry.threads, most_moved / task.gathering.terms / 4);
     task.span = std::min(task.length, std::max(points, task.gathering.removes_mean * task.length / most_parts));
     task.width = std::clamp<Count>(points / task.span, 1, geometry.most_columns);
   } else if (std::holds_alternative<Move>(work)) {
@@ -179,7 +179,7 @@ Errand TaskWriter::errand(const Leg& leg, Stored source, Stored target, Count it
     if (gather->frame_axis > 0) {
       Dimension& frames = dimensions[gather->frame_axis - 1];
       task.gathering.frame_stride = frames.source;
-      frames.source *= task.gathering.group;
+      frames.source *= task.gathering.terms;
       frames.extra = 1;
     }
   } else {
