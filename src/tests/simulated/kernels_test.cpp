@@ -42,7 +42,6 @@ std::vector<Problem> transforms_on(std::initializer_list<Pose> poses) {
       trig({12, 9}, {CLFFT_DCT_II, CLFFT_DST_IV}).times({3}),
       trig({33}, {CLFFT_DCT_I}).times({9}),
       real_filter({100}, {7}, CLFFT_LINEAR_SAME).times({3}),
-      r2c({34, 6}).quick(),  // sweeps with and without Bluestein, and a move
   };
   std::vector<Problem> posed;
   for (const Pose pose : poses)
@@ -69,7 +68,6 @@ std::vector<Pipeline> pipelines_on(Pose pose) {
           {.kind = real_backward, .lengths = {128}, .pose = pose, .frames = frames(45), .overlap_add = true},
           {.kind = real_forward, .lengths = {128}, .pose = pose, .frames = frames(32), .power = Power{.group = 20}},
           {.lengths = {64}, .pose = pose, .frames = taps, .centred_output = true, .storage = CLFFT_STORAGE_INT8},
-          {.kind = real_forward, .lengths = {128}, .pose = pose, .frames = frames(200), .is_quick = true},
           {.kind = real_filter, .lengths = {1732}, .pose = pose, .filter = {{}, {47}, CLFFT_REAL, CLFFT_LINEAR_FULL}}};
 }
 
@@ -79,6 +77,22 @@ TEST_P(SimulatedPipeline, FollowsItsDefinition) { EXPECT_TRUE(follows_its_defini
 
 INSTANTIATE_TEST_SUITE_P(Quick, SimulatedPipeline, testing::ValuesIn(pipelines_on(gpu)));
 INSTANTIATE_TEST_SUITE_P(Full, SimulatedPipeline, testing::ValuesIn(pipelines_on(narrow_cpu)));
+
+class SimulatedQuickPlan : public testing::TestWithParam<Pose> {};
+
+// Sweeps with and without Bluestein, a move, and gathers.
+TEST_P(SimulatedQuickPlan, MatchesItsReference) {
+  EXPECT_TRUE(is_solved(r2c({34, 6}).times({2}).quick().on(GetParam())));
+  EXPECT_TRUE(follows_its_definition({.kind = Pipeline::Kind::real_forward,
+                                      .lengths = {16},
+                                      .pose = GetParam(),
+                                      .frames = Frames{.samples = 90, .hop = 8, .remove_mean = true},
+                                      .power = Power{.group = 3},
+                                      .is_quick = true}));
+}
+
+INSTANTIATE_TEST_SUITE_P(Quick, SimulatedQuickPlan, testing::Values(gpu));
+INSTANTIATE_TEST_SUITE_P(Full, SimulatedQuickPlan, testing::Values(cramped_gpu, narrow_cpu));
 
 // Oclgrind reports in its log and not in its status, so this shows that the log is heard.
 TEST(Control, ARaceIsReported) {

@@ -20,6 +20,6 @@ is_clean() {
 simulate 'Control.*' -cl-opt-disable
 grep -q 'data race' "$log"
 # The optimiser would move a load out of its condition, and Oclgrind would report the unused value as a race.
-is_clean "$2/*-*Operator*" -cl-opt-disable
-# Oclgrind lacks an intrinsic that inlining leaves behind, unless the optimiser runs and nothing is `restrict`.
-is_clean "$2/*Operator*" -Drestrict=
+is_clean "$2/SimulatedTransform.*:$2/SimulatedPipeline.*" -cl-opt-disable
+# The others need the optimiser, and no `restrict`: Oclgrind lacks an intrinsic that inlining would leave behind.
+is_clean "$2/*-*/SimulatedTransform.*:*/SimulatedPipeline.*" -Drestrict=
