@@ -35,7 +35,8 @@ typedef CLFFT_INT_ENUM(clfftHmmTask_) {
  * The model is one packed buffer in the plan's precision, whose rows each add up to 1: a row of `states` probabilities
  * to start in each state; for each state, a row of `states` to go on to each; for each state, a row of `symbols` to
  * emit each. Logarithms are natural, and in the plan's precision too. A sequence that the model cannot emit has a score
- * of minus infinity, no meaningful path, and no part in training. A row that no sequence uses stays as it is.
+ * of minus infinity, no meaningful path, and no part in training. A row that the sequences are expected to use less
+ * than 1e-27 times, or 1e-280 in double precision, stays as it is.
  */
 typedef struct clfftHmm_ {
   size_t size;                 /**< `sizeof(clfftHmm)` */

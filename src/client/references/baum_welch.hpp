@@ -8,9 +8,18 @@
 // Hidden Markov models by the textbook's loops. Threads share the sequences.
 namespace clfft::client {
 
-// One iteration of Baum-Welch, in place. Gives each sequence's log-likelihood before it.
+// One iteration of Baum-Welch, in place. Gives each sequence's log-likelihood before it. These are the loops to time:
+// they lose a state that underflows.
 template <class Real>
 std::vector<double> improve_on_host(MarkovModel<Real>& model, const Observations& observations, unsigned threads);
+
+// A plan leaves a row of the model as it is if the row's expected counts add up to less.
+template <class Real>
+inline constexpr double least_count_of = sizeof(Real) == sizeof(float) ? 1e-27 : 1e-280;
+
+// The same iteration with no state lost, to check a plan by.
+std::vector<double> improve_without_underflow(MarkovModel<double>& model, const Observations& observations,
+                                              double least_count);
 
 // The largest difference of two probabilities, or a NaN.
 [[nodiscard]] double model_difference(const MarkovModel<double>& found, const MarkovModel<double>& expected);

@@ -52,6 +52,25 @@ class Hmm(ResumingTest):
         self.assert_refused(flags, "obs, line 3: the model cannot emit")
         self.assert_refused(flags + " --iterations 0 --viterbi paths", "obs, line 3: the model cannot emit")
 
+    def test_a_left_to_right_model_keeps_a_state_that_falls_far_behind(self):
+        symbols = np.repeat([1, 0], [400, 2000])
+        flags = self.files("2 2\n1 0\n0.99 0.01\n0 1\n0.9 0.1\n0.1 0.9\n", " ".join(map(str, symbols)))
+        # Of the paths that spend 1, 2, ... rows in the first state.
+        first, second = np.log([[0.9, 0.1], [0.1, 0.9]])[:, symbols].cumsum(axis=1)
+        paths = first + second[-1] - second + np.arange(2400) * np.log(0.99) + np.log([0.01] * 2399 + [1])
+        for precision, limit in (("--single", 1e-6), ("--double", 1e-13)):
+            report = self.report(f"{flags} --iterations 0 --viterbi paths --verify {precision}")
+            assert_allclose([report["log_likelihood"], report["path_log_probability"]],
+                            [np.logaddexp.reduce(paths), paths.max()], limit)
+            self.assertEqual((self.folder / "paths").read_text().split(), ["0"] * 2400)
+            self.report(f"{flags} --iterations 1 -o next --verify {precision}")
+            assert_allclose(numbers_in(self.folder / "next")[8:10], [5 / 6, 1 / 6], 1e-4)
+
+    def test_warns_of_a_probability_that_single_precision_loses(self):
+        flags = self.files(MODEL.replace("0.75 0.25", "1 1e-60"), "2 0\n") + " --iterations 0"
+        self.assertRegex(self.report(flags)["warnings"][0], "model: .* 1e-60; --double keeps")
+        self.assertEqual(self.report(flags + " --double")["warnings"], [])
+
     def test_refusals(self):
         for model, cause in ((MODEL[4:], "the number of states"), (MODEL[:-6], "the emissions of state 1 should be"),
                              (MODEL + "1\n", "line 7: this line follows"), ("2000 3\n", "from 1 to 1024"),
@@ -63,6 +82,7 @@ class Hmm(ResumingTest):
                                  ("0,1,,2\n", "cell 3 is empty"), ("0 1.5\n", "whole number from 0 to 2"),
                                  ("0,1,2\n,1,2\n", "line 2: cell 1 is empty")):
             self.assert_refused(self.files(sequences=sequences), cause)
+        self.assert_refused(self.files() + " --skip-columns 1", "--skip-columns FILE=1")
         self.assert_refused("hmm obs", "give --model")
         self.assert_refused(self.files() + " -o same --viterbi same", "name the same file")
         self.assert_refused(self.files() + " -o model.npy", "model.npy")

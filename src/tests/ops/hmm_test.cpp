@@ -54,7 +54,8 @@ std::string check_training(const MarkovModel<double>& model, const Observations&
   SCOPED_TRACE(fmt::format("{} states on {}", model.states, name_of(pose)));
   Markov<Real> scorer(model, observations, CLFFT_HMM_SCORE, pose), trainer(model, observations, CLFFT_HMM_TRAIN, pose);
   auto expected = trainer.start.template as<double>();
-  const std::vector<double> scores = client::improve_on_host(expected, observations, 1);
+  const std::vector<double> scores =
+      client::improve_without_underflow(expected, observations, client::least_count_of<Real>);
   scorer.plan.score(machine().queue(), scorer.model(), scorer.logs());
   EXPECT_LT(client::score_difference(scorer.logarithms(), scores, observations), score_limit<Real>);
   EXPECT_LT(client::model_difference(trainer.train(), expected), sizeof(Real) == 8 ? 1e-13 : 1e-5);
@@ -79,6 +80,40 @@ void check_decoding(const MarkovModel<double>& model, const Observations& observ
 
 Observations sequences_for(std::size_t states, const std::vector<std::size_t>& lengths) {
   return client::emitted_by(random_markov_model(states, 7, 2), lengths);
+}
+
+// Each pair is a symbol, and how often it is repeated.
+void add_sequence(Observations& observations, std::initializer_list<std::pair<cl_uint, std::size_t>> runs) {
+  for (const auto& [symbol, count] : runs) observations.symbols.insert(observations.symbols.end(), count, symbol);
+  observations.offsets.push_back(observations.symbols.size());
+}
+
+template <class Real = float>
+std::string check_every_task(const MarkovModel<double>& model, const Observations& observations, Pose pose) {
+  check_decoding<Real>(model, observations, pose);
+  return check_training<Real>(model, observations, pose);
+}
+
+// Each state stays or goes on to the next, and prefers the symbol of its number, modulo 3.
+MarkovModel<double> left_to_right(std::size_t states) {
+  MarkovModel<double> model{states, 3, std::vector<double>(states * (states + 4))};
+  model.row(0)[0] = 1;
+  for (std::size_t i = 0; i < states; ++i) {
+    model.row(1 + i)[i] = 0.99;
+    model.row(1 + i)[std::min(i + 1, states - 1)] += 0.01;
+    std::ranges::fill(model.row(1 + states + i), 0.05);
+    model.row(1 + states + i)[i % 3] = 0.9;
+  }
+  return model;
+}
+
+// The first state falls 10^-500 behind, and then proves to be the right one.
+Observations misleading_sequences() {
+  Observations observations;
+  add_sequence(observations, {{1, 400}, {0, 1000}, {1, 70}, {2, 30}});
+  add_sequence(observations, {{2, 1}});
+  add_sequence(observations, {{0, 9}, {2, 60}, {1, 90}});
+  return observations;
 }
 
 // Kernels are built for a number of states, so the quick tests share two: for a work-item alone, and for a team.
@@ -125,6 +160,9 @@ TEST(Hmm, SweepsALongSequenceInSeveralLaunches) {
   const Observations observations = sequences_for(few_states, {140'000, 5, 65'536});
   check_training(model, observations, Pose::narrow_cpu);
   check_decoding(model, observations, Pose::narrow_cpu);
+  Observations misleading;
+  add_sequence(misleading, {{1, 30'000}, {0, 35'530}, {1, 20}, {2, 9}});
+  check_every_task(left_to_right(few_states), misleading, Pose::narrow_cpu);
 }
 
 // Left to right: each state is left for good, so the pieces' rows differ by far more than a float's range. No sequence
@@ -146,6 +184,54 @@ TEST(Hmm, KeepsZerosAndSurvivesImpossibleSequences) {
   }
 }
 
+// With two states, a path is the number of rows that it spends in the first.
+TEST(Hmm, TheReferenceKeepsAStateThatFallsFarBehind) {
+  MarkovModel<double> model = left_to_right(2);
+  Observations observations;
+  add_sequence(observations, {{1, 400}, {0, 1000}});
+  std::vector<cl_uint> path(1400, 0);
+  const double best = client::path_scores(model, observations, path)[0];
+  double total = 1, stays = 1399;
+  for (std::size_t rows = 1399; rows > 0; --rows) {
+    path[rows] = 1;
+    const double probability = std::exp(client::path_scores(model, observations, path)[0] - best);
+    total += probability;
+    stays += probability * static_cast<double>(rows - 1);
+  }
+  EXPECT_NEAR(client::improve_without_underflow(model, observations, 1e-300)[0], best + std::log(total), 1e-11);
+  EXPECT_NEAR(model.row(1)[1] / model.row(1)[0] * stays / (total - 1), 1, 1e-11);
+}
+
+TEST(Hmm, KeepsAStateThatFallsFarBehind) {
+  EXPECT_THAT(check_every_task(left_to_right(few_states), misleading_sequences(), Pose::narrow_cpu),
+              HasSubstr("3 pieces of 3"));
+  EXPECT_THAT(check_every_task(left_to_right(few_states), misleading_sequences(), Pose::gpu),
+              HasSubstr("28 pieces of 3"));
+  for (const Pose pose : {Pose::real, Pose::gpu})
+    check_every_task(left_to_right(many_states), misleading_sequences(), pose);
+}
+
+// No transition is 0, but the only way to emit each sequence is far less probable than another way to begin it.
+TEST(Hmm, KeepsTheLeastProbabilities) {
+  constexpr double least = 1e-36;
+  const MarkovModel<double> model{
+      few_states, 3, {1,    least,  least, /**/ 1, least, least, 0.5, 0.25, 0.25, 0.5,  0.25,
+                      0.25, /**/ 1, 0,     0,      0.5,   0.5,   0,   0.5,  0.5,  least}};
+  for (const cl_uint rare : {1, 2}) {
+    Observations first, last;
+    add_sequence(first, {{rare, 1}});
+    add_sequence(last, {{0, 639}, {rare, 1}});
+    for (const Observations& observations : {first, last}) check_every_task(model, observations, Pose::gpu);
+  }
+}
+
+// The last states' expected counts are on both sides of the least that a plan uses.
+TEST(Hmm, LeavesRowsThatAreHardlyUsed) {
+  Observations observations;
+  add_sequence(observations, {{0, 25}});
+  check_training(left_to_right(many_states), observations, Pose::real);
+}
+
 // Every path that takes only allowed steps is a best one, so pieces that broke ties differently would not meet.
 TEST(Hmm, DecodesTiesAcrossPieces) {
   const MarkovModel<double> model{
@@ -154,15 +240,17 @@ TEST(Hmm, DecodesTiesAcrossPieces) {
 }
 
 TEST(Hmm, AnyDivisionGivesTheSameBitsAndTheLikelihoodRises) {
-  const MarkovModel<double> model = random_markov_model(few_states, 7, 1);
-  const Observations observations = sequences_for(few_states, {700, 90});
-  for (const Pose pose : {Pose::narrow_cpu, Pose::gpu}) {
+  const auto check = [](const MarkovModel<double>& model, const Observations& observations, Pose pose) {
     Markov whole(model, observations, CLFFT_HMM_TRAIN, pose, 6), parts(model, observations, CLFFT_HMM_TRAIN, pose, 6);
     parts.train(0, 1);
     parts.train(1, 3);
     EXPECT_EQ(parts.train(4).numbers, whole.train().numbers);
     EXPECT_EQ(parts.logarithms(), whole.logarithms());
     EXPECT_TRUE(std::ranges::is_sorted(whole.logarithms()));
+  };
+  for (const Pose pose : {Pose::narrow_cpu, Pose::gpu}) {
+    check(random_markov_model(few_states, 7, 1), sequences_for(few_states, {700, 90}), pose);
+    check(left_to_right(few_states), misleading_sequences(), pose);
   }
 }
 
@@ -195,12 +283,13 @@ TEST_P(DrawnDevice, TrainsAndDecodesAModel) {
   const std::size_t states = dice.size(6), symbols = dice.size(9);
   std::vector<std::size_t> lengths(dice.size(4));
   for (std::size_t& length : lengths) length = dice.size(11);
-  const MarkovModel<double> model = random_markov_model(states, symbols, 1);
-  const Observations observations = client::emitted_by(random_markov_model(states, symbols, 2), lengths);
-  expect_right_or_refused(
-      [&] { (single ? check_training<float> : check_training<double>)(model, observations, pose); });
-  expect_right_or_refused(
-      [&] { (single ? check_decoding<float> : check_decoding<double>)(model, observations, pose); });
+  for (const MarkovModel<double>& model : {random_markov_model(states, symbols, 1), left_to_right(states)}) {
+    const Observations observations = client::emitted_by(random_markov_model(states, model.symbols, 2), lengths);
+    expect_right_or_refused(
+        [&] { (single ? check_training<float> : check_training<double>)(model, observations, pose); });
+    expect_right_or_refused(
+        [&] { (single ? check_decoding<float> : check_decoding<double>)(model, observations, pose); });
+  }
 }
 
 class HmmPoses : public FullTest<Pose> {};
@@ -208,6 +297,7 @@ class HmmPoses : public FullTest<Pose> {};
 TEST_P(HmmPoses, AgreeWithPlainLoopsInBothPrecisions) {
   check_training<double>(random_markov_model(9, 7, 1), sequences_for(9, {1500, 20}), GetParam());
   check_decoding<double>(random_markov_model(9, 7, 1), sequences_for(9, {1500, 20}), GetParam());
+  check_every_task<double>(left_to_right(9), misleading_sequences(), GetParam());
   check_training<float>(random_markov_model(64, 7, 1), sequences_for(64, {100, 1, 99, 30, 7}), GetParam());
 }
 
@@ -218,6 +308,7 @@ class LargestHmm : public FullTest<Pose> {};
 TEST_P(LargestHmm, AgreesWithPlainLoops) {
   constexpr std::size_t states = CLFFT_HMM_MAX_STATES;
   check_training(random_markov_model(states, 7, 1), sequences_for(states, {270, 3}), GetParam());
+  check_training(left_to_right(states), client::emitted_by(left_to_right(states), {20, 3}), GetParam());
 }
 
 INSTANTIATE_TEST_SUITE_P(Full, LargestHmm, testing::Values(Pose::real, Pose::gpu));

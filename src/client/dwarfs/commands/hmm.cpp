@@ -20,15 +20,31 @@ struct MarkovInputs {
   std::string path;
 };
 
+// A table's flag without FILE= is easily meant for the observations alone.
+MarkovModel<double> given_model(const Flags& flags, std::vector<std::string>& notes) {
+  const std::string path = text_of(flags, "model");
+  const TableOptions options = table_options(flags, path);
+  try {
+    return read_markov_model(path, notes, options);
+  } catch (const Error& error) {
+    for (const char* flag : {"skip-rows", "skip-columns", "separator", "point"}) {
+      if (!given(flags, flag)) continue;
+      for (const std::string& value : flags[flag].as<std::vector<std::string>>())
+        if (value.find('=') == std::string::npos)
+          throw Error("{0}; --{1} {2} holds for every file, and --{1} FILE={2} for one alone", error.what(), flag,
+                      value);
+    }
+    throw;
+  }
+}
+
 MarkovInputs markov_inputs(Job& job) {
   const std::vector<std::string> paths = job.files({"OBSERVATIONS"});
   if (!paths.empty() && !job.has("model")) throw Error("give --model FILE, the model to start from");
   std::vector<std::string> notes;
   MarkovInputs inputs = with_progress("Reading", [&]() -> MarkovInputs {
-    const MarkovModel<double> model = job.has("model")
-                                          ? read_markov_model(text_of(job.flags(), "model"), notes,
-                                                              table_options(job.flags(), text_of(job.flags(), "model")))
-                                          : random_markov_model(16, 20, 1);
+    const MarkovModel<double> model =
+        job.has("model") ? given_model(job.flags(), notes) : random_markov_model(16, 20, 1);
     if (!paths.empty())
       return {model, read_observations(paths[0], model.symbols, notes, table_options(job.flags(), paths[0])), paths[0]};
     constexpr std::size_t length = 1000;
@@ -114,10 +130,8 @@ class Training {
   void report_impossible(const std::vector<Real>& scores) const {
     const auto impossible = std::ranges::find_if(scores, [](Real score) { return !std::isfinite(score); });
     if (impossible == scores.end()) return;
-    const std::string cause = fmt::format(
-        "{}, line {}: the model cannot emit this sequence{}", inputs_->path,
-        inputs_->file.lines[impossible - scores.begin()],
-        is_single ? ", or only through states too improbable for single precision, which --double would keep" : "");
+    const std::string cause = fmt::format("{}, line {}: the model cannot emit this sequence", inputs_->path,
+                                          inputs_->file.lines[impossible - scores.begin()]);
     if (iterations_ > 0 || job_->has("viterbi")) throw Error("{}", cause);
     job_->report().warn(cause);
   }
@@ -173,12 +187,13 @@ class Training {
         std::ranges::copy(trained.numbers, model_.numbers.begin());
       }
       auto expected = earlier.template as<double>();
-      improve_on_host(expected, observations_, host_threads());
+      improve_without_underflow(expected, observations_, least_count_of<Real>);
       job_->report().judge("model", "max error of a probability", model_difference(trained, expected),
                            is_single ? 1e-4 : 1e-11);
     }
     auto spare = trained;
-    judge_scores("scores", {scores_.begin(), scores_.end()}, improve_on_host(spare, observations_, host_threads()));
+    judge_scores("scores", {scores_.begin(), scores_.end()},
+                 improve_without_underflow(spare, observations_, least_count_of<Real>));
     if (!job_->has("viterbi")) return;
     judge_scores("paths", path_scores(trained, observations_, paths_), best_path_scores(trained, observations_));
   }
@@ -224,7 +239,10 @@ class Training {
 
 void run_hmm(Job& job) {
   const MarkovInputs inputs = markov_inputs(job);
-  in_precision(job, {}, [&]<class Real>(Real) { Training<Real>(job, inputs).run(); });
+  const Matrix model{.array = NpyArray::of({inputs.model.numbers.size()}, inputs.model.numbers),
+                     .name = text_of(job.flags(), "model"),
+                     .from_text = true};
+  in_precision(job, {&model, 1}, [&]<class Real>(Real) { Training<Real>(job, inputs).run(); });
 }
 
 const Registered<Command> hmm_command({

@@ -6,6 +6,11 @@
 // logarithm is an integer. Decoding is the same with the maximum in place of the sum.
 //
 // A sweep takes a *piece*: a whole sequence, or a part of a long one. hmm_tree.cl joins the parts.
+//
+// A state that falls below TINY is dropped, though later rows might prove it right. But if each number of u(t) A is at
+// least SAFE, all that was dropped from u(t) is less than a rounding error in it. The first forward sweep checks that
+// at every row. Where it fails, as in a left-to-right model, the sweep sets IS_WIDE, and that batch and the rest of the
+// iteration are done in the numbers of hmm_wide.cl.
 
 typedef struct {
   int first, length, index, count, sequence;
@@ -25,24 +30,33 @@ typedef VECTOR __attribute__((aligned(16))) vec;
 
 // A probability below TINY counts as 0. The backward sweep has their reciprocals, and sums of thousands of those must
 // not overflow. EXPONENT_OF takes a total from 0 to a few thousand, and 2 to its negative is always finite.
+// SAFE is 4 TINY for each of the most states, over the roundoff.
 #if DOUBLES
 #define TINY 0x1p-1000
+#define SAFE 0x1p-935
+#define LEAST_COUNT 1e-280
 #define EXPONENT_OF(x) ((int)(as_long(x) >> 52) - 1023)
 #define TWO_TO(n) as_double((ulong)((n) + 1023) << 52)
 #define LN2 M_LN2
 #else
 #define TINY 0x1p-110f
+#define SAFE 0x1p-74f
+#define LEAST_COUNT 1e-27f
 #define EXPONENT_OF(x) ((as_int(x) >> 23) - 127)
 #define TWO_TO(n) as_float((uint)((n) + 127) << 23)
 #define LN2 M_LN2_F
 #endif
 
 // The model as the sweeps read it, each part a list of vectors.
-#define TRANSITIONS 0        // from each state
-#define ARRIVALS PADDED      // into each state
-#define STARTS (2 * PADDED)  // one vector
-#define EMISSIONS (STARTS + 1)
+#define TRANSITIONS 0             // from each state; padded with ones, so that the padding is SAFE if the states are
+#define ARRIVALS PADDED           // into each state
+#define STARTS (2 * PADDED)       // one vector
+#define BAND_BEGINS (STARTS + 1)  // for each state, a range of states with all that it comes from or goes to
+#define BAND_ENDS (STARTS + 2)
+#define VERDICT (STARTS + 3)
+#define EMISSIONS (STARTS + 4)
 #define PACKED(type, part) ((__global type*)(AT(real, packed) + (long)(part) * PADDED))
+#define IS_WIDE (*PACKED(int, VERDICT))
 
 #define INLINE static inline __attribute__((always_inline))
 
@@ -53,12 +67,19 @@ typedef VECTOR __attribute__((aligned(16))) vec;
   const long item = first_item + get_global_id(0); \
   if (item >= end_item) return
 
+// The first state from `other` on that has a transition to or from `state`, or else that state itself.
+INLINE int band_edge(__global const real* transitions, int state, int other) {
+  while (other != state && transitions[state * STATES + other] == 0 && transitions[other * STATES + state] == 0)
+    other += other < state ? 1 : -1;
+  return other;
+}
+
 // An item is a number of the packed model.
 ITEM_KERNEL pack(ITEMS, BUFFER(model), BUFFER(packed), long symbols) {
   FIND_ITEM;
   const long vector = item / PADDED, state = item % PADDED;
   __global const real *const starts = AT(real, model), *const transitions = starts + STATES;
-  real value = 0;
+  real value = state >= STATES && vector < STATES;
   if (state < STATES) {
     if (vector < STATES)
       value = transitions[vector * STATES + state];
@@ -66,6 +87,10 @@ ITEM_KERNEL pack(ITEMS, BUFFER(model), BUFFER(packed), long symbols) {
       value = transitions[state * STATES + vector - ARRIVALS];
     else if (vector == STARTS)
       value = starts[state];
+    else if (vector == BAND_BEGINS)
+      value = band_edge(transitions, state, 0);
+    else if (vector == BAND_ENDS)
+      value = band_edge(transitions, state, STATES - 1) + 1;
     else if (vector >= EMISSIONS)
       value = transitions[STATES * STATES + state * symbols + vector - EMISSIONS];
   }
@@ -92,20 +117,4 @@ INLINE real total_of(__global const real* vector) {
 // The node of hmm_tree.cl for so many pieces from that one, of `pieces` in the batch. A leaf has its piece's number.
 INLINE long node_of(long piece, int count, long pieces) {
   return count == 1 ? piece : pieces + piece + (1 << (31 - clz(count - 1)));
-}
-
-// An item is a piece. A sequence's first one finds its score, and the posterior of its last state.
-ITEM_KERNEL conclude(ITEMS, BUFFER(pieces), BUFFER(nodes), BUFFER(exponents), BUFFER(entries), BUFFER(exits),
-                     BUFFER(scores), long piece_count, long origins) {
-  FIND_ITEM;
-  const Piece piece = AT(Piece, pieces)[item];
-  if (piece.index != 0) return;
-  const long root = node_of(item, piece.count, piece_count) * origins;
-  __global const real* const last = AT(real, nodes) + root * PADDED;
-  const real total = total_of(last);
-  AT(real, scores)[piece.sequence] = total > 0 ? AT(long, exponents)[root] * LN2 + log(total) : -INFINITY;
-  make_certain(AT(real, entries) + item * PADDED, 0);
-  __global real* const posterior = AT(real, exits) + (item + piece.count - 1) * PADDED;
-  if (DECODES) make_certain(posterior, best_state(last));
-  for (int state = 0; !DECODES && state < PADDED; ++state) posterior[state] = total > 0 ? last[state] / total : 0;
 }

@@ -10,6 +10,7 @@ ITEM_KERNEL clear(ITEMS, BUFFER(numbers)) {
 #define TALL (PADDED % 8 == 0 ? 8 : 4)
 ITEM_KERNEL pairs(ITEMS, BUFFER(packed), BUFFER(befores), BUFFER(afters), BUFFER(blocks), long rows, long block_rows) {
   FIND_ITEM;
+  if (IS_WIDE) return;
   const long block = item / (VECS * PADDED / TALL);
   const int column = item % VECS, top = item / VECS % (PADDED / TALL) * TALL;
   const int count = min(block_rows, rows - block * block_rows);
@@ -68,7 +69,7 @@ ITEM_KERNEL gather(ITEMS, BUFFER(sums), BUFFER(order), BUFFER(source), BUFFER(ta
   }
 }
 
-// An item is a row of the model.
+// An item is a row of the model. Counts below LEAST_COUNT are too near to those that were dropped to be trusted.
 ITEM_KERNEL update(ITEMS, BUFFER(model), BUFFER(transitions), BUFFER(emissions), BUFFER(scores), BUFFER(history),
                    long symbols, long iteration) {
   FIND_ITEM;
@@ -86,6 +87,6 @@ ITEM_KERNEL update(ITEMS, BUFFER(model), BUFFER(transitions), BUFFER(emissions),
     for (long i = start; i < min(start + 1024, length); ++i) part += counts[i * step];
     total += part;
   }
-  if (total < TINY) return;
+  if (total < LEAST_COUNT) return;
   for (long i = 0; i < length; ++i) row[i] = counts[i * step] / total;
 }

@@ -1,13 +1,13 @@
 // An item is a team's sweep, of which a launch takes the rows from `from` up to `to`. Between launches its vector is
 // in the piece's leaf. Teams past the last item go through the motions of the last one, with no rows.
 #define TEAM_KERNEL __kernel __attribute__((reqd_work_group_size(LANES * TEAMS, 1, 1))) void
-#define FIND_TEAM(origins)                                                              \
+#define FIND_TEAM(origins, has_rows)                                                    \
   DECLARE_TEAM;                                                                         \
   const int lane = get_local_id(0) % LANES;                                             \
   const long own_item = first_item + get_group_id(0) * TEAMS + get_local_id(0) / LANES; \
   const long item = min(own_item, end_item - 1), number = item / (origins);             \
   const Piece piece = AT(Piece, pieces)[number];                                        \
-  const int steps = own_item < end_item ? max(0L, min(to, (long)piece.length) - from) : 0
+  const int steps = own_item < end_item && (has_rows) ? max(0L, min(to, (long)piece.length) - from) : 0
 
 #if CHUNKS <= 16
 #define FOR_CHUNKS(c) _Pragma("unroll") for (int c = 0; c < CHUNKS; ++c)
@@ -35,12 +35,12 @@ INLINE real multiply(QUADS quads, __global const vec* matrix, int lane, VECTOR* 
 }
 
 // With `befores`, a piece is swept from its entry, and each row keeps u(t - 1) there and s(t) in `scales`. Without, it
-// is swept from each of the first `origins` states, and only the last vectors are kept.
+// is swept from each of the first `origins` states, and only the last vectors are kept. A batch's first sweep `checks`.
 TEAM_KERNEL forward(ITEMS, long from, long to, BUFFER(pieces), BUFFER(observations), BUFFER(packed), BUFFER(nodes),
                     BUFFER(exponents), BUFFER(entries), BUFFER(befores), BUFFER(scales), long keeps, long origins,
-                    long first_row) {
-  FIND_TEAM(origins);
-  VECTOR u[CHUNKS], next[CHUNKS];
+                    long first_row, long checks) {
+  FIND_TEAM(origins, checks || !IS_WIDE);
+  VECTOR u[CHUNKS], next[CHUNKS], least = 1;
   FOR_CHUNKS(c) {
     if (steps > 0 && from > 0)
       u[c] = OWN_OF(nodes, item, c);
@@ -60,6 +60,7 @@ TEAM_KERNEL forward(ITEMS, long from, long to, BUFFER(pieces), BUFFER(observatio
       const int shift = EXPONENT_OF(multiply(SHARED(step), PACKED(vec, TRANSITIONS), lane, next));
       const real scale = TWO_TO(-shift);
       exponent += shift;
+      FOR_CHUNKS(c) least = step > 0 ? min(least, next[c]) : least;
       if (piece.index == 0 && at == piece.first) {
         FOR_CHUNKS(c) next[c] = PACKED(vec, STARTS)[OWN(c)], u[c] = 0;
       }
@@ -74,10 +75,35 @@ TEAM_KERNEL forward(ITEMS, long from, long to, BUFFER(pieces), BUFFER(observatio
     }
   }
 
+  SHARE(u, all_steps);
   if (steps > 0) {
+    multiply(SHARED(all_steps), PACKED(vec, TRANSITIONS), lane, next);
+    FOR_CHUNKS(c) least = min(least, next[c]);
+    if (checks && any(least < SAFE)) IS_WIDE = 1;
     FOR_CHUNKS(c) OWN_OF(nodes, item, c) = u[c];
     if (lane == 0) AT(long, exponents)[item] = exponent + (from > 0 ? AT(long, exponents)[item] : 0);
   }
+}
+
+// An item is a piece. A sequence's first one finds its score, and the posterior of its last state.
+ITEM_KERNEL conclude(ITEMS, BUFFER(pieces), BUFFER(packed), BUFFER(nodes), BUFFER(exponents), BUFFER(entries),
+                     BUFFER(exits), BUFFER(scores), long piece_count, long origins) {
+  FIND_ITEM;
+  const Piece piece = AT(Piece, pieces)[item];
+  if (piece.index != 0) return;
+  const long root = node_of(item, piece.count, piece_count) * origins;
+  if (IS_WIDE) {
+    const real score = wide_conclude(WIDE(nodes, root), WIDE(entries, item), WIDE(exits, item + piece.count - 1));
+    AT(real, scores)[piece.sequence] = score;
+    return;
+  }
+  __global const real* const last = AT(real, nodes) + root * PADDED;
+  const real total = total_of(last);
+  AT(real, scores)[piece.sequence] = total > 0 ? AT(long, exponents)[root] * LN2 + log(total) : -INFINITY;
+  make_certain(AT(real, entries) + item * PADDED, 0);
+  __global real* const posterior = AT(real, exits) + (item + piece.count - 1) * PADDED;
+  if (DECODES) make_certain(posterior, best_state(last));
+  for (int state = 0; !DECODES && state < PADDED; ++state) posterior[state] = total > 0 ? last[state] / total : 0;
 }
 
 #if DECODES
@@ -87,7 +113,7 @@ ITEM_KERNEL backward(ITEMS, long from, long to, BUFFER(pieces), BUFFER(packed), 
                      BUFFER(paths), long first_row) {
   FIND_ITEM;
   const Piece piece = AT(Piece, pieces)[item];
-  if (from >= piece.length) return;
+  if (from >= piece.length || IS_WIDE) return;
   __global uint* const path = AT(uint, paths) + piece.first;
   const int last = min(to, piece.length - 1L);
   int state = to < piece.length ? path[last] : best_state(AT(real, exits) + item * PADDED);
@@ -112,7 +138,7 @@ ITEM_KERNEL backward(ITEMS, long from, long to, BUFFER(pieces), BUFFER(packed), 
 TEAM_KERNEL backward(ITEMS, long from, long to, BUFFER(pieces), BUFFER(observations), BUFFER(packed), BUFFER(nodes),
                      BUFFER(exits), BUFFER(befores), BUFFER(scales), BUFFER(afters), BUFFER(posteriors),
                      long first_row) {
-  FIND_TEAM(1);
+  FIND_TEAM(1, !IS_WIDE);
   VECTOR u[CHUNKS], b[CHUNKS], w[CHUNKS];
   FOR_CHUNKS(c) {
     u[c] = b[c] = w[c] = 0;

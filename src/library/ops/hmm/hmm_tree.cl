@@ -41,11 +41,16 @@ INLINE long carry(__global const real* vector, __global const real* rows, __glob
 }
 
 // An item is a state of a piece.
-ITEM_KERNEL climb(ITEMS, BUFFER(pieces), BUFFER(nodes), BUFFER(exponents), long piece_count, long half_span) {
+ITEM_KERNEL climb(ITEMS, BUFFER(pieces), BUFFER(packed), BUFFER(nodes), BUFFER(exponents), long piece_count,
+                  long half_span) {
   FIND_ITEM;
   const long number = item / STATES, state = item % STATES;
   FIND_CHILDREN(number);
   const long row = (piece_count + number) * STATES + state;
+  if (IS_WIDE) {
+    wide_carry(WIDE(nodes, left + state), WIDE(nodes, right), WIDE(nodes, row));
+    return;
+  }
   const long exponent = carry(AT(real, nodes) + (left + state) * PADDED, NODE(right), AT(real, nodes) + row * PADDED);
   __global const real* const product = AT(real, nodes) + row * PADDED;
   AT(long, exponents)[row] = total_of(product) > 0 ? AT(long, exponents)[left + state] + exponent : 0;
@@ -53,10 +58,15 @@ ITEM_KERNEL climb(ITEMS, BUFFER(pieces), BUFFER(nodes), BUFFER(exponents), long 
 
 // An item is a piece. Each state at the node's end shares out its posterior among the states in the middle, by what
 // they gave to it. A best path commits to one of them, so that the two halves meet even if there is a tie.
-ITEM_KERNEL descend(ITEMS, BUFFER(pieces), BUFFER(nodes), BUFFER(exponents), BUFFER(entries), BUFFER(exits),
-                    long piece_count, long half_span) {
+ITEM_KERNEL descend(ITEMS, BUFFER(pieces), BUFFER(packed), BUFFER(nodes), BUFFER(exponents), BUFFER(entries),
+                    BUFFER(exits), long piece_count, long half_span) {
   FIND_ITEM;
   FIND_CHILDREN(item);
+  if (IS_WIDE) {
+    wide_descend(WIDE(entries, item - half_span), WIDE(nodes, left), WIDE(nodes, right),
+                 WIDE(exits, item - 1 + right_count), WIDE(entries, item), WIDE(exits, item - 1));
+    return;
+  }
   __global real *const entry = AT(real, entries) + item * PADDED, *const middle = AT(real, exits) + (item - 1) * PADDED;
   __global const real *const last = middle + (long)right_count * PADDED, *const rows = AT(real, nodes) + right * PADDED;
   carry(entry - half_span * PADDED, NODE(left), entry);

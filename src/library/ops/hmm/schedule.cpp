@@ -29,7 +29,7 @@ Team::Team(const Problem& problem, const DeviceInfo& device) {
 Schedule::Schedule(const Problem& problem, const Team& team, const DeviceInfo& device) {
   const Pattern& sequences = problem.sequences;
   const Count vector_bytes = team.padded * scalar_bytes(problem.precision);
-  const Count row_bytes = 4 * vector_bytes, sequence_bytes = 4 * vector_bytes;
+  const Count row_bytes = 4 * vector_bytes, sequence_bytes = 6 * vector_bytes;
   const Count room = std::min({Count{2} << 30, device.memory_bytes / 8, device.max_buffer_bytes / 2});
   const auto bytes_of = [&](Count first, Count end) {
     return (sequences.start(end) - sequences.start(first)) * row_bytes + (end - first) * sequence_bytes;

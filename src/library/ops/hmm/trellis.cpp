@@ -10,6 +10,8 @@
 #include "ops/hmm/hmm_sweeps.cl.hpp"
 #include "ops/hmm/hmm_teams.cl.hpp"
 #include "ops/hmm/hmm_tree.cl.hpp"
+#include "ops/hmm/hmm_wide.cl.hpp"
+#include "ops/hmm/hmm_wide_sweeps.cl.hpp"
 #include "ops/hmm/schedule.hpp"
 #include "ops/kernels.hpp"
 #include "ops/sizes.hpp"
@@ -21,11 +23,14 @@ constexpr Count fan = 64;  // of `fold`
 
 // Multiply-adds for each compute unit in a launch: a fraction of a second, even if each loads from memory.
 constexpr Count launch_work = Count{1} << 28;
+constexpr Count wide_work = 4;  // what a multiply-add of wide numbers counts for
+
+Count packed_vectors(const Problem& problem, const Team& team) { return 2 * team.padded + 4 + problem.symbols; }
 
 // The parts of the scratch, each as large as any batch needs it. The kernels' parameters have the same names.
 struct Scratch {
   Scratch(const Problem& problem, const Team& team, const std::vector<Batch>& batches) {
-    const Count real = scalar_bytes(problem.precision), vector = team.padded * real;
+    const Count real = scalar_bytes(problem.precision), vector = team.padded * real, wide_vector = 2 * vector;
     const auto take = [&](Count size) { return scratch + std::exchange(bytes, bytes + round_up(size, 256)); };
     Count rows = 0, pieces = 0, node_rows = 0, segment_count = 0;
     for (const Batch& batch : batches) {
@@ -34,15 +39,15 @@ struct Scratch {
       node_rows = std::max(node_rows, batch.pieces.count * (batch.has_trees() ? 2 * problem.states : 1));
       segment_count = std::max(segment_count, batch.segments.count);
     }
-    packed = take((2 * team.padded + 1 + problem.symbols) * vector);
-    nodes = take(node_rows * vector);
+    packed = take(packed_vectors(problem, team) * vector);
+    nodes = take(node_rows * wide_vector);
     exponents = take(node_rows * Count{sizeof(std::int64_t)});
-    entries = take(pieces * vector);
-    exits = take(pieces * vector);
-    if (problem.task != CLFFT_HMM_SCORE) befores = take(rows * vector);
+    entries = take(pieces * wide_vector);
+    exits = take(pieces * wide_vector);
+    if (problem.task != CLFFT_HMM_SCORE) befores = take(rows * wide_vector);
     if (problem.task != CLFFT_HMM_TRAIN) return;
     scales = take(rows * real);
-    afters = take(rows * vector);
+    afters = befores + rows * vector;  // only wide befores need that half, and they have no afters
     posteriors = take(rows * vector);
     segments = take(segment_count * vector);
     scores = take(problem.sequences.rows() * real);
@@ -65,7 +70,7 @@ class Trellis : public Baked {
     const Slot model = operand(0);
     const Count states = problem_->states, symbols = problem_->symbols, padded = team_.padded;
     for (Count iteration = operands.first_step; iteration < operands.end_step; ++iteration) {
-      run(pack_, (2 * padded + 1 + symbols) * padded, 16, model, at_.packed, symbols);
+      run(pack_, packed_vectors(*problem_, team_) * padded, 16, model, at_.packed, symbols);
       if (trains()) {
         run(clear_, padded * padded, 1, at_.transitions);
         run(clear_, (symbols + 1) * padded, 1, at_.emissions);
@@ -125,7 +130,8 @@ class Trellis : public Baked {
     source.define("DOUBLES", problem_->precision == Precision::f64)
         .define("VECTOR", fmt::format("real{}", team_.width));
     source.define("COUNTING", fmt::format("(VECTOR)({})", fmt::join(counting, ", ")));
-    source.add(cl_hmm).add(team_.lanes == 1 ? cl_hmm_alone : cl_hmm_teams).add(cl_hmm_sweeps);
+    source.add(cl_hmm).add(cl_hmm_wide).add(team_.lanes == 1 ? cl_hmm_alone : cl_hmm_teams);
+    source.add(cl_hmm_sweeps).add(cl_hmm_wide_sweeps);
     if (has_trees) source.add(cl_hmm_tree);
     if (!decodes()) source.add(cl_hmm_counts);
     source.add_to(program);
@@ -140,14 +146,17 @@ class Trellis : public Baked {
     };
     pack_ = stage("pack");
     forward_ = stage("forward", true);
+    wide_forward_ = stage("wide_forward", true);
     if (has_trees) climb_ = stage("climb");
     conclude_ = stage("conclude");
     if (problem_->task == CLFFT_HMM_SCORE) return;
     if (has_trees) descend_ = stage("descend");
     backward_ = stage("backward", trains());
+    wide_backward_ = stage("wide_backward", trains());
     if (!trains()) return;
     clear_ = stage("clear");
     pairs_ = stage("pairs");
+    wide_pairs_ = stage("wide_pairs");
     fold_ = stage("fold");
     gather_ = stage("gather");
     update_ = stage("update");
@@ -164,35 +173,49 @@ class Trellis : public Baked {
     }
   }
 
+  // Only the device knows whether the numbers are wide. So both kinds of kernel are launched, and one does nothing.
   void take(const Batch& batch) {
-    const Slot pieces = pieces_ + batch.pieces.first * Count{sizeof(Piece)};
+    const Slot model = operand(0), pieces = pieces_ + batch.pieces.first * Count{sizeof(Piece)};
     const Count count = batch.pieces.count, states = problem_->states, origins = batch.has_trees() ? states : 1;
     const Count sweep_work = step_work_ * std::min(launch_steps_, batch.longest);
     const bool only_scores = problem_->task == CLFFT_HMM_SCORE;
-    const auto sweep_forward = [&](bool keeps) {
+    const auto sweep_forward = [&](bool keeps, bool checks) {
+      const Count starts = keeps ? 1 : origins;
       for (Count from = 0; from < batch.longest; from += launch_steps_)
-        run(forward_, count * (keeps ? 1 : origins), sweep_work, from, from + launch_steps_, pieces, observations_,
-            at_.packed, at_.nodes, at_.exponents, at_.entries, at_.befores, at_.scales, Count{keeps ? 1 : 0},
-            keeps ? 1 : origins, batch.rows.first);
+        run(forward_, count * starts, sweep_work, from, from + launch_steps_, pieces, observations_, at_.packed,
+            at_.nodes, at_.exponents, at_.entries, at_.befores, at_.scales, Count{keeps ? 1 : 0}, starts,
+            batch.rows.first, Count{checks ? 1 : 0});
+      for (Count from = 0; from < batch.longest; from += launch_steps_)
+        run(wide_forward_, count * starts, wide_work * sweep_work, from, from + launch_steps_, pieces, observations_,
+            model, at_.packed, at_.nodes, at_.entries, at_.befores, problem_->symbols, Count{keeps ? 1 : 0}, starts,
+            batch.rows.first);
     };
 
-    sweep_forward(!only_scores && !batch.has_trees());
+    sweep_forward(!only_scores && !batch.has_trees(), true);
     for (Count span = 1; span < batch.most_pieces; span *= 2)
-      run(climb_, count * states, 2 * step_work_, pieces, at_.nodes, at_.exponents, count, span);
-    run(conclude_, count, 16 * states, pieces, at_.nodes, at_.exponents, at_.entries, at_.exits,
+      run(climb_, count * states, 2 * step_work_, pieces, at_.packed, at_.nodes, at_.exponents, count, span);
+    run(conclude_, count, 16 * states, pieces, at_.packed, at_.nodes, at_.exponents, at_.entries, at_.exits,
         trains() ? at_.scores : operand(1), count, origins);
     if (only_scores) return;
     for (Count span = ceil_power_of_two(batch.most_pieces) / 2; span > 0; span /= 2)
-      run(descend_, count, 5 * step_work_, pieces, at_.nodes, at_.exponents, at_.entries, at_.exits, count, span);
-    if (batch.has_trees()) sweep_forward(true);
+      run(descend_, count, 5 * step_work_, pieces, at_.packed, at_.nodes, at_.exponents, at_.entries, at_.exits, count,
+          span);
+    if (batch.has_trees()) sweep_forward(true, false);
 
     for (Count to = round_up(batch.longest, launch_steps_); to > 0; to -= launch_steps_) {
-      if (decodes())
-        run(backward_, count, 16 * states * std::min(launch_steps_, batch.longest), to - launch_steps_, to, pieces,
-            at_.packed, at_.exits, at_.befores, operand(2), batch.rows.first);
-      else
-        run(backward_, count, sweep_work, to - launch_steps_, to, pieces, observations_, at_.packed, at_.nodes,
-            at_.exits, at_.befores, at_.scales, at_.afters, at_.posteriors, batch.rows.first);
+      const Count from = to - launch_steps_;
+      if (decodes()) {
+        const Count path_work = 16 * states * std::min(launch_steps_, batch.longest);
+        run(backward_, count, path_work, from, to, pieces, at_.packed, at_.exits, at_.befores, operand(2),
+            batch.rows.first);
+        run(wide_backward_, count, path_work, from, to, pieces, model, at_.packed, at_.exits, at_.befores, operand(2),
+            batch.rows.first);
+      } else {
+        run(backward_, count, sweep_work, from, to, pieces, observations_, at_.packed, at_.nodes, at_.exits,
+            at_.befores, at_.scales, at_.afters, at_.posteriors, batch.rows.first);
+        run(wide_backward_, count, wide_work * sweep_work, from, to, pieces, observations_, model, at_.packed,
+            at_.nodes, at_.exits, at_.befores, at_.posteriors, problem_->symbols, batch.rows.first);
+      }
     }
     if (trains()) add_counts(batch);
   }
@@ -200,9 +223,11 @@ class Trellis : public Baked {
   void add_counts(const Batch& batch) {
     const Count padded = team_.padded, vectors = padded / team_.width, tall = padded % 8 == 0 ? 8 : 4;
     const Count blocks = ceil_div(batch.rows.count, team_.pair_rows);
+    const Slot counts = at_.transitions + padded * padded * scalar_bytes(problem_->precision);
     run(pairs_, blocks * vectors * padded / tall, team_.pair_rows * tall * team_.width, at_.packed, at_.befores,
-        at_.afters, at_.transitions + padded * padded * scalar_bytes(problem_->precision), batch.rows.count,
-        team_.pair_rows);
+        at_.afters, counts, batch.rows.count, team_.pair_rows);
+    run(wide_pairs_, blocks * padded, wide_work * team_.pair_rows * padded, operand(0), at_.packed, at_.befores,
+        at_.posteriors, counts, batch.rows.count, team_.pair_rows);
     add_up(at_.transitions, 1 + blocks, padded * padded);
 
     constexpr Count sum_bytes = sizeof(Sum);
@@ -227,6 +252,7 @@ class Trellis : public Baked {
   Count step_work_, launch_steps_;  // of a team
   Slot observations_, pieces_, order_, segments_, symbols_;
   Stage pack_, forward_, climb_, conclude_, descend_, backward_, clear_, pairs_, fold_, gather_, update_;
+  Stage wide_forward_, wide_backward_, wide_pairs_;
   Executor* executor_ = nullptr;  // of the run that is being enqueued
 };
 
