@@ -74,7 +74,7 @@ struct Command {
 
   // What the common flags mean for it, in its help.
   const char* file = "an input: .npy, Matrix Market, rows of numbers, PGM, PNG or TIFF; - is standard input";
-  const char* output = "write the result: .npy, .mtx, .csv, .tsv, .txt, .dat, .pgm or .tif";
+  const char* output = "write the result: .npy, .mtx, .csv, .tsv, .txt, .dat, .pgm, .png or .tif";
   const char* size = "generate a problem of N x N in place of the files";
   bool is_exact = false;  // so it has no precision
   // Whether, with these flags, standard output is for another program to read.

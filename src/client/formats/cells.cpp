@@ -1,12 +1,13 @@
 #include "formats/cells.hpp"
 
 #include <algorithm>
-#include <array>
 #include <boost/algorithm/string/erase.hpp>
 #include <boost/token_functions.hpp>
 #include <cctype>
 #include <set>
 #include <string>
+
+#include "formats/cell_kinds.hpp"
 
 namespace clfft::client {
 namespace {
@@ -82,6 +83,12 @@ std::vector<std::string_view> split_cells(std::string_view line, char separator)
   return cells;
 }
 
+std::vector<std::string_view> filled_cells(std::string_view line, char separator) {
+  std::vector<std::string_view> cells = split_cells(line, separator);
+  while (!cells.empty() && unquoted(cells.back()).empty()) cells.pop_back();
+  return cells;
+}
+
 Dialect::Dialect(const TableFrame& frame) : point_(frame.options.point) {
   if (frame.options.separator || (frame.labels > 0 && frame.separator != '\t')) {
     separator_ = frame.separator;
@@ -106,7 +113,8 @@ void Dialect::infer_separator(const TableFrame& frame) {
       return;
     }
     commas = commas || line.find(',') != nowhere;
-    gaps = gaps || (blanks_separate(line) && !has_quoted_groups(line));
+    // A row with an error cell may hold remarks.
+    gaps = gaps || (line.find('#') == nowhere && blanks_separate(line) && !has_quoted_groups(line));
     spaces = spaces || spaces_separate(line);
     tab_counts.insert(std::ranges::count(line, '\t'));
   }
@@ -135,9 +143,8 @@ void Dialect::infer_point(const TableFrame& frame) {
 std::vector<std::string_view> Dialect::cells(std::string_view line) const {
   line = line.substr(0, line.find_last_not_of(" \t,;") + 1);
   if (separator_ == ' ') return split_words(line, cell_padding);
-  std::vector<std::string_view> found = split_cells(line, separator_);
+  std::vector<std::string_view> found = filled_cells(line, separator_);
   std::ranges::transform(found, found.begin(), unquoted);
-  while (!found.empty() && found.back().empty()) found.pop_back();
   return found;
 }
 
@@ -172,9 +179,6 @@ bool is_heading(std::string_view line) {
   const std::string_view content = trim(line, " \t,;\"");
   const auto first = static_cast<unsigned char>(content.front());
   if (std::isalpha(first) == 0 && first < 0x80) return false;
-  const auto is_missing = [](std::string_view word) {
-    return std::ranges::count(std::array{"NA", "N/A", "n/a", "NULL", "None"}, word) != 0;
-  };
   if (std::ranges::all_of(split_words(content, " \t,;\""), is_missing)) return false;
   const bool has_cells = content.find_first_of(",;\t") != nowhere;
   // A decimal comma leaves "5 2" of the row "label 1,5 2".

@@ -13,6 +13,8 @@ namespace clfft::client {
 // The cells of a line, with their padding and quotes. No separator between quotes counts, and a space stands for any
 // run of blanks.
 [[nodiscard]] std::vector<std::string_view> split_cells(std::string_view line, char separator);
+// Without the empty ones at the end. Some programs end each row with a separator, though not the heading.
+[[nodiscard]] std::vector<std::string_view> filled_cells(std::string_view line, char separator);
 [[nodiscard]] inline std::string_view unquoted(std::string_view cell) { return trim(cell, " \t\""); }
 
 // Whether `mark` may be separating thousands, as in 12,345,678.9.

@@ -2,54 +2,42 @@
 // take that for a comment would lose a row. So the word must look like such a failure, and its line like a row.
 #include <algorithm>
 #include <array>
-#include <cctype>
-#include <cstdint>
 #include <span>
 
+#include "formats/cell_kinds.hpp"
 #include "formats/cells.hpp"
 #include "formats/text.hpp"
 
 namespace clfft::client {
 namespace {
 
-enum class CellKind : std::uint8_t { text, empty, number, perhaps_failure, failure };
-
 bool is_remark(std::string_view line) {
   line = trim(line, " \t\"");
   return line.starts_with('#') || line.starts_with('%') || line.starts_with("//");
 }
 
-// Nearly all failures are capitals that end in ! or ?, or hold a slash: #WERT!, #¿NOMBRE?, #N/B, #Н/Д. A cell that is
-// too narrow shows ####, and financial add-ins give a reason: #N/A Invalid Security.
-CellKind kind_of_hash_word(std::string_view word) {
-  constexpr std::array unmarked{"#NV",         "#YOK",          "#HIÁNYZIK", "#NENÍ_K_DISPOZICI",
-                                "#NEDOSTUPNÝ", "#GETTING_DATA", "#Error"};
-  if (word.size() > 5 && word.starts_with("#N/A ") && std::isupper(static_cast<unsigned char>(word[5])) != 0)
-    return CellKind::failure;
-  if (word.size() < 3 || word.find_first_of(blanks) != std::string_view::npos) return CellKind::text;
-  if (trim(word, "#").empty() || std::ranges::count(unmarked, word) != 0) return CellKind::failure;
-  const auto initial = static_cast<unsigned char>(word[1]);
-  if (std::isupper(initial) == 0 && initial < 0x80) return CellKind::text;
-  if (word.ends_with('!') || word.ends_with('?')) return CellKind::failure;
-  if (std::ranges::any_of(word, [](unsigned char letter) { return std::islower(letter) != 0; })) return CellKind::text;
-  if (word.find('/') != std::string_view::npos) return CellKind::failure;
-  return initial < 0x80 ? CellKind::perhaps_failure : CellKind::text;
-}
-
-CellKind kind_of(std::string_view cell) {
-  if (cell.empty()) return CellKind::empty;
-  if (cell.starts_with('#')) return kind_of_hash_word(cell);
-  const bool has_digit = cell.find_first_of("0123456789") != std::string_view::npos;
-  const bool is_numeral = has_digit && cell.find_first_not_of("0123456789+-.,eE") == std::string_view::npos;
-  return is_numeral || to_number(cell) ? CellKind::number : CellKind::text;
+// The first # that is no part of a name, as those of C#, body_#1 and "Item #2" are.
+std::size_t first_free_hash(std::string_view line) {
+  constexpr std::string_view word_ends = " \t,;\"=";
+  bool quoted = false;
+  for (std::size_t scanned = 0; scanned < line.size();) {
+    const std::size_t hash = line.find('#', scanned);
+    if (hash == std::string_view::npos) break;
+    std::string_view before = line.substr(scanned, hash - scanned);
+    quoted = quoted != (std::ranges::count(before, '"') % 2 == 1);
+    if (quoted) before = trim(before);
+    if (kind_of(before.substr(before.find_last_of(word_ends) + 1)) != CellKind::text) return hash;
+    scanned = line.find_first_of(quoted ? "\"" : word_ends, hash);
+    if (quoted && scanned == std::string_view::npos) return hash;
+  }
+  return std::string_view::npos;
 }
 
 using CellKinds = std::vector<CellKind>;
 
 CellKinds kinds_in(std::string_view line, char separator) {
   CellKinds kinds;
-  for (const std::string_view cell : split_cells(line, separator)) kinds.push_back(kind_of(unquoted(cell)));
-  while (!kinds.empty() && kinds.back() == CellKind::empty) kinds.pop_back();
+  for (const std::string_view cell : filled_cells(line, separator)) kinds.push_back(kind_of(unquoted(cell)));
   return kinds;
 }
 
@@ -66,6 +54,18 @@ struct Surroundings {
     return std::ranges::any_of(separators, [&](char separator) { return holds_values(kinds_in(row, separator)); });
   }
 
+  // Whether a failure that has a separator beside it is a cell, however the rows around it look. But a remark may
+  // follow a tab at the end of a row, and a heading may start with #M/Z.
+  [[nodiscard]] bool prove(std::string_view line, const CellKinds& kinds, std::size_t cell, char separator) const {
+    if (separator == ' ' || kinds[cell] < CellKind::perhaps_failure) return false;
+    const bool number_follows = std::ranges::count(std::span(kinds).subspan(cell), CellKind::number) > 0;
+    if (kinds[cell] == CellKind::perhaps_failure) return cell > 0 && number_follows;
+    if (number_follows || (cell > 0 && separator != '\t')) return true;
+    const std::size_t width = split_cells(line, separator).size();
+    const auto is_as_wide = [&](std::string_view row) { return split_cells(row, separator).size() == width; };
+    return width > 1 && std::ranges::count(kinds, CellKind::text) == 0 && std::ranges::any_of(rows, is_as_wide);
+  }
+
   // Whether the # in this cell may be other than the start of a remark.
   [[nodiscard]] bool allow(const CellKinds& kinds, std::size_t cell, char separator, bool is_label) const {
     const auto others = std::span(kinds).subspan(1);
@@ -74,7 +74,7 @@ struct Surroundings {
     if (kinds[cell] == CellKind::failure)
       return !rows[0].empty() || !rows[1].empty() || cell + 1 == kinds.size() || all_values;
     if (cell > 0) return false;
-    if (kinds[cell] != CellKind::perhaps_failure) return is_label && all_values;  // such as "Run #1"
+    if (kinds[cell] != CellKind::perhaps_failure) return is_label && all_values;  // such as Run #1, or "#1"
     return (is_row(rows[0]) && is_row(rows[1])) ||
            (separator != ' ' && std::ranges::count(others, CellKind::number) > 0);
   }
@@ -107,19 +107,19 @@ std::string_view Lines::next_row() const {
   return {};
 }
 
-// A line of #### beside a remark is its frame.
 bool Lines::frames_remark() const {
   const auto is_prose = [](std::string_view line) {
-    return is_remark(line) && kind_of(unquoted(line)) == CellKind::text;
+    return is_remark(line) && kind_of(trim(line, " \t,;\"")) == CellKind::text;
   };
   Lines later = *this;
-  return trim(line_, "# \t").empty() && (is_prose(line_before_) || (later.next() && is_prose(later.line_)));
+  return trim(trim(whole_line_, " \t,;"), "# \t").empty() &&
+         (is_prose(line_before_) || (later.next() && is_prose(later.line_)));
 }
 
 bool Lines::hash_is_in_a_cell(std::size_t hash) const {
   const std::string_view before = line_.substr(0, hash);
-  const CellKind word = kind_of_hash_word(line_.substr(hash, line_.find_first_of(" \t,;\"", hash) - hash));
-  const bool may_be_label = !trim(before, " \t\"").empty() && before.find_first_of(",;\t") == std::string_view::npos;
+  const CellKind word = kind_of(line_.substr(hash, line_.find_first_of(" \t,;\"", hash) - hash));
+  const bool may_be_label = !trim(before).empty() && before.find_first_of(",;\t") == std::string_view::npos;
   if ((word == CellKind::text && !may_be_label) || frames_remark()) return false;
 
   const Surroundings around{{row_before_, next_row()}, separator_ ? std::string_view(&*separator_, 1) : ";\t, "};
@@ -129,15 +129,16 @@ bool Lines::hash_is_in_a_cell(std::size_t hash) const {
   return std::ranges::any_of(around.separators, [&](char separator) {
     const CellKinds kinds = kinds_in(line_, separator);
     const std::size_t cell = std::max<std::size_t>(split_cells(line_.substr(0, hash + 1), separator).size(), 1) - 1;
-    const bool is_label = may_be_label && kind_of(unquoted(before)) == CellKind::text;
-    return cell < kinds.size() && around.allow(kinds, cell, separator, is_label) && around.fit(kinds, separator);
+    const bool is_label = may_be_label && kind_of(unquoted(before)) < CellKind::number;
+    return cell < kinds.size() && (around.prove(line_, kinds, cell, separator) ||
+                                   (around.allow(kinds, cell, separator, is_label) && around.fit(kinds, separator)));
   });
 }
 
 std::size_t Lines::comment_start() const {
   const std::string_view content = trim(line_);
   if (content.starts_with('%') || content.starts_with("//")) return 0;
-  const std::size_t hash = line_.find('#');
+  const std::size_t hash = first_free_hash(line_);
   if (hash == std::string_view::npos) return hash;
   // Old Windows programs print 1.#INF and 1.#QNAN.
   if (line_.substr(0, hash).ends_with('.')) return std::string_view::npos;

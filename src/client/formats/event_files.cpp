@@ -1,10 +1,12 @@
 #include "formats/event_files.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <unordered_map>
 
+#include "formats/cell_kinds.hpp"
 #include "formats/records.hpp"
 
 namespace clfft::client {
@@ -21,10 +23,16 @@ class TypeNames {
     return entry->second;
   }
 
+  [[nodiscard]] bool knows(std::string_view name) const { return numbers_.contains(std::string(name)); }
+
  private:
   std::vector<std::string>* names_;
   std::unordered_map<std::string, cl_uint> numbers_;
 };
+
+void refuse_error_cell(std::string_view cell, CellKind least, const Lines& place) {
+  if (kind_of(cell) >= least) (void)place.parse_number(cell);  // which refuses it by that name
+}
 
 struct EventColumns {
   std::size_t type = 0, time = 1;
@@ -46,6 +54,8 @@ void read_stream(const std::string& path, const TableOptions& options, TypeNames
   Records rows({text, path}, options, 2, files.notes);
   std::vector<double>& times = files.search.times;
   std::optional<EventColumns> columns;
+  constexpr std::array totals{"total", "totals", "grand total", "sum"};
+  std::optional<std::string> total;
   while (rows.next()) {
     if (!columns) columns = event_columns(rows);
     const auto [type_cell, time_cell, least, most] = *columns;
@@ -55,7 +65,10 @@ void read_stream(const std::string& path, const TableOptions& options, TypeNames
           times.empty() ? "; --skip-rows passes over a title, and a heading may name the columns type and time" : "");
     }
     const std::string_view type = rows.cells()[type_cell];
-    if (type.starts_with('#')) (void)rows.place().parse_number(type);  // which refuses an error cell by that name
+    refuse_error_cell(type, CellKind::perhaps_failure, rows.place());
+    total.reset();
+    if (!type_of.knows(type) && std::ranges::count(totals, lower_case(type)) != 0)
+      total = rows.place().remark("{} is read as an event; if it is the table's total, remove it", excerpt(type));
     const double time = rows.finite(time_cell, "the time");
     if (!times.empty() && time < times.back())
       rows.place().fail("the time {} is before the {} above it; sort the events by time", time, times.back());
@@ -63,6 +76,41 @@ void read_stream(const std::string& path, const TableOptions& options, TypeNames
     files.search.types.push_back(type_of(type));
   }
   if (times.empty()) rows.place().fail("there are no events: lines with a type and then a time");
+  if (total) files.notes.push_back(*total);
+}
+
+// The separator of a heading whose first cell is empty above a label, as pandas and R write it.
+std::optional<char> separator_after_labels(Lines lines) {
+  if (!lines.next_content()) return std::nullopt;
+  const std::string_view heading = lines.text();
+  if (!lines.next_content()) return std::nullopt;
+  for (const char separator : {';', '\t', ','}) {
+    const auto names = split_cells(heading, separator), cells = split_cells(lines.text(), separator);
+    if (names.size() == cells.size() && unquoted(names[0]).empty() && !unquoted(cells[0]).empty()) return separator;
+  }
+  return std::nullopt;
+}
+
+// The names in a line after its first `start` letters. No comment starts in the name of an event's type.
+std::vector<std::string_view> episode_in(const Lines& lines, std::size_t start, std::string_view separators,
+                                         const TypeNames& types) {
+  const std::string_view line = lines.whole_text();
+  std::size_t comment = lines.text().size();
+  std::vector<std::string_view> names;
+  for (const std::string_view word : split_words(line.substr(start), separators)) {
+    const auto begin = static_cast<std::size_t>(word.data() - line.data()), end = begin + word.size();
+    if (comment < end && types.knows(trim(word))) comment = line.find('#', end);
+    const std::string_view name = trim(word.substr(0, std::max(comment, begin) - begin));
+    if (!name.empty()) names.push_back(name);
+    if (comment < end) break;
+  }
+  if (trim(line, "# \t,;").empty()) return names;  // A comment's frame.
+  // These rows have no shape that would tell an error cell from a comment, so its spelling must.
+  for (const std::string_view cell : split_words(line.substr(start), "\t,;")) {
+    if (cell.data() > line.data() + std::min(comment, line.size())) break;
+    refuse_error_cell(unquoted(cell), CellKind::failure, lines);
+  }
+  return names;
 }
 
 // A type's name may hold blanks if commas, semicolons or tabs separate it from the next.
@@ -73,10 +121,17 @@ void read_episodes(const std::string& path, TypeNames& type_of, EventFiles& file
   Lines lines(text, path);
   const std::size_t known = files.names.size();
   std::size_t strays = 0, first_stray_line = 0;
-  while (lines.next_content()) {
+  const std::optional<char> after_label = separator_after_labels(lines);
+  if (after_label && lines.next_content())
+    files.notes.push_back(
+        lines.remark("{} is taken for a heading, and column 1 for row labels", excerpt(lines.text())));
+  while (lines.next_without_comment()) {
+    const bool has_label = after_label && !is_empty_row(lines.text());
+    const std::size_t start = has_label ? split_cells(lines.text(), *after_label)[0].size() : 0;
+    const std::vector<std::string_view> names = episode_in(lines, start, separators, type_of);
+    if (names.empty()) continue;
     std::vector<cl_uint>& episode = files.search.episodes.emplace_back();
-    for (const std::string_view name : split_words(lines.text(), separators))
-      if (!trim(name).empty()) episode.push_back(type_of(trim(name)));
+    for (const std::string_view name : names) episode.push_back(type_of(name));
     if (std::ranges::any_of(episode, [&](cl_uint type) { return type >= known; }) && strays++ == 0)
       first_stray_line = lines.number();
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <boost/endian/conversion.hpp>
+#include <cctype>
 #include <filesystem>
 #include <initializer_list>
 #include <utility>
@@ -55,9 +56,19 @@ bool holds_no_residues(std::string_view line) {
          line.starts_with("R;");
 }
 
-bool has_pir_type(std::string_view header) {
-  constexpr std::array types{">P1;", ">F1;", ">D1;", ">DL;", ">DC;", ">RL;", ">RC;", ">N1;", ">N3;", ">XX;"};
-  return std::ranges::any_of(types, [&](const char* type) { return header.starts_with(type); });
+// `lines` stands at the header. FASTA's names may start with p1; too, so small letters count only above a line that is
+// unlike the residues below it.
+bool has_pir_type(Lines lines) {
+  constexpr std::array types{">p1;", ">f1;", ">d1;", ">dl;", ">dc;", ">rl;", ">rc;", ">n1;", ">n3;", ">xx;"};
+  const auto has_small_letters = [](std::string_view text) {
+    return std::ranges::any_of(text, [](unsigned char letter) { return std::islower(letter) != 0; });
+  };
+  const std::string_view type = trim(lines.text()).substr(0, 4);
+  if (std::ranges::count(types, lower_case(type)) == 0) return false;
+  if (!has_small_letters(type)) return true;
+  const std::string_view title = lines.next() ? trim(lines.text()) : "";
+  if (!lines.next() || trim(lines.text()).starts_with('>')) return false;
+  return title.find(' ') != std::string_view::npos || has_small_letters(title) != has_small_letters(lines.text());
 }
 
 // Whether a star ends the record, after its header and its title.
@@ -75,7 +86,11 @@ void read_pir_record(Lines& lines, Residues& residues) {
   for (bool ended = false; !ended && lines.next();) {
     const std::string_view line = trim(lines.text());
     ended = line.ends_with('*');
-    if (!holds_no_residues(line)) add_letters(residues, line.substr(0, line.size() - (ended ? 1 : 0)), lines);
+    if (holds_no_residues(line)) continue;
+    if (line.find('/') != std::string_view::npos)
+      lines.fail(
+          "a / parts the chains of a PIR record; give each chain a record of its own, or remove it to join them");
+    add_letters(residues, line.substr(0, line.size() - (ended ? 1 : 0)), lines);
   }
   for (Lines ahead = lines; ahead.next() && !trim(ahead.text()).starts_with('>'); lines = ahead) {
     const std::string_view line = trim(ahead.text());
@@ -94,10 +109,10 @@ SequenceFile read_fasta(Lines lines, Residues residues) {
       add_letters(residues, line, lines);
     } else if (headless) {
       lines.fail("this is the first header, and the text above it belongs to no sequence");
-    } else if (has_pir_type(line) && ends_as_pir(lines)) {
+    } else if (has_pir_type(lines) && ends_as_pir(lines)) {
       read_pir_record(lines, residues);
     } else {
-      half_pir = half_pir || has_pir_type(line);
+      half_pir = half_pir || has_pir_type(lines);
       residues.begin(first_word(line.substr(1)));
     }
   }

@@ -1,10 +1,13 @@
 #include "formats/headings.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <set>
 #include <span>
 
+#include "formats/cell_kinds.hpp"
 #include "formats/cells.hpp"
+#include "formats/skipped_lines.hpp"
 
 namespace clfft::client {
 namespace {
@@ -16,24 +19,18 @@ bool is_quoted(std::string_view cell) { return trim(cell).starts_with('"'); }
 // pandas and R leave the heading of their row labels empty, and call it so when they have read it back.
 bool is_unnamed(std::string_view cell) {
   cell = unquoted(cell);
-  return cell.empty() || cell == "Unnamed: 0" || cell == "...1";
+  return cell.empty() || cell.starts_with("Unnamed: 0") || cell == "...1";
 }
 
+bool is_number(std::string_view cell) { return kind_of(unquoted(cell)) == CellKind::number; }
+
+// "1 234" may be a number.
 bool is_name(std::string_view cell) {
-  cell = unquoted(cell);
-  return cell.find_first_not_of("0123456789+-.,eE ") != std::string_view::npos && !cell.starts_with('#') &&
-         !to_number(cell);
+  return std::ranges::any_of(split_words(cell, " \t\""), [](auto word) { return kind_of(word) == CellKind::text; });
 }
 
 // As R writes the number of a row.
 bool is_quoted_count(std::string_view cell) { return is_quoted(cell) && to_count(unquoted(cell)); }
-
-// Some programs end each row with a separator, though not the heading.
-Cells filled_cells(std::string_view row, char separator) {
-  Cells cells = split_cells(row, separator);
-  while (!cells.empty() && unquoted(cells.back()).empty()) cells.pop_back();
-  return cells;
-}
 
 template <class Test>
 bool all_first_cells(Lines rows, char separator, Test test) {
@@ -72,12 +69,16 @@ TableFrame::TableFrame(Lines lines, const TableOptions& given) : options(given),
   if (given.separator) rows.set_separator(*given.separator);
   pass_headings();
   if (!first) return;
+  find_heading_with_hash(lines);
   separator = options.separator ? *options.separator : find_separator();
+  doubt_heading();
   if (options.skip_columns) {
     labels = *options.skip_columns;
   } else if (heading) {
     find_labels();
   }
+  if (options.has_ids) find_ids();
+  std::ranges::move(doubt_skipped_lines(*this), std::back_inserter(notes));
 }
 
 void TableFrame::pass_headings() {
@@ -96,6 +97,43 @@ void TableFrame::pass_headings() {
     notes.push_back(line.remark("{} is taken for a heading", excerpt(line.text())));
     if (!heading || !only_names_labels(line.text(), heading->text())) heading = line;
   }
+}
+
+// In "Sample #,count" and "#,x,y" the # starts no comment, if the heading is as wide as the rows only with it. But a
+// comment may well start with # and a tab.
+void TableFrame::find_heading_with_hash(Lines line) {
+  std::optional<Lines> above;
+  while (line.next() && line.number() < first->number())
+    if (!is_empty_row(line.text())) above = line;
+  if (!above) return;
+  const bool is_known = heading && heading->number() == above->number();
+  const auto is_whole_heading = [&](char candidate) {
+    const Cells names = filled_cells(above->text(), candidate);
+    if (names.size() < 2 || names.size() != filled_cells(first->text(), candidate).size()) return false;
+    if (is_known) return filled_cells(heading->text(), candidate).size() < names.size();
+    std::size_t row = 0;
+    const auto counts = [&](std::string_view cell) { return to_count(unquoted(cell)) == ++row; };
+    if (std::ranges::any_of(names, is_number)) return false;
+    if (candidate == '\t') return unquoted(names[0]) == "#" && all_first_cells(rows, candidate, counts);
+    return unquoted(names[0]) == "#" || is_unnamed(names[0]);
+  };
+  if (std::ranges::none_of(std::string_view(";\t,"), is_whole_heading)) return;
+  heading = above;
+  if (above->number() <= options.skip_rows) return;
+  if (is_known) notes.pop_back();
+  notes.push_back(above->remark("{} is taken for a heading", excerpt(above->text())));
+}
+
+// "A,n/a" has no number, and yet is no heading above "B,2".
+void TableFrame::doubt_heading() const {
+  if (!heading || heading->number() <= options.skip_rows) return;
+  const Cells names = filled_cells(heading->text(), separator), cells = filled_cells(first->text(), separator);
+  const auto lacks = [](std::string_view name, std::string_view cell) {
+    return !is_number(cell) || is_missing(unquoted(name));
+  };
+  if (std::ranges::none_of(cells, is_number) || !std::ranges::equal(names, cells, lacks)) return;
+  heading->fail("{} is a row whose numbers are missing; if it is a heading, give --skip-rows {}",
+                excerpt(heading->text()), heading->number());
 }
 
 // A label may hold spaces, and a number commas.
@@ -136,13 +174,42 @@ void TableFrame::find_labels() {
              names.size() + 1 == filled.size()) {  // R's write.table
     const bool only_names_are_quoted = !std::ranges::all_of(filled, is_quoted);
     const auto is_label = [&](std::string_view cell) {
-      return is_name(cell) || (only_names_are_quoted && is_quoted_count(cell));
+      return is_name(cell) || (only_names_are_quoted && is_quoted(cell) && to_number(unquoted(cell)));
     };
-    if (all_first_cells(rows, separator, is_label)) labels = 1;
+    // With spaces for separators, the unnamed cell of pandas is one space before the heading.
+    const bool starts_unnamed = separator == ' ' && names.size() > 1 && heading->text().starts_with(' ') &&
+                                std::ranges::count(heading->text(), ' ') == std::ssize(names) &&
+                                std::ranges::count(first->text(), ' ') == std::ssize(names);
+    if (starts_unnamed || all_first_cells(rows, separator, is_label)) labels = 1;
   }
   if (labels == 0) return;
   notes.push_back(
       heading->remark("column {} has no heading, so it is taken for row labels; --skip-columns 0 keeps it", labels));
+}
+
+// Labels that were found are the ids, unless the next column shows itself to be: by its title, or by being no numbers.
+void TableFrame::find_ids() {
+  const auto holds_words = [&] {
+    const auto is_word = [](std::string_view word) { return !to_number(word) && word.find(',') == word.npos; };
+    for (Lines row = *first; row.next_content();) {
+      const Cells cells = split_cells(values_in(row.text()), separator);
+      if (!cells.empty() && std::ranges::any_of(split_words(cells[0], " \t\""), is_word)) return true;
+    }
+    return false;
+  };
+  const Cells titles = names();
+  const std::string title = titles.empty() ? "" : lower_case(titles[0]);
+  const bool is_titled = title == "id" || title.ends_with("_id") || title.ends_with(" id");
+  if (options.skip_columns > 0U && !is_titled)
+    notes.push_back(first->remark("the ids are taken from column {}, the first after --skip-columns", labels + 1));
+  const bool are_words = holds_words();
+  const std::string_view first_id = split_cells(first->text(), separator)[0];
+  if (are_words && !heading && !options.skip_rows && first_id.find_first_of("0123456789") == std::string_view::npos) {
+    notes.push_back(first->remark("{} is read as an id; if this is a heading, give --skip-rows {}", excerpt(first_id),
+                                  first->number()));
+  }
+  ids_are_labels = are_words || (labels > 0 && !options.skip_columns && !is_titled);
+  options.skip_columns = labels += are_words ? 1 : 0;
 }
 
 void TableFrame::doubt_first_column() {
@@ -168,7 +235,8 @@ void TableFrame::doubt_first_column() {
                 is_quoted_alone ? "it alone is quoted" : "it counts the rows and the heading is one cell short",
                 advice);
   }
-  if (is_distinct)
+  // One word may as well be a title.
+  if (is_distinct || (is_short && (named > 1 || heading->text().starts_with(' '))))
     notes.push_back(
         heading->remark("the heading is one cell short, so the first column may hold row names; {}", advice));
 }

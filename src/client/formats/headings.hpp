@@ -31,12 +31,16 @@ struct TableFrame {
   std::optional<Lines> heading;  // and this at the last line above that has content.
   char separator = ' ';          // Between the labels and the rest. A space stands for any run of blanks.
   std::size_t labels = 0;        // Columns of them.
+  bool ids_are_labels = false;   // The ids that the options tell of are among them.
   std::vector<std::string> notes;
 
  private:
   void pass_headings();
+  void find_heading_with_hash(Lines line);
+  void doubt_heading() const;
   [[nodiscard]] char find_separator() const;
   void find_labels();
+  void find_ids();
 };
 
 }  // namespace clfft::client

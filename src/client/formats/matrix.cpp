@@ -91,7 +91,7 @@ Matrix read_matrix(Input& input, Purpose purpose, std::size_t most_npy_bytes, co
 }
 
 void require_storable(const std::string& path, NpyType type, const std::vector<std::size_t>& shape) {
-  constexpr std::array extensions{".npy", ".mtx", ".csv", ".tsv", ".txt", ".dat", ".pgm", ".tif", ".tiff"};
+  constexpr std::array extensions{".npy", ".mtx", ".csv", ".tsv", ".txt", ".dat", ".pgm", ".png", ".tif", ".tiff"};
   const std::string extension = extension_of(path);
   if (std::ranges::count(extensions, extension) == 0) {
     throw Error("cannot write {}: its extension must be one of {}", path, fmt::join(extensions, ", "));
@@ -99,8 +99,9 @@ void require_storable(const std::string& path, NpyType type, const std::vector<s
   require_writable(path);
   if (extension == ".npy") return;
   if (extension.starts_with(".tif")) return require_tiff_writer(path);
-  if (type.is_complex() && (extension == ".pgm" || extension == ".dat"))
+  if (type.is_complex() && (extension == ".pgm" || extension == ".png" || extension == ".dat"))
     throw Error("cannot write {}: that format holds no complex numbers; use .npy", path);
+  if (extension == ".png" && shape.size() == 3 && shape[0] == 3) return;  // Colours.
   if (shape.size() > 2) throw Error("cannot write {}: only .npy and .tif hold a batch of matrices", path);
   if (extension == ".dat" && shape.front() != (shape.size() == 2 ? shape.back() : 1)) {
     throw Error("cannot write {}: the classic .dat form holds only a square; use .txt", path);
@@ -110,7 +111,7 @@ void require_storable(const std::string& path, NpyType type, const std::vector<s
 std::string write_matrix(const std::string& path, const Matrix& matrix) {
   require_storable(path, matrix.array.type, matrix.array.shape);
   const std::string extension = extension_of(path);
-  if (extension == ".pgm") return write_pgm(path, matrix);
+  if (extension == ".pgm" || extension == ".png") return write_image(path, matrix);
   if (extension == ".npy") {
     write_npy(path, matrix.array.type, matrix.array.shape, matrix.array.data);
   } else if (extension.starts_with(".tif")) {

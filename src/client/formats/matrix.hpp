@@ -17,6 +17,7 @@ struct Matrix {
   // NOLINTBEGIN(readability-redundant-member-init): GCC wants them, to let an initialiser leave these out.
   std::string name{};
   bool from_text = false;            // Its numbers are held as doubles, but the file named no precision.
+  bool without_ids = false;          // The ids that the options tell of were passed over.
   unsigned white = 0;                // An image's largest possible pixel.
   std::size_t item_axes = 0;         // 2 of an image and 1 of a recording, whose other axes are a batch.
   unsigned sample_rate = 0;          // Of a recording, in hertz.

@@ -4,6 +4,7 @@
 #include <iterator>
 #include <span>
 
+#include "formats/signatures.hpp"
 #include "references/euler.hpp"
 #include "system/files.hpp"
 
@@ -99,11 +100,11 @@ std::vector<Real> derived_from(std::vector<Real> state) {
 
 MeshFile read_mesh(const std::string& path, const std::vector<std::string>& walls) {
   const std::string text = read_text(path);
+  refuse_other_meshes(text, path);
   const Lines lines(text, path);
   Lines first = lines;
   if (!first.next_content()) first.fail("there is no mesh in the file");
   if (first.text().find('=') != std::string_view::npos) return read_su2(lines, walls);
-  if (trim(first.text()).starts_with('$')) first.fail("this is Gmsh's format; have Gmsh export the mesh as .su2");
   if (!walls.empty()) throw Error("{}: --wall names markers of an SU2 mesh, and a classic one has its own walls", path);
   return {read_classic(Numbers(lines)), {}};
 }

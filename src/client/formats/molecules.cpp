@@ -37,6 +37,9 @@ void add_atom(const Lines& lines, Solute& molecule) {
   if (names_element) fields.pop_back();
   if (fields.size() < 7 || fields[fields.size() - 6].find_first_of(decimal_digits) == std::string_view::npos)
     lines.fail("an atom ends in its residue's number, x, y, z, its charge and its radius, with blanks between them");
+  if (const std::string_view residue = fields[fields.size() - 6];
+      residue.find('.') != residue.npos && to_number(residue))
+    lines.fail("this atom has more numbers than x, y, z, its charge and its radius, as in PDBQT; a PQR file is needed");
   for (const std::string_view field : std::span(fields).last(5)) {
     molecule.atoms.push_back(lines.parse_number(field));
     if (!std::isfinite(molecule.atoms.back())) lines.fail("{} is not finite", excerpt(field));
@@ -46,9 +49,24 @@ void add_atom(const Lines& lines, Solute& molecule) {
   if (molecule.radii.back() < 0) lines.fail("the radius is {}, and must not be negative", molecule.radii.back());
 }
 
+// A PDB file has them in the place of the charges. They are mostly 1, or 0 after a simulation, and never negative.
+bool has_occupancies(const Solute& molecule) {
+  std::size_t ones = 0, zeros = 0;
+  bool any_negative = false;
+  for (std::size_t i = 3; i < molecule.atoms.size(); i += Solute::atom_numbers) {
+    ones += molecule.atoms[i] == 1 ? 1 : 0;
+    zeros += molecule.atoms[i] == 0 ? 1 : 0;
+    any_negative = any_negative || molecule.atoms[i] < 0;
+  }
+  const std::size_t alike = ones + (any_negative ? 0 : zeros);
+  return alike > 1 && 2 * alike > molecule.atom_count();
+}
+
 void read_atoms(const std::string& path, Solute& molecule, std::vector<std::string>& notes) {
   const std::string text = read_text(path);
   Lines lines(text, path);
+  std::optional<Lines> first_end;
+  std::size_t atoms_before_end = 0;
   while (lines.next_content()) {
     const std::string_view line = trim(lines.text());
     const std::string record = lower_case(line.substr(0, line.find_first_of(" \t,;0123456789")));
@@ -56,12 +74,18 @@ void read_atoms(const std::string& path, Solute& molecule, std::vector<std::stri
     if (std::isalpha(static_cast<unsigned char>(line[0])) == 0 && line.find("ATOM") != std::string_view::npos)
       lines.fail("{} stands where the line should start with ATOM", excerpt(line));
     if (record == "model" && !molecule.radii.empty()) lines.fail("a second model begins; keep only one in the file");
+    if ((record == "end" || record == "endmdl") && atoms_before_end == 0) {
+      first_end = lines;
+      atoms_before_end = molecule.atom_count();
+    }
   }
   if (molecule.radii.empty()) throw Error("{}: no line starts with ATOM or HETATM, so this is not a PQR file", path);
-  std::size_t ones = 0;
-  for (std::size_t i = 3; i < molecule.atoms.size(); i += Solute::atom_numbers) ones += molecule.atoms[i] == 1 ? 1 : 0;
-  if (ones > 1 && 2 * ones > molecule.atom_count())
-    notes.push_back(fmt::format("{}: most charges are 1, as a PDB file's occupancies are; a PQR file is needed", path));
+  if (has_occupancies(molecule))
+    notes.push_back(
+        fmt::format("{}: most charges are 1 or 0, as a PDB file's occupancies are; a PQR file is needed", path));
+  // Frames are parted so, but so are the molecules of a complex whose files were joined.
+  if (first_end && atoms_before_end < molecule.atom_count())
+    notes.push_back(first_end->remark("the atoms after this END are added; if they are other frames, keep only one"));
 }
 
 // A heading may name them, as those of point clouds and of ParaView do. One that it does not name follows the one

@@ -81,15 +81,6 @@ Table read_table(const TableFrame& frame, const Dialect& dialect) {
   return table;
 }
 
-// Between rows of numbers it may be a gap that the author left, or a row whose values are all missing.
-void note_empty_row(Lines lines, std::vector<std::string>& notes) {
-  while (lines.next()) {
-    if (trim(lines.text()).empty() || !is_empty_row(lines.text())) continue;
-    if (Lines later = lines; later.next_content()) notes.push_back(lines.remark("rows of empty cells are skipped"));
-    return;
-  }
-}
-
 // R quotes the names of its columns, though they be numbers.
 void doubt_quoted_row(const TableFrame& frame) {
   const std::vector<std::string_view> cells = split_cells(frame.first->text(), frame.separator);
@@ -105,12 +96,13 @@ void doubt_quoted_row(const TableFrame& frame) {
 
 // pandas numbers both the rows and the columns from 0, and may be told to write either without the other.
 void note_numbering(const Table& table, TableFrame& frame) {
-  const bool is_named = frame.column_called({"index", "idx", "level_0", "row"}) == 0U;
+  const bool is_named = frame.column_called({"index", "idx", "level_0", "row", "#"}) == 0U;
   if ((frame.heading ? !is_named : frame.separator == ' ') || table.rows < 2 || table.first_width < 2) return;
   const bool has_fractions = std::ranges::any_of(table.values, [](double value) { return value != std::floor(value); });
   const auto counts = [&](std::size_t count, std::size_t stride) {
+    const double start = is_named && table.values[0] == 1 ? 1 : 0;
     for (std::size_t i = 0; i < count; ++i)
-      if (table.values[i * stride] != static_cast<double>(i)) return false;
+      if (table.values[i * stride] != start + static_cast<double>(i)) return false;
     return count > 2 || has_fractions || is_named;
   };
   const Lines& first = *frame.first;
@@ -119,8 +111,8 @@ void note_numbering(const Table& table, TableFrame& frame) {
         "the first row counts from 0, and is read as data; if it is a heading, give --skip-rows {}", first.number()));
   }
   if (!frame.options.skip_columns && counts(table.rows, table.first_width)) {
-    frame.notes.push_back(
-        first.remark("the first column counts from 0, and is read as data; if it is an index, give --skip-columns 1"));
+    frame.notes.push_back(first.remark(
+        "the first column counts the rows, and is read as data; if it is an index, give --skip-columns 1"));
   }
 }
 
@@ -159,7 +151,6 @@ Matrix read_rows(Lines lines, Purpose purpose, const TableOptions& options) {
     if (doubt) frame.notes.push_back(*doubt);
   frame.doubt_first_column();
   doubt_quoted_row(frame);
-  note_empty_row(*frame.first, frame.notes);
 
   Table table = read_table(frame, dialect);
   std::vector<std::size_t> shape{table.rows, table.first_width};
@@ -171,7 +162,10 @@ Matrix read_rows(Lines lines, Purpose purpose, const TableOptions& options) {
   } else {
     note_numbering(table, frame);
   }
-  return {.array = NpyArray::of(shape, table.values), .from_text = true, .notes = std::move(frame.notes)};
+  return {.array = NpyArray::of(shape, table.values),
+          .from_text = true,
+          .without_ids = frame.ids_are_labels,
+          .notes = std::move(frame.notes)};
 }
 
 }  // namespace clfft::client

@@ -22,6 +22,7 @@ struct Signature {
 constexpr std::string_view unpack_it = "unpack it, or pack it with gzip";
 constexpr std::string_view export_it = "save its content as text or .npy";
 constexpr std::string_view convert_it = "save it as PNG or TIFF";
+constexpr std::string_view remesh_it = "have Gmsh export the mesh as .su2";
 constexpr std::string_view misplaced = "it cannot stand for this input";
 
 // No text of ours begins so.
@@ -64,6 +65,9 @@ const std::initializer_list<Signature> binary_signatures{
     {"SIMPLE  =", "a FITS file", export_it},
     {"RDX", "R's data (.RData)", export_it},
     {"X\n\0\0\0"sv, "R's data (.rds)", export_it},
+    {"$MeshFormat", "Gmsh's format", remesh_it},
+    {"# vtk DataFile", "VTK's format", remesh_it},
+    {"solid", "an STL surface", remesh_it},
     {"BAM\1", "a BAM file", "save its reads as FASTA"},
     {"WAVE", "a WAV recording", export_it, 8},
     {"fLaC", "a FLAC recording", export_it},
@@ -94,6 +98,19 @@ std::optional<std::string> first_match(std::string_view bytes, std::initializer_
 std::optional<std::string> named_format(std::string_view bytes) {
   if (auto name = first_match(bytes, sure_signatures)) return name;
   return bytes.find('\0') == std::string_view::npos ? std::nullopt : first_match(bytes, binary_signatures);
+}
+
+void refuse_other_meshes(std::string_view text, std::string_view path) {
+  const std::string start = lower_case(trim(text, " \t\r\n").substr(0, 20));
+  for (const auto& [opening, format] :
+       std::initializer_list<std::pair<std::string_view, std::string_view>>{{"$", "Gmsh's format"},
+                                                                            {"# vtk datafile", "VTK's format"},
+                                                                            {"<", "XML, such as VTK's .vtu"},
+                                                                            {"meshversionformatted", "Medit's format"},
+                                                                            {"*", "Abaqus's format"},
+                                                                            {"solid", "an STL surface"}}) {
+    if (start.starts_with(opening)) throw Error("{}: this is {}; {}", input_name(path), format, remesh_it);
+  }
 }
 
 void refuse_other_notations(std::string_view text, std::string_view path) {

@@ -12,5 +12,7 @@ namespace clfft::client {
 
 // Throws if the text is in a notation that would else be taken for headings or bad numbers, such as JSON or GML.
 void refuse_other_notations(std::string_view text, std::string_view path);
+// The same for the meshes of other programs.
+void refuse_other_meshes(std::string_view text, std::string_view path);
 
 }  // namespace clfft::client

@@ -13,6 +13,7 @@ struct TableOptions {
   std::optional<std::size_t> skip_columns{};
   std::optional<char> separator{};  // A space stands for any run of blanks.
   std::optional<char> point{};
+  bool has_ids = false;  // In the first column that is not skipped. They may be words.
 };
 
 }  // namespace clfft::client

@@ -104,13 +104,16 @@ bool Lines::next() {
   return true;
 }
 
+bool Lines::next_without_comment() {
+  if (!next()) return false;
+  line_ = line_.substr(0, comment_start());
+  if (!is_empty_row(line_)) row_before_ = line_;
+  return true;
+}
+
 bool Lines::next_content() {
-  while (next()) {
-    line_ = line_.substr(0, comment_start());
-    if (is_empty_row(line_)) continue;
-    row_before_ = line_;
-    return true;
-  }
+  while (next_without_comment())
+    if (!is_empty_row(line_)) return true;
   return false;
 }
 

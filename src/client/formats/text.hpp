@@ -51,8 +51,11 @@ class Lines {
   // Each says whether there was such a line.
   bool next();
   // Drops comments, and passes over lines with nothing else. A comment is a line that starts with % or //, or runs from
-  // a # to the end of its line. A spreadsheet's error cell, in a line shaped like the rows around it, is none.
+  // a # to the end of its line. A spreadsheet's error cell, in a line shaped like the rows around it, is none,
+  // nor is a # within a name.
   bool next_content();
+  // The same, but it passes over no line.
+  bool next_without_comment();
   // The shape of a row is then judged by this one, and not by each of the usual ones.
   void set_separator(char separator) { separator_ = separator; }
 
@@ -62,6 +65,8 @@ class Lines {
   [[nodiscard]] std::size_t number() const { return number_; }
   [[nodiscard]] std::string_view path() const { return path_; }
   [[nodiscard]] std::size_t bytes_left() const { return rest_.size(); }
+  // Whether it is a line of #### beside a remark.
+  [[nodiscard]] bool frames_remark() const;
 
   // The words, after the file's name and the line's number.
   template <class... Args>
@@ -83,7 +88,6 @@ class Lines {
  private:
   [[nodiscard]] std::size_t comment_start() const;
   [[nodiscard]] bool hash_is_in_a_cell(std::size_t hash) const;
-  [[nodiscard]] bool frames_remark() const;
   [[nodiscard]] std::string_view next_row() const;
 
   std::string_view rest_;

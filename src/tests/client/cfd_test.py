@@ -135,6 +135,17 @@ class Flow(ResumingTest):
         self.assert_refused("cfd unstable -o out.npy", "diverged in iteration 1:")
         self.assertFalse((self.folder / "out.npy").exists())
 
+    def test_a_marker_may_hold_a_hash(self):
+        (self.folder / "named.su2").write_text(su2_text().replace("ramp", "ramp_#1"))
+        self.assert_refused("cfd named.su2 --wall ramp_", '"ramp_#1"')
+
+    def test_names_the_meshes_of_other_programs(self):
+        for start, name in (("$MeshFormat\n4.1 1 8\n\1\0", "Gmsh's"), ("$MeshFormat\n", "Gmsh's"), ("solid a\n", "STL"),
+                            ("# vtk DataFile Version 2.0\na\n", "VTK"), (" MeshVersionFormatted 2\n", "Medit"),
+                            ("*Heading\n", "Abaqus")):
+            (self.folder / "other").write_text(start)
+            self.assert_refused("cfd other", name)
+
     def test_the_step_does_not_change_the_steady_state(self):
         flags = "box.su2 --wall ramp --double --iterations 20000 --tolerance 1e-13"
         assert_allclose(self.solve(f"{flags} --cfl 1"), self.solve(flags), atol=1e-9)

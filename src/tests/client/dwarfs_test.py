@@ -148,7 +148,7 @@ class Commands(DwarfsTest):
             ("transpose bad.txt", "bad.txt, line 2: \"four\""),
             ("transpose missing.txt", "cannot read missing.txt"),
             ("transpose wide.npy --size 3", "does not go with"),
-            ("transpose wide.npy -o out.png", "extension"),
+            ("transpose wide.npy -o out.jpg", "extension"),
             ("transpose --size 0", "at least 1"),
             ("transpose --size 1000000000", "the device allows"),
             ("stencil wide.npy", "give one of"),

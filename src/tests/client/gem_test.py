@@ -49,10 +49,17 @@ class Gem(ResumingTest):
         self.assertIn("PDB", pdb)
         self.assertIn("1 normals", normals)
 
+    def test_warns_of_empty_occupancies_and_of_frames(self):
+        for atoms, doubt in ((ATOMS.replace("0.5 1.5", "0.00 0.00").replace("-1.25 2", "0.00 0.00"), "PDB"),
+                             (2 * (ATOMS + "END\n"), "line 3: the atoms after this END")):
+            self.assertIn(doubt, self.report(self.files(atoms))["warnings"][0])
+        self.assertEqual(self.report(self.files(ATOMS + "END\n"))["warnings"], [])
+
     def test_refusals(self):
         for atoms, cause in ((VERTICES, "not a PQR file"), (ATOMS.replace(" 1.5\n", "\n"), "line 1: an atom ends in"),
                              (ATOMS.replace("-1.25", "nan"), "line 2"), (ATOMS + "MODEL 2\n", "second model"),
                              (ATOMS.replace(" 2\n", " -2\n"), "must not be negative"),
+                             ("ATOM 1 N MET A 1 0.0 0.5 0.7 0.00 0.00 0.123 N\n", "PDBQT"),
                              (ATOMS + '"ATOM 3 C ALA 1 0 0 0 1 1"', "line 3")):
             self.assert_refused(self.files(atoms=atoms), cause)
         for vertices, cause in (("3 2 3.0 1.5\n" + VERTICES, "announces 3 vertices, and 2 follow"),

@@ -82,11 +82,25 @@ TEST_F(Graphs, AHeadingSaysWhereTheEndsAre) {
   EXPECT_THAT(read("4 2\n0 1\n1 3\n").notes, Contains(HasSubstr("--skip-rows 1")));
 }
 
+TEST_F(Graphs, TabsMayHoldEmptyCells) {
+  expect_refusals({{"source\ttarget\tweight\n1\t2\t7\n2\t\t9\n", "line 3: a vertex must be"},
+                   {"\t2\t9\n1\t2\t7\n", "line 1: a vertex must be"}});
+  expect({"Source\tTarget\tLabel\tType\n1\t2\told road\tUndirected\n",
+          "Source\tTarget\tLabel\tType\n1\t2\t\tUndirected\n"},
+         "1>2 2>1");
+  expect({"1\t\t2\n1000\t3\n", "\t1\t2\n\t1000\t3\n", "1 2\t0.5\n1000 3\t1\n", "#\tfrom\tto\n1\t2\t7\n1000\t3\t7\n",
+          "#,source,target\n7,1,2\n9,1000,3\n", "#\tsource\ttarget\n1\t1\t2\n2\t1000\t3\n"},
+         "1>2 1000>3");
+}
+
 TEST_F(Graphs, DeclarationsAreFollowed) {
   expect({"% sym unweighted\n% 1 2 2\n2 1\n", "# Undirected graph: x.txt\n2\t1\n", "# directed: false\n2 1\n",
+          "# directed=False, weighted=False\n2 1\n", "# is_directed: no\n2 1\n", "# Bipartite graph\n2 1\n",
           pattern + std::string("% kind: undirected graph\n3 3 1\n3 2\n")},
          "1>2 2>1");
-  expect({"% asym unweighted\n2 1\n", "# undirected: false\n2 1\n", "# Directed graph\n2 1\n"}, "2>1");
+  expect({"% asym unweighted\n2 1\n", "# undirected: false\n2 1\n", "# Directed graph\n2 1\n",
+          "# Directed, no loops\n2 1\n", "# undirected=0, weighted=1\n2 1\n", "# Bipartite directed graph\n2 1\n"},
+         "2>1");
   expect({"% sym unweighted\n2 1\n"}, "2>1", {.undirected = false});
   EXPECT_THAT(read("# made from an undirected graph\n2 1\n").notes, Contains(HasSubstr("--undirected")));
   EXPECT_THAT(read("% sym\n2 1\n1 2\n").notes, IsEmpty());
@@ -95,7 +109,7 @@ TEST_F(Graphs, DeclarationsAreFollowed) {
   expect({pattern + std::string("% kind: bipartite graph\n1 2 1\n1 2\n")}, "0>2 2>0");
   expect({"0 0\n1 0\n"}, "0>2 1>2", {.two_sides = true});
   EXPECT_THAT(read("# a bipartite graph\n1 1\n").notes, Contains(HasSubstr("--sides 2")));
-  EXPECT_THAT(read("# a bipartite graph\n1 2\n").notes, IsEmpty());
+  EXPECT_THAT(read("# a bipartite graph\n1 2\n").notes, Contains(HasSubstr("--undirected")));
 }
 
 TEST_F(Graphs, IdsAreAnyIntegersOf64Bits) {
@@ -122,6 +136,8 @@ TEST_F(Graphs, MetisIsReadWithAnyWeights) {
   EXPECT_EQ(read(triangle, {.format = GraphFormat::metis}).content.entries(), 6U);
   EXPECT_EQ(read(triangle, {.format = GraphFormat::edges}).content.entries(), 4U);
   EXPECT_EQ(arcs_of(read("1 2\n2 3\n", {}, "a.graph")), "1>2 2>3");
+  EXPECT_THAT([] { (void)read("3 6\n2 3\n1 3\n1 2\n", {}, "a.graph"); },
+              ThrowsMessage<Error>(HasSubstr("announces 6 edges")));
   EXPECT_EQ(read("p max 3 1\nn 2 s\nn 3 t\na 2 3 1\n").ids.at(0), 2U);
   expect_refusals({{triangle, "--read-as metis"},
                    {"3 2\n2 3\n1\n2\n", "METIS vertex 1 has the neighbour 3"},
@@ -142,6 +158,8 @@ TEST_F(Graphs, ABadOneIsRefusedWithItsLine) {
                    {"1.000 5\n", "is \"1.000\""},
                    {"0,,1\n", "is \"\""},
                    {"0,1,x\n#NV,2,y\n", "error cell"},
+                   {"0,1,x\n#N/A,2\n", "error cell"},
+                   {"0 1 2\n1 2\n2\n", "--read-as adjacency"},
                    {"0 18446744073709551616\n", "of 64 bits"},
                    {"-1 9223372036854775808\n", "no type of 64 bits"},
                    {"0 1.23457E+11\n", "may have been rounded"},

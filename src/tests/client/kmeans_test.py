@@ -69,6 +69,12 @@ class Kmeans(ResumingTest):
         np.savetxt(self.folder / "in.txt", np.c_[1:201, POINTS[:, 1:]])
         self.assertIn("--id-column", self.report("kmeans in.txt --clusters 4 --init first")["warnings"][-1])
 
+    def test_ids_may_be_words_or_follow_an_index(self):
+        for heading, ids in ("name", "p{}"), (",id", "{},7"), (",name", "{0},p{0}"):
+            rows = [ids.format(i) + ",{:.9g},{:.9g},{:.9g}".format(*point) for i, point in enumerate(POINTS)]
+            (self.folder / "in.csv").write_text("\n".join([heading + ",x,y,z", *rows]))
+            self.assertEqual(self.report("kmeans in.csv --id-column --clusters 4 --init first")["features"], 3)
+
     def test_warns_of_empty_clusters(self):
         np.save(self.folder / "in.npy", POINTS[np.arange(200) % 3])
         report = self.report("kmeans in.npy --clusters 4 --verify")

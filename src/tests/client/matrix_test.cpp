@@ -69,7 +69,9 @@ TEST_F(MatrixFile, DoesNotMistakeLabelsOrDecimalsForColumns) {
   expect(",a,b\n,1,2\n", {1, 2}, {1, 2});
   expect("0,5\n-1,0\n", {2, 2}, {0, 5, -1, 0});
   EXPECT_THAT(read("1.5,2\n,\n3,4\n").notes, ElementsAre(HasSubstr("line 2: rows of empty cells")));
-  EXPECT_THAT(read(",\n1.5,2\n3,4\n,\n").notes, IsEmpty());
+  for (const char* text : {",\n1.5,2\n", "1.5\n2\n\"\"\n", "1.5\t2\n\t\n"})
+    EXPECT_THAT(read(text).notes, ElementsAre(HasSubstr("rows of empty cells"))) << text;
+  EXPECT_THAT(read(",\nx,y\n1.5,2\n\t\n").notes, ElementsAre(HasSubstr("heading")));
 }
 
 TEST_F(MatrixFile, TellsOfHeadings) {
@@ -181,11 +183,22 @@ TEST_F(MatrixFile, ImagesAreRoundedAndTellOfClipping) {
   EXPECT_EQ(read_file("a.pgm"), "P5\n3 1\n255\n\2\xff\0"s);
 }
 
+TEST_F(MatrixFile, APngKeepsItsDepthAndColours) {
+  for (const NpyArray& pixels : {NpyArray::of<std::uint16_t>({2, 3}, {0, 1, 255, 256, 4095, 65535}),
+                                 NpyArray::of<std::uint8_t>({3, 1, 2}, {1, 2, 3, 4, 5, 255})}) {
+    EXPECT_EQ(write_matrix("a.png", {pixels}), "");
+    const NpyArray found = read_matrix("a.png").array;
+    EXPECT_EQ(found.shape, pixels.shape);
+    EXPECT_EQ(found.data, pixels.data);
+  }
+}
+
 TEST_F(MatrixFile, RefusesAnOutputThatCannotHoldTheResult) {
   const auto refusal = [](const std::string& path, NpyType type, const Shape& shape, const char* cause) {
     EXPECT_THAT([&] { require_storable(path, type, shape); }, ThrowsMessage<Error>(HasSubstr(cause)));
   };
-  refusal("a.png", {'f', 4}, {2, 2}, "extension");
+  refusal("a.jpg", {'f', 4}, {2, 2}, "extension");
+  refusal("a.png", {'f', 4}, {2, 2, 2}, "batch");
   refusal("a.csv", {'f', 4}, {2, 2, 2}, "batch");
   refusal("a.pgm", {'c', 8}, {2, 2}, "complex");
   refusal("a.dat", {'f', 4}, {2, 3}, "square");

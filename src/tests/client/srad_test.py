@@ -5,6 +5,7 @@ import unittest
 import numpy as np
 from answers import DATA, needs_data
 from numpy.testing import assert_allclose, assert_array_equal
+from PIL import Image
 from resuming import ResumingTest
 
 PIXELS = np.random.default_rng(1).integers(0, 201, (13, 21), dtype=np.uint8)
@@ -49,6 +50,13 @@ class Srad(ResumingTest):
                                     (PIXELS + 1.0, "--linear", PIXELS + 1.0)):
             np.save(self.folder / "in.npy", array)
             assert_allclose(self.result(f"in.npy {FLAGS} {flags}"), diffused(start), rtol=1e-6)
+
+    def test_an_image_keeps_the_scale_of_its_input(self):
+        Image.fromarray(PIXELS.astype(np.uint16) * 20).save(self.folder / "in.png")
+        for name in "out.png", "out.pgm":
+            self.run_client(f"srad in.png {FLAGS} --white 4000 --double -o {name}")
+            with Image.open(self.folder / name) as image:
+                assert_array_equal(image, np.round(4000 * np.log(diffused(np.exp(PIXELS / 200)))))
 
     def test_checks_and_times(self):
         report = self.report(f"srad in.pgm {FLAGS} --verify -p 1")

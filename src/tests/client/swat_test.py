@@ -94,6 +94,12 @@ class Swat(ClientTest):
         self.assertEqual(self.hits("q.fa other"), [["q", "P1;near", *NEAR[2:]]])
         self.assertIn("PIR", self.report("swat q.fa other")["warnings"][0])
 
+    def test_small_letters_start_pir_only_above_a_title(self):
+        self.write("other", ">p1;near\nGGWWCC\nHHWW*\n")
+        self.assertEqual(self.hits("q.fa other"), [["q", "p1;near", *NEAR[2:]]])
+        self.write("other", ">p1;near\nwild type\nGGWWCCHHWW*\n")
+        self.assertEqual(self.hits("q.fa other"), [["q", "near", *NEAR[2:]]])
+
     def test_matrices_by_name(self):
         # W, C and H with themselves, and the matrix's own penalties for the gap.
         for name, score in (("blosum62", 66), ("BLOSUM45", 4 * 15 + 2 * 12 + 2 * 10 - 18), ("PAM30", 79)):
@@ -170,6 +176,7 @@ class Swat(ClientTest):
             ("@a\nACGT\n+\nIII\n", "q.fa bad", "has 4 residues, and not as many qualities"),
             ("@a\nACGT\n@b\n", "q.fa bad", "line 3: a FASTQ record lacks"),
             ("@a\nT0123\n+\nIIIII\n", "q.fa bad", "colour space"),
+            (">p1;a\nwild type\nAC/AC*\n", "q.fa bad", "line 3: a / parts the chains"),
             (">P1;a\ntitle\nAC*\nAC\n", "q.fa bad", "line 4: this follows the *"),
             ("CLUSTAL W\n\none ACGT\n", "q.fa bad", "Clustal"),
             (" 1 4\none ACGT\n", "q.fa bad", "PHYLIP"),

@@ -56,15 +56,53 @@ TEST(Tables, AnErrorCellOfAnyLanguageIsNoComment) {
   EXPECT_THROW((void)table_in("1,5\n#NV\n2,5\n", one_column), Error);
 }
 
+TEST(Tables, AnErrorCellNeedsNoRowLikeItsOwn) {
+  for (const char* text :
+       {"1,2,3\n#N/A,5,\n7,8,9\n", "1,2,3\n#DIV/0!,,\n7,8,9\n", "1\t2\t3\n#N/A\t5\t\n7\t8\t9\n",
+        "1.5,2\n#N/A,4,check this\n", "1.5,2\n3,4,#REF!\n", "1.5,2\n3,4,#BUSY,5\n", "1,5;2\n#NOM\u00a0?;4\n",
+        "1;2\n#ÉPARS !;4\n", "#ОШИБКА;2,5\n1,5;3\n", "1,2\n##,4\n5,6\n", "1.5\n##\n2.5\n"}) {
+    expect_table_refused(text, "error cell");
+  }
+  expect_table_refused("a,b\nErr:502,Err:502\n1.5,3\n", "\"Err:502\" is not a number");
+  expect_table_refused(",a,b\nx,n/a,NA\ny,1,2\n", "numbers are missing", "--skip-rows 2");
+  expect_rows("NA,EU\nm,n/a\n1.5,2\n", {{1.5, 2}});
+}
+
+TEST(Tables, ACommentInTheShapeOfARowGetsAWarning) {
+  for (const char* text : {",a,b\nx,1.5,2\n# of staff,7,8\ny,3,4\n", ",a,b\nx,1.5,2\n% growth,7,8\ny,3,4\n",
+                           ",a,b\nx,1.5,2\n#1,7,8\ny,3,4\n", "1,5;2\n%12,5;%13\n3;4\n", "#错误,8\n1.5,2\n3,4\n",
+                           "1.5,2\n#,8\n3,4\n", "1.5,2\n#BUSY,\n3,4\n", "a,b,c\n1.5,2,#NÉV\n3,4,#NÉV\n"}) {
+    expect_doubt(text, {{1.5, 2}, {3, 4}}, "skipped as a comment");
+  }
+  for (const char* text : {"#BUSY\n1.5\n2\n", "1.5\n2\n#BUSY\n"}) expect_doubt(text, {{1.5}, {2}}, "#BUSY");
+  for (const char* text : {"# x,y\n1.5,2\n#7,8\n# 7,8\n% 7,8\n3,4\n", "#\tx\ty\n1.5\t2\n#\t7\t8\n3\t4\t#CHECK\n"}) {
+    expect_rows(text, {{1.5, 2}, {3, 4}});
+  }
+  for (const char* text : {"# x,y\n1.5,2\n#7,8\n# 7,8\n% 7,8\n", "# run 7\n1.5 2 3\n", "####\n# title\n####\n1.5\n"})
+    EXPECT_THAT(table_in(text).notes, IsEmpty()) << text;
+}
+
+TEST(Tables, ALabelOrAHeadingMayHoldAHash) {
+  for (const char* text :
+       {"\"\",\"a\",\"b\"\n\"x\",1.5,2\n\"#2\",3,4\n", ",a,b\n\"# of staff\",1.5,2\n\"% more\",3,4\n",
+        ",a,b\nC#,1.5,2\n\"a, b #2\",3,4\n", ",# a,b\n0,1.5,2\n1,3,4\n", "Sample #,x\n1.5,2\n3,4\n"}) {
+    expect_rows(text, {{1.5, 2}, {3, 4}});
+  }
+  expect_rows("Sample #,count\n1,200\n2,300\n", {{1, 200}, {2, 300}});
+  expect_doubt("#,x\n1,1.5\n2,3\n", {{1, 1.5}, {2, 3}}, "--skip-columns 1");
+}
+
 TEST(Tables, ACommentIsNoErrorCell) {
   for (const char* text :
        {"1,2\n#7,8\n3,4\n", "1,2\n####\n3,4\n", "1,2\n#TODO\n3,4\n", "#x,y\n1,2\n3,4\n", "#X,Y\n1,2\n3,4\n",
         "#N/A rows were removed\n1,2\n3,4\n", "#rate,100\n1,2\n3,4\n", "1 2 #CHECK!\n3 4\n", "1 2 #A1\n3 4 #B2\n",
-        "1,2\n#WARNING!\n3,4\n", "\"# note\",\n1,2\n3,4\n", "#DT 0.1\n1 2\n3 4\n"}) {
+        "1,2\n#WARNING!\n3,4\n", "\"# note\",\n1,2\n3,4\n", "#DT 0.1\n1 2\n3 4\n", "#M/Z,Intensity\n1,2\n3,4\n",
+        "1\t2\t#CHECK!\n3\t4\n", "1,2#one\n3,4#two\n", "\"1 2 # one\"\n\"3 4\"\n", "1,2\n\"#7\",\"8\"\n3,4\n",
+        "####,\n# title,\n1,2\n3,4\n"}) {
     expect_rows(text, {{1, 2}, {3, 4}});
   }
-  for (const char* text :
-       {"#####\n# title\n#####\n1\n2\n", "####\nx\n1\n2\n", "#TIME\n1\n2\n#END\n", "1\n#remark\n2\n"})
+  for (const char* text : {"#####\n# title\n#####\n1\n2\n", "####\nx\n1\n2\n", "#TIME\n1\n2\n#END\n", "1\n#remark\n2\n",
+                           "1\n#примечание\n2\n"})
     expect_rows(text, {{1}, {2}});
 }
 
@@ -74,7 +112,9 @@ TEST(Tables, AnUnnamedIndexIsRecognised) {
         "Unnamed: 0,a,b\n7,1.5,2\n9,3,4\n", "\"\";\"a\";\"b\"\n\"1\";1,5;2\n\"2\";3;4\n",
         "\"V1\" \"V2\"\n\"1\" 1.5 2\n\"2\" 3 4\n", "\"a\" \"b\"\n\"St. Louis\" 1,5 2\n\"New York\" 3 4\n",
         "a\tb\nfirst row\t1.5\t2\nsecond\t3\t4\n", ",a,b\nRun #1,1.5,2\nRun #2,3,4\n",
-        ",2019,2020\nRome,1.5,2\nOslo,3,4\n", ",a,b\nday,,\n0,1.5,2\n1,3,4\n", ",a,b\n\"Doe, J.\",1.5,2\nRoe,3,4\n"}) {
+        ",2019,2020\nRome,1.5,2\nOslo,3,4\n", ",a,b\nday,,\n0,1.5,2\n1,3,4\n", ",a,b\n\"Doe, J.\",1.5,2\nRoe,3,4\n",
+        "\"a\" \"b\"\n\"2\" 1.5 2\n\"2.1\" 3 4\n", "\"a\" \"b\"\n\"d\" 1.5 2\n\"e\" 3 4\n",
+        " a b\n0.5 1.5 2\n0.5 3 4\n"}) {
     expect_doubt(text, {{1.5, 2}, {3, 4}}, "taken for row labels");
   }
   expect_rows(",a\n0,5\n1,6\n", {{0, 5}, {1, 6}}, {.skip_columns = 0});
@@ -95,6 +135,8 @@ TEST(Tables, LabelsAndHeadingsInDoubtNameTheirFlag) {
   expect_table_refused("   0  1\n0  1  2\n1  3  4\n", "heading over row labels", "--skip-rows 1 --skip-columns 1");
   expect_doubt("index,a\n0,5\n1,6\n", {{0, 5}, {1, 6}}, "--skip-columns 1");
   expect_doubt("0,7.5\n1,8\n", {{0, 7.5}, {1, 8}}, "--skip-columns 1");
+  expect_table_refused("Unnamed: 0.1,Unnamed: 0,a\n0,0,1.5\n", "row labels", "--skip-columns 2");
+  expect_doubt("V1 V2\n4 1.5 2\n4 3 4\n", {{4, 1.5, 2}, {4, 3, 4}}, "--skip-columns 1");
   expect_doubt("V1 V2\n4 1.5 2\n9 3 4\n", {{4, 1.5, 2}, {9, 3, 4}}, "--skip-columns 1");
 }
 

@@ -43,6 +43,21 @@ class Tdm(ResumingTest):
         self.assertEqual(report["counts"], [2, 0])
         self.assertIn('line 2: no event has the type "b"', report["warnings"][0])
 
+    def test_a_type_may_hold_a_hash(self):
+        for name, quote in ("C#", ""), ("#rust", '"'), ("Run #1", ""):
+            events = EVENTS.replace("A", quote + name + quote)
+            episodes = "# four\n" + EPISODES.replace(" ", ",").replace("A", name).replace("\n", ", # seen\n", 1)
+            report = self.report(self.files(events, episodes))
+            self.assertEqual((report["counts"], report["warnings"]), (COUNTS, []))
+
+    def test_passes_over_the_index_of_episodes(self):
+        events = EVENTS.replace("A", "0").replace("B", "1").replace(",", " ")
+        self.assertEqual(self.report(self.files(events, ",0,1,2\n0,0,1,\n1,1,0,\n2,0,,\n3,0,0,0\n"))["counts"], COUNTS)
+
+    def test_warns_of_rows_in_doubt(self):
+        for row, doubt in ("Total,18", "total"), ("#rust,8", "as a comment"), (",", "empty cells"):
+            self.assertIn(doubt, self.report(self.files(EVENTS + row))["warnings"][0])
+
     def test_checks_and_times(self):
         report = self.report("tdm --size 5000 --interval 0,inf --verify -p 1")
         self.assertEqual((report["shape"], report["passed"]), ([51], True))
@@ -52,9 +67,12 @@ class Tdm(ResumingTest):
     def test_refusals(self):
         for events, cause in ((EVENTS + "A,6\n", "line 7: the time 6 is before the 7"), ("A,1,2\n", "3 fields"),
                               (EVENTS + "A,inf\n", "must be finite"), (EVENTS + "A,soon\n", "is not a number"),
-                              (EVENTS + "#NV,8\n", "error cell"), ("type,time\n", "no events")):
+                              (EVENTS + "#NV,8\n", "error cell"), ("type,time\n", "no events"),
+                              ("type,time\nA,n/a\n" + EVENTS, "numbers are missing")):
             self.assert_refused(self.files(events), cause)
         self.assert_refused(self.files(episodes="# none\n"), "no episodes")
+        for episodes in "A,B\nA,#N/A,B\nB,A\n", "A,B\n#N/A,B,A\nB,A\n", "A\n#REF!\nB\n":
+            self.assert_refused(self.files(episodes=episodes), "error cell")
         self.files()
         self.assert_refused("tdm events episodes", "give --interval")
         for interval, cause in (("2", "two numbers"), ("0,004,0,006", "two numbers"), ("3,2", "not end before")):

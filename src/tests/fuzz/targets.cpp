@@ -85,12 +85,12 @@ Texts market_seeds() {
 }
 
 Texts table_seeds() {
-  return written_as(
-      {".csv", ".tsv", ".txt", ".dat"},
-      {"\ufeffA title\r\nx;y\r\n\"1.234,5\";\u22122\r\n;\r\n3;nan # a remark\r\n", ",0,1\n0,1.5,0.2-101\n1,3,4\n",
-       "\"a\" \"b\"\n\"1\" 1 2 #NV!\n\"2\" 3 4\n", "x,1,2\n# c", "0,1\n2,300\n# r", "1 200,5\n# n",
-       "\xff\xfe"
-       "7\0\n\0"s});
+  return written_as({".csv", ".tsv", ".txt", ".dat"},
+                    {"\ufeffA title\r\nx;y\r\n\"1.234,5\";\u22122\r\n;\r\n3;nan # a remark\r\n",
+                     ",0,1\n0,1.5,0.2-101\n1,3,4\n", "\"a\" \"b\"\n\"1\" 1 2 #NV!\n\"2\" 3 4\n", "x,1,2\n# c",
+                     "0,1\n2,300\n# r", "1 200,5\n# n", "#,x\n1,2\n%3,4\n\"#5\",6\n", ",id,x\n0,a,1\n1,b#,2\n# i",
+                     "\xff\xfe"
+                     "7\0\n\0"s});
 }
 
 Texts png_seeds() {
@@ -151,6 +151,7 @@ void read_any_matrix(const std::string& input) {
   TableOptions options;
   if (input.ends_with(" c")) options.skip_columns = 1;
   if (input.ends_with(" r")) options.skip_rows = 1;
+  options.has_ids = input.ends_with(" i");
   if (input.ends_with(" n")) options.separator = TableOptions::no_separator;
   const Matrix matrix = read_matrix(saved(input), static_cast<Purpose>(input.size() % 3), most_elements, options);
   const NpyArray& array = matrix.array;
@@ -379,6 +380,7 @@ std::vector<Target> targets() {
   const std::string classic_matrix = "2\n3\n3 0 0 0 0\n0 2 3\n0 2 1\n1.5 -2 3\n";
   const Texts graphs{"# edges\nfrom,to\n1,3\n3,1\n",
                      "0\t2\t0.5\n",
+                     "# is_directed=no\nto\tfrom\tx\n1\t2\t\n",
                      "3\n0 2\n2 1\n3 0\n\n0\n\n3\n1 9\n2 9\n0 9\n",
                      "3 2 11\n5 2 1 3 1\n5 1 1\n5 1 1\n% m",
                      "c x\np max 3 1\nn 2 s\na 1 2 3\n# s",
@@ -410,7 +412,8 @@ std::vector<Target> targets() {
            these({"REMARK\nATOM 1 N ALA A 1 -1.5-2.5 3 0.5 1.5 N\n|# MSMS\n1 1 3.0 1.5\n0 0 1 0 0 1 0 1 2\n",
                   "ATOM 1 N A 1 1 2 3 4 5\n|,nx,ny,nz,x,y,z\n0,0,0,1,4,5,6\n"})},
           {"events", read_any_events,
-           these({"type,time\na1,0.5\nb,1e1\n|a1 b\nc\n", ",time,x,unit\n0,1,2,a\n|a\n", "0.004 0.006\n"})},
+           these({"type,time\na1,0.5\nb,1e1\n|a1 b\nc\n", ",time,x,unit\n0,1,2,a\n|a\n",
+                  "C#,1\n\"#b\",2\n|,0,1\n0,#b,C# # c\n", "0.004 0.006\n"})},
           {"markov", read_any_markov_files, these({"1 2\n1\n1\n0.5 0.49\n|0,1,1.0\n1,,\n"})},
           {"pages", read_any_pages, these({"2\n8\n1 4294967295\n-2 7\n"})},
           {"points", read_any_points, these({"\2\0\0\0\1\0\0\0abcdefgh"s})},

@@ -51,11 +51,10 @@ void drop_ids(Matrix& points) {
   --array.shape.back();
 }
 
-// The reader of tables is told to keep every column, or it might pass over the ids before we do.
 Matrix classic_points(Job& job) {
   const std::string path = job.files({"POINTS"})[0];
   TableOptions options = table_options(job.flags(), path);
-  options.skip_columns = options.skip_columns.value_or(0);
+  options.has_ids = job.has("id-column");
   Matrix points = with_progress("Reading", [&] {
     return job.has("binary") ? read_binary_points(path)
                              : read_matrix(path, Purpose::any, job.session().device.most_input_bytes(), options);
@@ -71,7 +70,7 @@ Matrix input_points(Job& job) {
   Matrix points = usual ? std::move(inputs_or_noise(job, {"POINTS"})[0]) : classic_points(job);
   if (points.batch() > 1)
     throw Error("{}: the points must be one matrix with a row for each, and are {}", points.name, points.dimensions());
-  if (job.has("id-column")) drop_ids(points);
+  if (job.has("id-column") && !points.without_ids) drop_ids(points);
   return points;
 }
 

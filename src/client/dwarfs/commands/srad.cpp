@@ -68,7 +68,8 @@ class Exposure {
   [[nodiscard]] Matrix picture(const std::vector<std::size_t>& shape, std::vector<Real> values) const {
     if (linear_) return {.array = NpyArray::of(shape, values), .white = maxval_};
     const unsigned maxval = maxval_ > 0 ? maxval_ : 255;
-    for (Real& value : values) value = static_cast<Real>(std::log(value) * maxval);
+    const double scale = maxval_ > 0 ? white_ : maxval;
+    for (Real& value : values) value = static_cast<Real>(std::log(value) * scale);
     return {.array = NpyArray::of(shape, values), .white = maxval};
   }
 
@@ -119,7 +120,8 @@ void despeckle(Job& job, clfftSrad srad, const Matrix& image) {
     job.report().judge("image", "max relative error / (iterations eps)", pixel_error<Real>(result, expected) / bound,
                        residual_limit);
   }
-  const bool as_picture = lower_case(text_of(job.flags(), "output")).ends_with(".pgm");
+  const std::string extension = extension_of(text_of(job.flags(), "output"));
+  const bool as_picture = extension == ".pgm" || extension == ".png";
   job.save(as_picture ? exposure.picture(image.array.shape, result) : Matrix{NpyArray::of(image.array.shape, result)});
   work.forget();
   std::vector<Real> spare;
@@ -156,7 +158,7 @@ const Registered<Command> srad_command({
           Resumable::add_options(add);
         },
     .run = run_srad,
-    .output = "write J: .npy, .mtx, .csv, .tsv or .txt; or its logarithm as an image: .pgm",
+    .output = "write J: .npy, .mtx, .csv, .tsv, .txt or .tif; or its logarithm as an image: .pgm or .png",
     .reads_tables = true,
     .place = 120,
 });

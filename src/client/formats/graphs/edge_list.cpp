@@ -58,12 +58,15 @@ class EdgeReader {
     if (!frame_.first)
       throw Error("{}: it holds no edges{}", lines.path(),
                   frame_.heading ? "; vertices must be integers, and not names" : "");
-    if (!is_adjacency_) find_columns();
+    if (is_adjacency_) return;
+    find_columns();
+    if (frame_.separator == '\t') count_tabs();
   }
 
   ListedArcs read() {
     for (Lines row = frame_.rows; row.next_content(); ++rows_) {
-      const char separator = by_heading_ ? frame_.separator : separator_in(row.text());
+      char separator = by_heading_ ? frame_.separator : separator_in(row.text());
+      if (!by_heading_ && separator == ' ' && has_tabbed_cells(row.text())) separator = '\t';
       if (!by_heading_ && separator == ' ') refuse_spaced_ids(row);
       const EdgeCells cells = cells_of(row.text(), separator);
       if (is_adjacency_ && !cells.empty()) {
@@ -96,12 +99,30 @@ class EdgeReader {
                                        frame_.labels + from_ + 1, frame_.labels + to_ + 1));
   }
 
+  // Two tabs in a row may only align the columns. They hold an empty cell if a line without any has as many tabs.
+  void count_tabs() {
+    const auto is_full = [](std::string_view line) {
+      const EdgeCells cells = split_cells(line, '\t');
+      return cells.size() > 1 && std::ranges::none_of(cells, [](auto cell) { return unquoted(cell).empty(); });
+    };
+    Lines line = frame_.heading.value_or(*frame_.first);
+    while (!is_full(line.text()))
+      if (!line.next_content()) return;
+    tabs_ = std::ranges::count(line.text(), '\t');
+  }
+
+  [[nodiscard]] bool has_tabbed_cells(std::string_view row) const {
+    if (!tabs_ || std::ranges::count(row, '\t') != *tabs_) return false;
+    const std::string_view ends = row.substr(0, row.find('\t', row.find('\t') + 1));
+    return std::ranges::all_of(split_words(ends, "\t"),
+                               [](auto cell) { return unquoted(cell).find(' ') == cell.npos; });
+  }
+
   [[nodiscard]] EdgeCells cells_of(std::string_view row, char separator) const {
     row = frame_.values_in(row);
     if (separator == ' ' && !by_heading_) return split_words(row, " \t\"");
-    EdgeCells cells = split_cells(row, separator);
+    EdgeCells cells = filled_cells(row, separator);
     std::ranges::transform(cells, cells.begin(), unquoted);
-    while (!cells.empty() && cells.back().empty()) cells.pop_back();
     return cells;
   }
 
@@ -115,7 +136,10 @@ class EdgeReader {
   }
 
   void add_edge(const EdgeCells& cells, const Lines& row) {
-    if (cells.size() <= std::max(from_, to_)) row.fail("an edge has two vertices, and this is {}", excerpt(row.text()));
+    if (cells.size() <= std::max(from_, to_)) {
+      row.fail("an edge has two vertices, and this is {}{}", excerpt(row.text()),
+               frame_.heading ? "" : "; if the lines are adjacency lists, give --read-as adjacency");
+    }
     const std::uint64_t from = id_of(cells[from_], row), to = id_of(cells[to_], row);
     arcs_.add(from, to);
     // Gephi says so of each edge.
@@ -164,6 +188,7 @@ class EdgeReader {
   bool by_heading_ = false;  // The columns are those of the frame's separator.
   std::size_t from_ = 0, to_ = 1;
   std::optional<std::size_t> type_;
+  std::optional<std::ptrdiff_t> tabs_;  // in a row whose cells they separate
 
   ListedArcs arcs_;
   bool has_huge_ids_ = false;

@@ -4,6 +4,7 @@
 #include <iterator>
 #include <set>
 #include <span>
+#include <tuple>
 
 #include "formats/graphs/arcs.hpp"
 #include "formats/market.hpp"
@@ -60,30 +61,45 @@ GraphFile read_as_classic(const Lines& lines) {
   }
 }
 
+// Whether a line affirms a property or denies it, as "is_directed: false" does, if it names it at all.
+std::optional<bool> stance_on(const std::string& property, std::string_view line,
+                              const std::vector<std::string_view>& words) {
+  auto word = std::ranges::find_if(words, [&](auto each) { return each == property || each == "is_" + property; });
+  if (word == words.end()) return std::nullopt;
+  if (++word == words.end()) return true;
+  // Unlike that of "directed, no loops".
+  const bool is_value = word + 1 == words.end() || line.find(property + '=') != std::string_view::npos;
+  return *word != "false" && (!is_value || (*word != "no" && *word != "0"));
+}
+
 // What the lines above a graph say of it.
 struct Declarations {
-  std::optional<Lines> undirected, two_sides;          // In so many words, as KONECT, SNAP and SuiteSparse do.
-  std::optional<Lines> hints_undirected, hints_sides;  // In passing.
+  std::optional<Lines> undirected, bipartite, two_sides;  // In so many words, as KONECT, SNAP and SuiteSparse do.
+  std::optional<Lines> hints_undirected, hints_sides;     // In passing.
+  bool directed = false;
 
-  void add(const Lines& place, const std::vector<std::string_view>& words, bool is_konect) {
+  void add(const Lines& place) {
+    const std::string line = lower_case(trim(place.text(), " \t\""));
+    const std::vector<std::string_view> words = split_words(line, " \t#%/:=,;.(){}'\"");
+    if (words.empty()) return;
+    const bool is_konect = line.starts_with('%');
     const bool is_kind = (words[0] == "kind" || words[0] == "type") && words.size() > 1;
     const std::string_view word = words[is_kind ? 1 : 0];
-    const bool denied = words.size() == 2 && (words[1] == "false" || words[1] == "no" || words[1] == "0");
     if ((is_konect && word == "bip") || (is_kind && word == "bipartite")) two_sides = undirected = place;
-    if ((is_konect && word == "sym") || word == (denied ? "directed" : "undirected")) undirected = place;
-    if (!denied && std::ranges::count(words, "undirected") != 0) hints_undirected = place;
-    if (!denied && std::ranges::count(words, "bipartite") != 0) hints_sides = place;
+    const std::optional<bool> is_directed = stance_on("directed", line, words);
+    if ((is_konect && word == "sym") || is_directed == false) undirected = place;
+    directed = directed || is_directed == true;
+    if (stance_on("undirected", line, words) == true)
+      (word.ends_with("undirected") ? undirected : hints_undirected) = place;
+    if (stance_on("bipartite", line, words) != true) return;
+    hints_sides = place;
+    if (word.ends_with("bipartite")) bipartite = place;
   }
 };
 
 Declarations declarations_in(Lines lines) {
   Declarations found;
-  while (lines.next()) {
-    const std::string line = lower_case(trim(lines.text(), " \t\""));
-    if (line.find_first_of("0123456789+-") == 0) break;
-    const std::vector<std::string_view> words = split_words(line, " \t#%/:=,;.()\"");
-    if (!words.empty()) found.add(lines, words, line.starts_with('%'));
-  }
+  while (lines.next() && trim(lines.text(), " \t\"").find_first_of("0123456789+-") != 0) found.add(lines);
   return found;
 }
 
@@ -169,6 +185,27 @@ GraphFile read_as_listed(const Lines& lines, const GraphOptions& options, const 
   return file;
 }
 
+// The arcs of a bipartite graph would all end on its second side, so it is undirected unless it says otherwise.
+void follow_declarations(GraphFile& file, const Declarations& declared) {
+  const std::optional<Lines> none;
+  for (const auto& [place, kind, is_declared] :
+       {std::tuple(declared.undirected, "undirected", true),
+        std::tuple(declared.directed ? none : declared.bipartite, "bipartite", true),
+        std::tuple(declared.hints_undirected, "undirected", false),
+        std::tuple(declared.directed ? none : declared.hints_sides, "bipartite", false)}) {
+    if (!place) continue;
+    Sparse both_ways = undirected(file.content);
+    if (has_all_arcs_of(file.content, both_ways)) return;
+    if (is_declared) file.content = std::move(both_ways);
+    file.notes.push_back(
+        is_declared
+            ? place->remark("it declares the graph {}, so each arc is followed both ways; --directed does not", kind)
+            : place->remark(
+                  "it calls the graph {}, and arcs are followed one way only; give --undirected or --directed", kind));
+    return;
+  }
+}
+
 }  // namespace
 
 GraphFile read_graph(const std::string& path, const GraphOptions& options) {
@@ -177,18 +214,8 @@ GraphFile read_graph(const std::string& path, const GraphOptions& options) {
   const Lines lines(text, path);
   const Declarations declared = declarations_in(lines);
   GraphFile file = read_as_listed(lines, options, declared);
-  if (options.undirected) {
-    if (*options.undirected) file.content = undirected(file.content);
-  } else if (const std::optional<Lines> place = declared.undirected ? declared.undirected : declared.hints_undirected) {
-    Sparse both_ways = undirected(file.content);
-    if (has_all_arcs_of(file.content, both_ways)) return file;
-    if (declared.undirected) file.content = std::move(both_ways);
-    file.notes.push_back(place->remark(
-        "{}",
-        declared.undirected
-            ? "it declares the graph undirected, so each arc is followed both ways; --directed does not"
-            : "it calls the graph undirected, and arcs are followed one way only; give --undirected or --directed"));
-  }
+  if (!options.undirected) follow_declarations(file, declared);
+  if (options.undirected == true) file.content = undirected(file.content);
   return file;
 }
 

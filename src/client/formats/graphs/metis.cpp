@@ -112,7 +112,10 @@ std::optional<ListedArcs> read_if_metis(const Lines& lines) {
   try {
     arcs = read_metis(lines);
   } catch (const Error& error) {
-    if (outline.is_uniform || !outline.is_whole || (!is_named && outline.lines != vertices)) return std::nullopt;
+    // A line for each vertex is chance in the shortest edge lists.
+    const bool has_its_lines = outline.lines == vertices;
+    const bool is_meant = outline.is_uniform ? is_named && has_its_lines && vertices > 2 : is_named || has_its_lines;
+    if (!outline.is_whole || !is_meant) return std::nullopt;
     throw Error("{}; if it is no METIS file, give --read-as edges or --read-as adjacency", error.what());
   }
   if (is_named || !outline.is_uniform) return arcs;

@@ -1,8 +1,12 @@
 #include "formats/images/images.hpp"
 
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
 #include <cstring>
 
 #include "formats/text.hpp"
+#include "system/files.hpp"
 #include "system/sizes.hpp"
 
 namespace clfft::client {
@@ -39,6 +43,31 @@ Matrix image_of(NpyArray planes, unsigned white, bool had_alpha, const std::stri
   }
   if (had_alpha) image.notes.push_back(fmt::format("{}: its transparency (alpha) is left out", input_name(path)));
   return image;
+}
+
+std::string write_image(const std::string& path, const Matrix& image) {
+  std::vector<double> values = image.array.scalars<double>();
+  for (double& value : values) value = std::round(value);
+  const bool deep = std::ranges::any_of(values, [](double value) { return value > UINT8_MAX; });
+  const unsigned fitting = deep ? UINT16_MAX : UINT8_MAX;
+  const unsigned white = image.white != 0 ? image.white : fitting;
+  std::vector<std::uint16_t> levels;
+  std::size_t clipped = 0;
+  for (const double value : values) {
+    levels.push_back(static_cast<std::uint16_t>(std::fmin(std::fmax(value, 0), white)));
+    if (levels.back() != value) ++clipped;
+  }
+  const std::vector<std::size_t> shape{image.batch(), image.rows(), image.columns()};
+  const NpyArray planes = white > UINT8_MAX
+                              ? NpyArray::of(shape, levels)
+                              : NpyArray::of(shape, std::vector<std::uint8_t>(levels.begin(), levels.end()));
+  if (extension_of(path) == ".png") {
+    write_png(path, planes);
+  } else {
+    write_pgm(path, planes, white);
+  }
+  if (clipped == 0) return "";
+  return fmt::format("{} pixels of {} were clipped to 0..{}; .npy keeps every value", clipped, path, white);
 }
 
 }  // namespace clfft::client

@@ -20,11 +20,12 @@ namespace clfft::client {
 [[nodiscard]] bool is_tiff(std::string_view bytes);
 [[nodiscard]] Matrix read_tiff(std::string_view bytes, const std::string& path);
 
-// Writes P5, rounded and clipped to 0..white; with no white given, to 255 if that holds it all and else to 65535.
-// Returns a warning if any pixel was clipped.
-std::string write_pgm(const std::string& path, const Matrix& image);
+// Writes PGM or PNG, as the extension says, rounded and clipped to 0..white; with no white given, to 255 if that holds
+// it all and else to 65535. Returns a warning if any pixel was clipped.
+std::string write_image(const std::string& path, const Matrix& image);
 
-// Of bytes, with the axes channels, rows and columns. There are 1 or 3 channels.
+// Of 8 or 16 bits, with the axes channels, rows and columns. There is 1 channel, or in a PNG there may be 3.
+void write_pgm(const std::string& path, const NpyArray& plane, unsigned white);
 void write_png(const std::string& path, const NpyArray& planes);
 
 // Throws in a program without libtiff.

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cmath>
 #include <cstdint>
 
 #include "formats/images/images.hpp"
@@ -112,23 +111,13 @@ Matrix read_netpbm(std::string_view bytes, const std::string& path) {
       static_cast<unsigned>(white), false, path);
 }
 
-std::string write_pgm(const std::string& path, const Matrix& image) {
-  std::vector<double> values = image.array.scalars<double>();
-  for (double& value : values) value = std::round(value);
-  const bool deep = std::ranges::any_of(values, [](double value) { return value > byte_white; });
-  const unsigned fitting = deep ? word_white : byte_white;
-  const unsigned white = image.white != 0 ? image.white : fitting;
+void write_pgm(const std::string& path, const NpyArray& plane, unsigned white) {
   std::string pixels;
-  std::size_t clipped = 0;
-  for (const double value : values) {
-    const double level = std::fmin(std::fmax(value, 0), white);
-    if (level != value) ++clipped;
-    if (white > byte_white) pixels += static_cast<char>(static_cast<unsigned>(level) / 256);
-    pixels += static_cast<char>(static_cast<unsigned>(level) % 256);
+  for (const unsigned level : plane.scalars<std::uint16_t>()) {
+    if (white > byte_white) pixels += static_cast<char>(level / 256);
+    pixels += static_cast<char>(level % 256);
   }
-  write_atomically(path, {fmt::format("P5\n{} {}\n{}\n", image.columns(), image.rows(), white), pixels});
-  if (clipped == 0) return "";
-  return fmt::format("{} pixels of {} were clipped to 0..{}; .npy keeps every value", clipped, path, white);
+  write_atomically(path, {fmt::format("P5\n{} {}\n{}\n", plane.shape.at(2), plane.shape.at(1), white), pixels});
 }
 
 }  // namespace clfft::client

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <csetjmp>
+#include <memory>
 #include <new>
 #include <span>
 
@@ -93,6 +94,32 @@ class PngReader {
   png_infop info_;
 };
 
+// libpng's simpler interface would mark 16 bits as linear light, which viewers then brighten.
+bool encode(const NpyArray& pixels, std::size_t rows, std::size_t columns, std::string& bytes) {
+  png_structp png = png_create_write_struct(
+      PNG_LIBPNG_VER_STRING, nullptr, [](png_structp failed, png_const_charp) { png_longjmp(failed, 1); },
+      [](png_structp, png_const_charp) {});
+  png_infop info = png_create_info_struct(png);
+  const auto release = [&](png_structp* owned) { png_destroy_write_struct(owned, &info); };
+  const std::unique_ptr<png_structp, decltype(release)> owner(&png, release);
+  if (info == nullptr) throw std::bad_alloc();
+  if (setjmp(png_jmpbuf(png)) != 0) return false;
+  const auto append = [](png_structp writer, png_bytep data, std::size_t count) {
+    static_cast<std::string*>(png_get_io_ptr(writer))->append(reinterpret_cast<const char*>(data), count);
+  };
+  png_set_write_fn(png, &bytes, append, [](png_structp) {});
+  png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+  png_set_IHDR(png, info, static_cast<png_uint_32>(columns), static_cast<png_uint_32>(rows),
+               static_cast<int>(8 * pixels.type.bytes), pixels.shape[1] == 1 ? PNG_COLOR_TYPE_GRAY : PNG_COLOR_TYPE_RGB,
+               PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+  png_write_info(png, info);
+  if (std::endian::native == std::endian::little) png_set_swap(png);
+  for (std::size_t row = 0; row < rows; ++row)
+    png_write_row(png, reinterpret_cast<png_const_bytep>(&pixels.data[row * (pixels.data.size() / rows)]));
+  png_write_end(png, nullptr);
+  return true;
+}
+
 }  // namespace
 
 bool is_png(std::string_view bytes) { return bytes.starts_with("\x89PNG"); }
@@ -104,16 +131,10 @@ Matrix read_png(std::string_view bytes, const std::string& path) {
 void write_png(const std::string& path, const NpyArray& planes) {
   const std::size_t channels = planes.shape.at(0), rows = planes.shape.at(1), columns = planes.shape.at(2);
   const NpyArray pixels = NpyArray{planes.type, {channels, rows * columns}, planes.data}.transposed();
-  png_image image{};
-  image.version = PNG_IMAGE_VERSION;
-  image.width = static_cast<png_uint_32>(columns);
-  image.height = static_cast<png_uint_32>(rows);
-  image.format = channels == 1 ? PNG_FORMAT_GRAY : PNG_FORMAT_RGB;
-  png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
-  std::string bytes(size, '\0');
-  if (png_image_write_to_memory(&image, bytes.data(), &size, 0, pixels.data.data(), 0, nullptr) == 0)
-    throw Error("cannot write {}: {}", path, +image.message);
-  write_atomically(path, {std::string_view(bytes).substr(0, size)});
+  std::string bytes;
+  if (std::max(rows, columns) > PNG_UINT_31_MAX || !encode(pixels, rows, columns, bytes))
+    throw Error("cannot write {}: libpng could not encode {} x {} pixels", path, rows, columns);
+  write_atomically(path, {bytes});
 }
 
 }  // namespace clfft::client
