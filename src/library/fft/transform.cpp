@@ -25,13 +25,6 @@ constexpr SideNames output_names{"the output buffer", "the output's real plane",
 constexpr SideNames result_names{"the buffer, for its in-place result,", "the real plane, for its in-place result,",
                                  "the imaginary plane, for its in-place result,"};
 
-void check_scratch(Count bytes, const char* how_many, const runtime::DeviceInfo& device) {
-  if (bytes > device.max_buffer_bytes)
-    throw Error(CLFFT_MEM_OBJECT_ALLOCATION_FAILURE,
-                "one transform needs {}{} bytes of scratch, and the device's largest buffer holds {}", how_many, bytes,
-                device.max_buffer_bytes);
-}
-
 // Before planning, which takes long for a huge length with many divisors. Whatever the plan, the device must hold both
 // sides of one transform, unless callbacks stand for them, and the whole of an axis that is too long for one tile.
 // That axis lies in scratch if the output cannot hold it meanwhile.
@@ -51,7 +44,7 @@ void check_size(const Problem& problem, const runtime::DeviceInfo& device) {
                 "one transform needs at least {} bytes of memory, and the device has {}", bytes, device.memory_bytes);
   if ((problem.in_place || problem.out.callback || problem.out.storage != Storage::native) &&
       axis_bytes > device.local_bytes + device.local_reserve)
-    check_scratch(axis_bytes, "at least ", device);
+    runtime::check_scratch("one transform", "at least ", axis_bytes, device);
 }
 
 }  // namespace
@@ -93,7 +86,7 @@ std::unique_ptr<runtime::Baked> Transform::bake(const runtime::Target& target) c
   if (!recipe) recipe = classless_recipe(problem, device);
   Schedule schedule = recipe ? follow(*recipe, problem, device) : plan(problem, device);
   // Before tables are computed for a transform that no buffer could hold.
-  check_scratch(schedule.scratch_bytes(1), "", device);
+  runtime::check_scratch("one transform", "", schedule.scratch_bytes(1), device);
   if (measures) schedule = follow(measured_recipe(problem, target), problem, device);
   return baked_transform(std::move(problem), std::move(schedule), device);
 }

@@ -88,10 +88,7 @@ std::unique_ptr<Executable> baked_to_fit(const Operator& what, Target target, co
   for (int attempt = 1;; ++attempt) {
     std::unique_ptr<Baked> baked = what.bake(target);
     stopwatch.reset();
-    if (const Count bytes = baked->program.scratch_bytes; bytes / what.batch() > target.device.max_buffer_bytes)
-      throw base::Error(CLFFT_MEM_OBJECT_ALLOCATION_FAILURE,
-                        "{} needs {} bytes of scratch, and the device's largest buffer holds {}", what.name(), bytes,
-                        target.device.max_buffer_bytes);
+    check_scratch(what.name(), "", baked->program.scratch_bytes / what.batch(), target.device);
     try {
       return std::make_unique<Executable>(std::move(baked), context, queue, target.device, dump_path);
     } catch (const TooLarge& refusal) {

@@ -94,6 +94,14 @@ struct Target {
   std::function<double(std::unique_ptr<Baked>)> seconds_of;
 };
 
+// `how_many` goes before the bytes, as "at least " does.
+inline void check_scratch(const char* of_what, const char* how_many, Count bytes, const DeviceInfo& device) {
+  if (bytes > device.max_buffer_bytes)
+    throw base::Error(CLFFT_MEM_OBJECT_ALLOCATION_FAILURE,
+                      "{} needs {}{} bytes of scratch, and the device's largest buffer holds {}", of_what, how_many,
+                      bytes, device.max_buffer_bytes);
+}
+
 // A checked problem. It never changes, so copies of a plan share it, and it outlives what it bakes.
 class Operator {
  public:

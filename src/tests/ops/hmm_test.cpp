@@ -6,6 +6,7 @@
 #include <limits>
 #include <numeric>
 
+#include "api/testing.hpp"
 #include "ops/drawn.hpp"
 #include "ops/harness.hpp"
 #include "references/baum_welch.hpp"
@@ -276,6 +277,13 @@ TEST(Hmm, RefusesBadSequencesWithTheirPlace) {
   EXPECT_TRUE(is_refused([](auto&, auto& d) { d.states = CLFFT_HMM_MAX_STATES + 1; }, "1025 states"));
   EXPECT_TRUE(is_refused([](auto&, auto& d) { d.symbols = 0; }, "0 symbols"));
   EXPECT_TRUE(is_refused([](auto&, auto& d) { d.task = static_cast<clfftHmmTask>(3); }, "not a valid task"));
+}
+
+TEST(Hmm, ASequenceThatCannotFitIsRefusedBeforeItIsSorted) {
+  const Observations observations{{0, 100'000}, std::vector<cl_uint>(100'000)};
+  const Hmm plan(machine().context(), observations.descriptor(random_markov_model(16, 2, 1), CLFFT_HMM_TRAIN));
+  api::assume_device(plan.handle(), {.local_bytes = 1 << 15, .max_buffer_bytes = 1 << 20});
+  EXPECT_TRUE(refused(bake(plan.handle()), CLFFT_MEM_OBJECT_ALLOCATION_FAILURE, {"at least", "bytes of scratch"}));
 }
 
 TEST_P(DrawnDevice, TrainsAndDecodesAModel) {

@@ -259,6 +259,12 @@ class Trellis : public Baked {
 }  // namespace
 
 std::unique_ptr<Baked> bake_trellis(const Problem& problem, const Target& target) {
+  // Before the schedule, which takes long to sort many observations. Some batch holds the longest sequence.
+  Batch least;
+  for (Count sequence = 0; sequence < problem.sequences.rows(); ++sequence)
+    least.rows.count = std::max(least.rows.count, problem.sequences.length(sequence));
+  runtime::check_scratch("hmm", "at least ",
+                         Scratch(problem, Team(problem, target.device), {least}).bytes, target.device);
   return std::make_unique<Trellis>(problem, target);
 }
 
