@@ -87,7 +87,7 @@ class Signals(FileTest):
         self.check("sound.wav --convolve column.csv", signal.fftconvolve(CHANNELS, column[..., 0]))
 
     def test_frames_that_barely_overlap_are_inverted_as_well_as_they_can_be(self):
-        sound = np.float32(noise(20000, "f8") - 50)
+        sound = np.float32(noise((20000,), "f8") - 50)
         self.save("sparse", signal.stft(sound, nperseg=1024, noverlap=14)[2])
         self.check("sparse.npy --frames 1024 --hop 1010 --inv -x 20000", sound, 5e-5)
 
