@@ -1,7 +1,7 @@
 // Numbers with an exponent of their own, and what the other files do to vectors of them. They have the range of
 // logarithms, but as many digits for a state that lags far behind as for the one that leads. Nothing is scaled.
 
-typedef struct {
+typedef struct UNPADDED {
   real fraction;
   long exponent;
 } Wide;

@@ -130,6 +130,8 @@ class Trellis : public Baked {
     source.define("DOUBLES", problem_->precision == Precision::f64)
         .define("VECTOR", fmt::format("real{}", team_.width));
     source.define("COUNTING", fmt::format("(VECTOR)({})", fmt::join(counting, ", ")));
+    // rusticl 22.3 loses the value of a struct with padding that is assigned in a loop.
+    source.define("UNPADDED", target.device.driver == runtime::Driver::rusticl ? "__attribute__((packed))" : "");
     source.add(cl_hmm).add(cl_hmm_wide).add(team_.lanes == 1 ? cl_hmm_alone : cl_hmm_teams);
     source.add(cl_hmm_sweeps).add(cl_hmm_wide_sweeps);
     if (has_trees) source.add(cl_hmm_tree);
