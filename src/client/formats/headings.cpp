@@ -190,7 +190,9 @@ void TableFrame::find_labels() {
 // Labels that were found are the ids, unless the next column shows itself to be: by its title, or by being no numbers.
 void TableFrame::find_ids() {
   const auto holds_words = [&] {
-    const auto is_word = [](std::string_view word) { return !to_number(word) && word.find(',') == word.npos; };
+    const auto is_word = [](std::string_view word) {
+      return !to_number(word) && word.find(',') == std::string_view::npos;
+    };
     for (Lines row = *first; row.next_content();) {
       const Cells cells = split_cells(values_in(row.text()), separator);
       if (!cells.empty() && std::ranges::any_of(split_words(cells[0], " \t\""), is_word)) return true;

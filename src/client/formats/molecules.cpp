@@ -38,7 +38,7 @@ void add_atom(const Lines& lines, Solute& molecule) {
   if (fields.size() < 7 || fields[fields.size() - 6].find_first_of(decimal_digits) == std::string_view::npos)
     lines.fail("an atom ends in its residue's number, x, y, z, its charge and its radius, with blanks between them");
   if (const std::string_view residue = fields[fields.size() - 6];
-      residue.find('.') != residue.npos && to_number(residue))
+      residue.find('.') != std::string_view::npos && to_number(residue))
     lines.fail("this atom has more numbers than x, y, z, its charge and its radius, as in PDBQT; a PQR file is needed");
   for (const std::string_view field : std::span(fields).last(5)) {
     molecule.atoms.push_back(lines.parse_number(field));

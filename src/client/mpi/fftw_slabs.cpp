@@ -54,6 +54,41 @@ std::shared_ptr<void> owned(RawPlan plan) {
   return {plan, FFTW(destroy_plan)};
 }
 
+// Slowest first. FFTW-MPI drops the complex axes of length 1 when it plans, but not when it says what each rank holds.
+// So it is never told of them.
+std::vector<std::size_t> kept_axes(const Problem& problem) {
+  std::vector<std::size_t> kept;
+  for (std::size_t axis = problem.lengths.size(); axis-- > 0;)
+    if (problem.lengths[axis] > 1 || (axis == 0 && (problem.kind != Kind::c2c || kept.empty()))) kept.push_back(axis);
+  return kept;
+}
+
+template <class Real>
+auto as_complex(Real* scalars) {
+  return reinterpret_cast<decltype(FFTW(alloc_complex)(0))>(scalars);
+}
+
+int sign_of(const Problem& problem) { return problem.inverse ? FFTW_BACKWARD : FFTW_FORWARD; }
+
+template <class Real>
+std::shared_ptr<void> plan_alone(const Problem& problem, int length, Real* in, Real* out, unsigned flags) {
+  if (problem.kind == Kind::r2c) return owned<Real>(FFTW(plan_dft_r2c_1d)(length, in, as_complex(out), flags));
+  if (problem.kind == Kind::c2r) return owned<Real>(FFTW(plan_dft_c2r_1d)(length, as_complex(in), out, flags));
+  return owned<Real>(FFTW(plan_dft_1d)(length, as_complex(in), as_complex(out), sign_of(problem), flags));
+}
+
+template <class Real>
+std::shared_ptr<void> plan_together(const Problem& problem, const std::vector<std::ptrdiff_t>& n, Real* in, Real* out,
+                                    unsigned flags) {
+  const auto rank = static_cast<int>(n.size());
+  if (problem.kind == Kind::r2c)
+    return owned<Real>(FFTW(mpi_plan_dft_r2c)(rank, n.data(), in, as_complex(out), MPI_COMM_WORLD, flags));
+  if (problem.kind == Kind::c2r)
+    return owned<Real>(FFTW(mpi_plan_dft_c2r)(rank, n.data(), as_complex(in), out, MPI_COMM_WORLD, flags));
+  return owned<Real>(
+      FFTW(mpi_plan_dft)(rank, n.data(), as_complex(in), as_complex(out), MPI_COMM_WORLD, sign_of(problem), flags));
+}
+
 }  // namespace
 
 template <class Real>
@@ -64,13 +99,10 @@ FftwSlabs<Real>::FftwSlabs(const Problem& problem, clfftMpiOrder order, bool in_
 
   std::vector<std::size_t> extents = problem.lengths;
   if (problem.kind != Kind::c2c) extents[0] = extents[0] / 2 + 1;
-  // FFTW-MPI drops the complex axes of length 1 when it plans, but not when it says what each rank holds. So it
-  // is never told of them. An array with one axis left has no slabs, and rank 0 transforms it alone.
-  std::vector<std::size_t> kept;  // Slowest first.
+  // An array with one axis left has no slabs, and rank 0 transforms it alone.
+  const std::vector<std::size_t> kept = kept_axes(problem);
   std::vector<std::ptrdiff_t> n, bins;
-  for (std::size_t axis = extents.size(); axis-- > 0;) {
-    if (problem.lengths[axis] == 1 && (axis > 0 || (problem.kind == Kind::c2c && !kept.empty()))) continue;
-    kept.push_back(axis);
+  for (const std::size_t axis : kept) {
     n.push_back(static_cast<std::ptrdiff_t>(problem.lengths[axis]));
     bins.push_back(static_cast<std::ptrdiff_t>(extents[axis]));
   }
@@ -98,24 +130,11 @@ FftwSlabs<Real>::FftwSlabs(const Problem& problem, clfftMpiOrder order, bool in_
     flags |= order == CLFFT_MPI_TRANSPOSED_IN ? FFTW_MPI_TRANSPOSED_IN : FFTW_MPI_TRANSPOSED_OUT;
   }
 
-  const int sign = problem.inverse ? FFTW_BACKWARD : FFTW_FORWARD;
-  const auto complex = [](Real* scalars) { return reinterpret_cast<decltype(FFTW(alloc_complex)(0))>(scalars); };
   if (rank == 1) {
-    const int length = room > 0 ? static_cast<int>(n[0]) : 1;
     std::fill_n(input(), 2, 0);
-    if (problem.kind == Kind::r2c)
-      plan_ = owned<Real>(FFTW(plan_dft_r2c_1d)(length, input(), complex(output()), flags));
-    if (problem.kind == Kind::c2r)
-      plan_ = owned<Real>(FFTW(plan_dft_c2r_1d)(length, complex(input()), output(), flags));
-    if (problem.kind == Kind::c2c)
-      plan_ = owned<Real>(FFTW(plan_dft_1d)(length, complex(input()), complex(output()), sign, flags));
-  } else if (problem.kind == Kind::r2c) {
-    plan_ = owned<Real>(FFTW(mpi_plan_dft_r2c)(rank, n.data(), input(), complex(output()), MPI_COMM_WORLD, flags));
-  } else if (problem.kind == Kind::c2r) {
-    plan_ = owned<Real>(FFTW(mpi_plan_dft_c2r)(rank, n.data(), complex(input()), output(), MPI_COMM_WORLD, flags));
+    plan_ = plan_alone(problem, room > 0 ? static_cast<int>(n[0]) : 1, input(), output(), flags);
   } else {
-    plan_ = owned<Real>(
-        FFTW(mpi_plan_dft)(rank, n.data(), complex(input()), complex(output()), MPI_COMM_WORLD, sign, flags));
+    plan_ = plan_together(problem, n, input(), output(), flags);
   }
 }
 

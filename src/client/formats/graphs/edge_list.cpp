@@ -115,7 +115,7 @@ class EdgeReader {
     if (!tabs_ || std::ranges::count(row, '\t') != *tabs_) return false;
     const std::string_view ends = row.substr(0, row.find('\t', row.find('\t') + 1));
     return std::ranges::all_of(split_words(ends, "\t"),
-                               [](auto cell) { return unquoted(cell).find(' ') == cell.npos; });
+                               [](auto cell) { return unquoted(cell).find(' ') == std::string_view::npos; });
   }
 
   [[nodiscard]] EdgeCells cells_of(std::string_view row, char separator) const {

@@ -175,51 +175,58 @@ class Trellis : public Baked {
     }
   }
 
-  // Only the device knows whether the numbers are wide. So both kinds of kernel are launched, and one does nothing.
-  void take(const Batch& batch) {
-    const Slot model = operand(0), pieces = pieces_ + batch.pieces.first * Count{sizeof(Piece)};
-    const Count count = batch.pieces.count, states = problem_->states, origins = batch.has_trees() ? states : 1;
-    const Count sweep_work = step_work_ * std::min(launch_steps_, batch.longest);
-    const bool only_scores = problem_->task == CLFFT_HMM_SCORE;
-    const auto sweep_forward = [&](bool keeps, bool checks) {
-      const Count starts = keeps ? 1 : origins;
-      for (Count from = 0; from < batch.longest; from += launch_steps_)
-        run(forward_, count * starts, sweep_work, from, from + launch_steps_, pieces, observations_, at_.packed,
-            at_.nodes, at_.exponents, at_.entries, at_.befores, at_.scales, Count{keeps ? 1 : 0}, starts,
-            batch.rows.first, Count{checks ? 1 : 0});
-      for (Count from = 0; from < batch.longest; from += launch_steps_)
-        run(wide_forward_, count * starts, wide_work * sweep_work, from, from + launch_steps_, pieces, observations_,
-            model, at_.packed, at_.nodes, at_.entries, at_.befores, problem_->symbols, Count{keeps ? 1 : 0}, starts,
-            batch.rows.first);
-    };
+  [[nodiscard]] Slot pieces_of(const Batch& batch) const { return pieces_ + batch.pieces.first * Count{sizeof(Piece)}; }
+  [[nodiscard]] Count origins_of(const Batch& batch) const { return batch.has_trees() ? problem_->states : 1; }
 
-    sweep_forward(!only_scores && !batch.has_trees(), true);
+  void take(const Batch& batch) {
+    const Slot pieces = pieces_of(batch);
+    const Count count = batch.pieces.count, states = problem_->states;
+    const bool only_scores = problem_->task == CLFFT_HMM_SCORE;
+    sweep_forward(batch, !only_scores && !batch.has_trees(), true);
     for (Count span = 1; span < batch.most_pieces; span *= 2)
       run(climb_, count * states, 2 * step_work_, pieces, at_.packed, at_.nodes, at_.exponents, count, span);
     run(conclude_, count, 16 * states, pieces, at_.packed, at_.nodes, at_.exponents, at_.entries, at_.exits,
-        trains() ? at_.scores : operand(1), count, origins);
+        trains() ? at_.scores : operand(1), count, origins_of(batch));
     if (only_scores) return;
     for (Count span = ceil_power_of_two(batch.most_pieces) / 2; span > 0; span /= 2)
       run(descend_, count, 5 * step_work_, pieces, at_.packed, at_.nodes, at_.exponents, at_.entries, at_.exits, count,
           span);
-    if (batch.has_trees()) sweep_forward(true, false);
+    if (batch.has_trees()) sweep_forward(batch, true, false);
+    sweep_backward(batch);
+    if (trains()) add_counts(batch);
+  }
 
+  // Only the device knows whether the numbers are wide. So both kinds of kernel are launched, and one does nothing.
+  void sweep_forward(const Batch& batch, bool keeps, bool checks) {
+    const Slot model = operand(0), pieces = pieces_of(batch);
+    const Count starts = keeps ? 1 : origins_of(batch), items = batch.pieces.count * starts;
+    const Count work = step_work_ * std::min(launch_steps_, batch.longest);
+    for (Count from = 0; from < batch.longest; from += launch_steps_)
+      run(forward_, items, work, from, from + launch_steps_, pieces, observations_, at_.packed, at_.nodes,
+          at_.exponents, at_.entries, at_.befores, at_.scales, Count{keeps ? 1 : 0}, starts, batch.rows.first,
+          Count{checks ? 1 : 0});
+    for (Count from = 0; from < batch.longest; from += launch_steps_)
+      run(wide_forward_, items, wide_work * work, from, from + launch_steps_, pieces, observations_, model, at_.packed,
+          at_.nodes, at_.entries, at_.befores, problem_->symbols, Count{keeps ? 1 : 0}, starts, batch.rows.first);
+  }
+
+  void sweep_backward(const Batch& batch) {
+    const Slot model = operand(0), pieces = pieces_of(batch);
+    const Count count = batch.pieces.count;
+    const Count work = (decodes() ? 16 * problem_->states : step_work_) * std::min(launch_steps_, batch.longest);
     for (Count to = round_up(batch.longest, launch_steps_); to > 0; to -= launch_steps_) {
       const Count from = to - launch_steps_;
       if (decodes()) {
-        const Count path_work = 16 * states * std::min(launch_steps_, batch.longest);
-        run(backward_, count, path_work, from, to, pieces, at_.packed, at_.exits, at_.befores, operand(2),
-            batch.rows.first);
-        run(wide_backward_, count, path_work, from, to, pieces, model, at_.packed, at_.exits, at_.befores, operand(2),
+        run(backward_, count, work, from, to, pieces, at_.packed, at_.exits, at_.befores, operand(2), batch.rows.first);
+        run(wide_backward_, count, work, from, to, pieces, model, at_.packed, at_.exits, at_.befores, operand(2),
             batch.rows.first);
       } else {
-        run(backward_, count, sweep_work, from, to, pieces, observations_, at_.packed, at_.nodes, at_.exits,
-            at_.befores, at_.scales, at_.afters, at_.posteriors, batch.rows.first);
-        run(wide_backward_, count, wide_work * sweep_work, from, to, pieces, observations_, model, at_.packed,
-            at_.nodes, at_.exits, at_.befores, at_.posteriors, problem_->symbols, batch.rows.first);
+        run(backward_, count, work, from, to, pieces, observations_, at_.packed, at_.nodes, at_.exits, at_.befores,
+            at_.scales, at_.afters, at_.posteriors, batch.rows.first);
+        run(wide_backward_, count, wide_work * work, from, to, pieces, observations_, model, at_.packed, at_.nodes,
+            at_.exits, at_.befores, at_.posteriors, problem_->symbols, batch.rows.first);
       }
     }
-    if (trains()) add_counts(batch);
   }
 
   void add_counts(const Batch& batch) {
@@ -265,8 +272,8 @@ std::unique_ptr<Baked> bake_trellis(const Problem& problem, const Target& target
   Batch least;
   for (Count sequence = 0; sequence < problem.sequences.rows(); ++sequence)
     least.rows.count = std::max(least.rows.count, problem.sequences.length(sequence));
-  runtime::check_scratch("hmm", "at least ",
-                         Scratch(problem, Team(problem, target.device), {least}).bytes, target.device);
+  runtime::check_scratch("hmm", "at least ", Scratch(problem, Team(problem, target.device), {least}).bytes,
+                         target.device);
   return std::make_unique<Trellis>(problem, target);
 }
 
