@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <chrono>
 #include <csignal>
 #include <random>
 #include <thread>
@@ -84,7 +85,11 @@ TEST(Lifetimes, TenThousandLeaveMemoryFlat) {
     for (std::size_t i = 0; i < lifetimes; ++i)
       ASSERT_TRUE(agree(kinds[i % kinds.size()].outcome(), expected[i % kinds.size()]));
   };
-  const auto heap_bytes = [] { return mallinfo2().uordblks + mallinfo2().hblkhd; };
+  const auto heap_bytes = [] {
+    // rusticl's own thread frees the last run's megabyte some time after the run has ended.
+    std::this_thread::sleep_for(std::chrono::milliseconds(200));
+    return mallinfo2().uordblks + mallinfo2().hblkhd;
+  };
   live(200);
   const std::int64_t references = usage().references;
   const std::size_t bytes = heap_bytes();
