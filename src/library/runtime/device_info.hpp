@@ -7,7 +7,7 @@
 namespace clfft::runtime {
 
 // The drivers that have a fault which our kernels must step around.
-enum class Driver : std::uint8_t { other, pocl, rusticl };
+enum class Driver : std::uint8_t { other, pocl, intel_cpu, rusticl };
 
 // The part of a GPU that work-groups share: NVIDIA's multiprocessor, AMD's compute unit, Intel's subslice.
 // The defaults are for a GPU of which nothing is known, and are low.

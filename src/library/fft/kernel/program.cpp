@@ -141,6 +141,8 @@ Code write_code(const Problem& problem, const Schedule& schedule, const runtime:
   Constants constants(problem.precision);
   const bool is_double = problem.precision == Precision::f64;
   if (is_double) code.source += device.double_pragma();
+  // With `restrict` tables, Intel's CPU compiler gets a GPU's loops with barriers wrong.
+  if (device.driver == runtime::Driver::intel_cpu && !device.is_cpu) code.source += "#define restrict\n";
   code.source += runtime::hint_definitions(device, is_double);
   if (schedule.recipe.lanes > 1)
     code.source += vector_definitions(is_double, schedule.recipe.lanes, device.allows_extras);

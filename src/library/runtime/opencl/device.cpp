@@ -25,7 +25,8 @@ bool is_gpu(const cl::Device& device) { return (device.getInfo<CL_DEVICE_TYPE>()
 Driver driver_of(const cl::Device& device) {
   const std::string platform = cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>();
   if (platform == "Portable Computing Language") return Driver::pocl;
-  return platform == "rusticl" ? Driver::rusticl : Driver::other;
+  if (platform == "rusticl") return Driver::rusticl;
+  return platform.starts_with("Intel") && !is_gpu(device) ? Driver::intel_cpu : Driver::other;
 }
 
 DeviceInfo reported(const cl::Device& device) {
