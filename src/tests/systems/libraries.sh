@@ -52,7 +52,7 @@ unpack_source() {
   rm -rf "${downloads:?}/$1"
   mkdir -p "$downloads/$1"
   pushd "$downloads/$1" >/dev/null || return
-  private_apt source source --download-only "$1"
+  private_apt source source --download-only --tar-only "$1"
   tar --extract --file ./*.orig.tar.*[z2] --strip-components 1 --wildcards "${@:2}"
   popd >/dev/null || return
 }
