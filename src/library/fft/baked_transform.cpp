@@ -72,7 +72,7 @@ class BakedTransform : public runtime::Baked {
       if (problem_.filter_at_enqueue && (problem_.filter_per_item || done == 0))
         transform_filters(executor, problem_.filter_per_item ? first : 0, filter_items(end));
       for (std::size_t i = 0; i < schedule_.launch_count(); ++i)
-        launch(executor, i, {first, end, operands.alpha, operands.backward, apart && schedule_.output_can_be_work});
+        launch(executor, i, {first, end, operands.alpha, operands.backward, schedule_.works_in_output(apart)});
     }
   }
 

@@ -36,6 +36,12 @@ std::string describe_factor(const Sweep& sweep, std::size_t i) {
 
 bool Sweep::transforms(std::size_t dim) const { return std::ranges::find(factors, dim) != factors.end(); }
 
+bool Sweep::repeats_columns(Count lanes) const {
+  if (!repeatable || lanes == 1 || !tiling.lane_dim) return false;
+  const Dim& dim = dims[*tiling.lane_dim];
+  return !dim.per_item && dim.extent >= lanes && dim.extent % tiling.columns[*tiling.lane_dim] != 0;
+}
+
 Count Sweep::tiles_along(std::size_t dim, Count items) const {
   return transforms(dim) ? 1 : ceil_div(dims[dim].extent * (dims[dim].per_item ? items : 1), tiling.columns[dim]);
 }
@@ -78,8 +84,17 @@ Count groups_of(std::span<const Pass> launch, Count items) {
 // An item is in use from its first pass to its last, and one more lag keeps the next item from waiting for it.
 Count Schedule::slots() const { return recipe.lag * std::ssize(passes); }
 
+// A sweep from the work array to the output then runs in place, where a column's second reading would find its result.
+bool Schedule::works_in_output(bool sides_are_apart) const {
+  const auto rereads_work = [&](const Pass& pass) {
+    return pass.source().buffer == Buffer::work && pass.sweeps.size() == 1 &&
+           pass.sweeps[0].repeats_columns(recipe.lanes);
+  };
+  return sides_are_apart && output_can_be_work && std::ranges::none_of(passes, rereads_work);
+}
+
 bool Schedule::uses_scratch(bool sides_are_apart) const {
-  return !(sides_are_apart && output_can_be_work) &&
+  return !works_in_output(sides_are_apart) &&
          std::ranges::any_of(passes, [](const Pass& pass) { return is_scratch(pass.target().buffer); });
 }
 

@@ -45,6 +45,8 @@ struct Sweep {
   Hints hints;
 
   [[nodiscard]] bool transforms(std::size_t dim) const;
+  // Whether the last of the vectors along a dimension overlaps the one before, which is cheaper than a partial one.
+  [[nodiscard]] bool repeats_columns(Count lanes) const;
   // How many tiles cover a dimension, in so many batch items.
   [[nodiscard]] Count tiles_along(std::size_t dim, Count items) const;
 };
@@ -89,7 +91,7 @@ struct Schedule {
   std::vector<Pass> filter_passes;               // to prepare a convolution's spectrum
   std::array<Count, buffer_count> item_bytes{};  // of the plan's own buffers, for each batch item
   Count chunk_items = 1;                         // the passes run over at most this many items at a time
-  // The work array is scratch only in case one buffer is given as both sides. Otherwise the output serves.
+  // The work array is scratch only in case one buffer is given as both sides. Otherwise the output may serve.
   bool output_can_be_work = false;
   bool starts_early = false;  // see runtime::Kernel
   Recipe recipe;
@@ -103,6 +105,7 @@ struct Schedule {
 
   // For how many items at a time joined passes have room in scratch.
   [[nodiscard]] Count slots() const;
+  [[nodiscard]] bool works_in_output(bool sides_are_apart) const;
   [[nodiscard]] bool uses_scratch(bool sides_are_apart) const;
   [[nodiscard]] Count counter_bytes(Count batch) const;
   // Of the filters that all items share, or else of one item's.

@@ -145,7 +145,28 @@ Problem draw(Kind kind, Pose pose) {
   return problem;
 }
 
+Problem draw_large(Kind kind, Pose pose) {
+  Counts lengths(*rc::gen::element<std::size_t>(1, 1, 1, 2, 2, 3), 1);
+  const Count least_points = between(20'000, 30'000) * between(1, 2);
+  if (one_in(6)) lengths[0] = between(17, 400);
+  while (product(lengths) < least_points)
+    lengths[between(0, std::ssize(lengths) - 1)] *= *rc::gen::element<Count>(2, 2, 2, 3, 3, 5, 5, 7);
+  Problem problem = problem_of(kind, lengths).on(pose);
+  choose_operation(problem);
+  problem.batch = {between(1, 5)};
+  problem.is_double = one_in(4);
+  if (one_in(4)) one_in(2) ? choose_shared_sides(problem) : choose_separate_sides(problem);
+  return problem;
+}
+
 }  // namespace
+
+Problem large_random_problem(std::uint64_t seed) {
+  constexpr std::array poses{Pose::real, Pose::wide_cpu, Pose::real, Pose::narrow_cpu, Pose::gpu};
+  const Kind kind = drawn_kinds.at(seed % drawn_kinds.size());
+  const Pose pose = poses.at(seed % poses.size());
+  return rc::gen::exec([=] { return draw_large(kind, pose); })(rc::Random(seed), rc::kNominalSize).value();
+}
 
 Problem random_problem(std::uint64_t seed) {
   const Kind kind = drawn_kinds.at(seed % drawn_kinds.size());

@@ -49,8 +49,7 @@ void Iteration::enter_column(std::size_t dim) {
   const Count extent = sweep.dims[dim].extent;
   Index first = context_.origins[dim] + base_.coordinates[dim] * lanes;
   const bool ragged = extent % sweep.tiling.columns[dim] != 0;
-  // A last vector that overlaps the one before is cheaper than a partial one.
-  const bool overlaps = ragged && lanes > 1 && sweep.repeatable && !sweep.dims[dim].per_item && extent >= lanes;
+  const bool overlaps = lanes > 1 && sweep.repeats_columns(lanes);
   if (overlaps)
     first = block.bounded(fmt::format("{0} < {1} ? {0} : {1}", first.text(), extent - lanes), extent - lanes);
   base_.coordinates[dim] = first + Index::lane(lanes);
