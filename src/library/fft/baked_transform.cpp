@@ -65,6 +65,7 @@ class BakedTransform : public runtime::Baked {
 
   void enqueue(Executor& executor, const Operands& operands) override {
     const bool apart = sides_are_apart(operands);
+    const bool works_in_output = schedule_.works_in_output(apart);
     const bool falling = !apart && sharing_ == Sharing::items_falling;
     const Count step = falling || (!apart && sharing_ == Sharing::items_rising) ? 1 : schedule_.chunk_items;
     for (Count done = 0; done < operands.batch; done += step) {
@@ -72,7 +73,7 @@ class BakedTransform : public runtime::Baked {
       if (problem_.filter_at_enqueue && (problem_.filter_per_item || done == 0))
         transform_filters(executor, problem_.filter_per_item ? first : 0, filter_items(end));
       for (std::size_t i = 0; i < schedule_.launch_count(); ++i)
-        launch(executor, i, {first, end, operands.alpha, operands.backward, schedule_.works_in_output(apart)});
+        launch(executor, i, {first, end, operands.alpha, operands.backward, works_in_output});
     }
   }
 
