@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import importlib
-import weakref
 from collections.abc import Callable
 
 from ._cache import Recipe, Runner, runner_for
@@ -54,33 +53,12 @@ def apply(
     return target if out is None else out if recipe.in_place else delivered(place, target, out)
 
 
-class Repeated:
-    """A transform of arrays that lie in one way, on one place. It does what `apply` does.
-
-    The host takes longer to launch a small transform than a GPU to run it. So where a call only allocates and runs,
-    this remembers the runner. It does so weakly, which leaves the cache free to drop it.
-    """
-
-    def __init__(self, transform: Transform, view: View, effort: Effort) -> None:
-        self.transform, self._view, self._effort = transform, view, effort
-        self._layout = layout_of(transform, view) if 0 < len(transform.axes) <= MOST_AT_ONCE else None
-        self._runner: Callable[[], Runner | None] = lambda: None
-
-    def run(self, place: Place, x: Array, out: Array | None) -> Array:
-        layout = self._layout
-        if out is not None or layout is None or layout.copies or layout.changes_output or place.tracks(x):
-            return apply(self.transform, place, x, self._view, out, self._effort)
-        runner = self._runner()
-        if runner is None:
-            return apply(self.transform, place, x, self._view, None, self._effort, self._remembered)
-        result = place.empty(layout.out_shape, layout.out_type)
-        runner.run(place, (x,), result, True, layout.data_bytes)
-        return result
-
-    def _remembered(self, place: Place, recipe: Recipe, effort: Effort) -> Runner:
-        runner = runner_for(place, recipe, effort)
-        self._runner = weakref.ref(runner)
-        return runner
+def direct_layout(transform: Transform, view: View) -> Layout | None:
+    """None unless `apply` only allocates the result and runs one plan, for an array without gradients."""
+    if not 0 < len(transform.axes) <= MOST_AT_ONCE:
+        return None
+    layout = layout_of(transform, view)
+    return None if layout.copies or layout.changes_output else layout
 
 
 def delivered(place: Place, result: Array, out: Array | None) -> Array:

@@ -73,32 +73,33 @@ class Runner:
         trim()
         return result
 
-    def run(self, place: Place, inputs: Sequence[Array], output: Array, is_blank: bool, data_bytes: int) -> None:
-        if self._baked is None and not self._is_final and data_bytes > _MOST_QUICK_BYTES:
-            self.effort, self._is_final = "estimate", True
-        plan = self.baked(place)
-        if keep_if_captured(place, plan) or self._is_final:
-            place.run(plan, inputs, output, is_blank)
-        else:
-            self._run_on_trial(plan, place, inputs, output, is_blank, data_bytes)
-
-    def _run_on_trial(
-        self, plan: Baked, place: Place, inputs: Sequence[Array], output: Array, is_blank: bool, data_bytes: int
-    ) -> None:
+    def next_plan(self, place: Place, data_bytes: int) -> Baked:
+        """The plan for one more run, which is counted."""
+        if self._is_final:
+            return self.baked(place)
         pace = _CPU_PACE if place.is_cpu else _GPU_PACE
         # While one thread bakes, the others go on with the quick plan.
         if self._used_seconds >= pace.bake_seconds and self._baking.acquire(blocking=False):
             try:
                 self._is_final = True
-                plan = self._bake(place, "estimate")
+                self._bake(place, "estimate")
             finally:
                 self._baking.release()
+        plan = self.baked(place)
+        if not place.waits:  # to measure would be to wait
+            self._used_seconds += plan.passes * (pace.launch_seconds + data_bytes / pace.bytes_per_second)
+        return plan
+
+    def run(self, place: Place, inputs: Sequence[Array], output: Array, is_blank: bool, data_bytes: int) -> None:
+        if self._baked is None and not self._is_final and data_bytes > _MOST_QUICK_BYTES:
+            self.effort, self._is_final = "estimate", True
+        plan = self.baked(place)
+        if not keep_if_captured(place, plan):
+            plan = self.next_plan(place, data_bytes)
         start = time.perf_counter()
         place.run(plan, inputs, output, is_blank)
         if place.waits:
             self._used_seconds += time.perf_counter() - start
-        else:  # to measure would be to wait
-            self._used_seconds += plan.passes * (pace.launch_seconds + data_bytes / pace.bytes_per_second)
 
 
 _runners: dict[Hashable, Runner] = {}

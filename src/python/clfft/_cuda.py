@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import abc
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from . import _core
-from ._place import Array, Baked, Place
+from ._place import Array, Baked, DType, Place, Shape
+
+Capsule: TypeAlias = Any  # of DLPack; it keeps its array alive
 
 _BYTE = np.dtype(np.uint8)
 
@@ -25,6 +28,20 @@ class Cuda(Place):
 
     @abc.abstractmethod
     def stream(self) -> int: ...
+
+    @abc.abstractmethod
+    def exported(self, x: Array) -> Capsule: ...
+
+    @abc.abstractmethod
+    def exported_if_plain(self, x: Array) -> Capsule | None:
+        """None unless the capsule says all that matters to a transform. The array may be on any device."""
+
+    def allocator(self, shape: Shape, dtype: DType) -> Callable[[], Array]:
+        """As `empty`, for many calls."""
+        return lambda: self.empty(shape, dtype)
+
+    def memory(self, x: Array, is_read: bool = True) -> _core.Memory:
+        return _core.Memory(self.exported(x))
 
     def queue(self) -> int:
         return _core.cuda_queue(self.stream())

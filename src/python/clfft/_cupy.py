@@ -7,8 +7,7 @@ from contextlib import AbstractContextManager
 
 import cupy
 
-from . import _core
-from ._cuda import Cuda
+from ._cuda import Capsule, Cuda
 from ._place import Array, DType, Place, Shape, View, view_of_bytes
 
 
@@ -68,8 +67,12 @@ class CuPy(Cuda):
     def to_host(self, x: Array) -> Array:
         return x.get()
 
-    def memory(self, x: Array, is_read: bool = True) -> _core.Memory:
-        return _core.Memory(x.__dlpack__(stream=-1))  # no wait, since the work goes on the current stream
+    def exported(self, x: Array) -> Capsule:
+        return x.__dlpack__(stream=-1)  # no wait, since the work goes on the current stream
+
+    def exported_if_plain(self, x: Array) -> Capsule | None:
+        # A capsule would round down a stride that is no whole number of elements.
+        return self.exported(x) if x.flags.c_contiguous and x.dtype.kind in "fc" else None
 
     def wait(self) -> None:
         cupy.cuda.get_current_stream(self.index).synchronize()

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-import functools
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from operator import index
 from typing import Any, Protocol, TypeVar
 
-from ._apply import Repeated
+from ._apply import apply, direct_layout
 from ._arrays import locate
-from ._cache import effort_of
+from ._cache import effort_of, runner_for
 from ._compiler import uncompiled
+from ._cuda import Cuda
 from ._devices import Device, Effort, defaults
-from ._place import Array, Shape, View
+from ._place import Array, Shape
 from ._plan import run_as
+from ._repeats import remember, repeated
 from ._transform import FAMILIES, Integers, Norm, check_workers, integers, transform_of
 
 _Function = TypeVar("_Function", bound=Callable[..., Array])
@@ -60,11 +61,6 @@ def _published(function: _Function, family: str, suffix: str) -> _Function:
     return uncompiled(function)
 
 
-@functools.lru_cache(maxsize=1024)
-def _repeated(family: str, arguments: tuple[Any, ...], view: View, effort: Effort, place_key: Hashable) -> Repeated:
-    return Repeated(transform_of(FAMILIES[family], view.shape, *arguments), view, effort_of(effort))
-
-
 def _call(
     family: str,
     x: Array,
@@ -77,9 +73,20 @@ def _call(
 ) -> Array:
     if workers is not None:
         check_workers(workers)
+    call = (family, arguments, defaults.effort if effort is None else effort)
+    is_simple = plan is None and out is None and device is None
+    if is_simple and (result := repeated(call, x)) is not None:
+        return result
+
     place, array = locate(x, device)
-    call = _repeated(family, arguments, place.view(array), defaults.effort if effort is None else effort, place.key)
-    return call.run(place, array, out) if plan is None else run_as(plan, call.transform, array, out)
+    view = place.view(array)
+    transform, effort = transform_of(FAMILIES[family], view.shape, *arguments), effort_of(effort)
+    if plan is not None:
+        return run_as(plan, transform, array, out)
+    result = apply(transform, place, array, view, out, effort)
+    if is_simple and isinstance(place, Cuda) and (layout := direct_layout(transform, view)) and layout.recipe:
+        remember(call, array, place, layout, runner_for(place, layout.recipe, effort))
+    return result
 
 
 class OneAxis(Protocol):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,11 +12,11 @@ from torch.autograd import forward_ad
 from torch.utils.dlpack import to_dlpack
 
 from . import _core
-from ._cuda import Cuda
+from ._cuda import Capsule, Cuda
 from ._devices import Device
 from ._errors import DeviceError
 from ._numpy import Host, host
-from ._place import Array, DType, Place, Shape, UnsupportedTypeError, Userdata, View
+from ._place import Array, DType, Place, Shape, UnsupportedTypeError, Userdata, View, packed_strides
 
 _TORCH_TYPES = {t: getattr(torch, t.name) for t in map(np.dtype, "?bBhHiIqQefdFD") if hasattr(torch, t.name)}
 _NUMPY_TYPES = {theirs: ours for ours, theirs in _TORCH_TYPES.items()}
@@ -37,7 +37,7 @@ class Tensors(Place):
         dtype = _NUMPY_TYPES.get(x.dtype)
         if dtype is not None:
             strides = None if x.is_conj() or x.is_neg() else x.stride()  # a conjugation or a negation may be pending
-            return tuple.__new__(View, (tuple(x.shape), strides, dtype))  # twice as fast as View()
+            return View(tuple(x.shape), strides, dtype)
         if x.dtype not in _LIKE_TYPES:
             raise UnsupportedTypeError(f"tensors of {x.dtype} are not supported")
         return View(tuple(x.shape), None, _LIKE_TYPES[x.dtype])
@@ -46,8 +46,7 @@ class Tensors(Place):
         return int(x.data_ptr())
 
     def empty(self, shape: Shape, dtype: DType) -> Array:
-        # PyTorch parses a named size a quarter faster.
-        return torch.empty(size=shape, dtype=_TORCH_TYPES[dtype], device=self.where)
+        return torch.empty(shape, dtype=_TORCH_TYPES[dtype], device=self.where)
 
     def zeros(self, shape: Shape, dtype: DType) -> Array:
         return torch.zeros(shape, dtype=_TORCH_TYPES[dtype], device=self.where)
@@ -101,8 +100,22 @@ class TorchOnCuda(Tensors, Cuda):
         with torch.cuda.device(self.index):
             return bool(torch.cuda.is_current_stream_capturing())
 
-    def memory(self, x: Array, is_read: bool = True) -> _core.Memory:
-        return _core.Memory(to_dlpack(x))
+    def exported(self, x: Array) -> Capsule:
+        return to_dlpack(x)
+
+    def exported_if_plain(self, x: Array) -> Capsule | None:
+        if x.is_conj() or x.is_neg() or self.tracks(x) or _is_tracing() or _is_in_functorch():
+            return None
+        try:
+            return to_dlpack(x)
+        except (RuntimeError, BufferError):  # a layout or a type that DLPack lacks
+            return None
+
+    def allocator(self, shape: Shape, dtype: DType) -> Callable[[], Array]:
+        # That of torch.compile's code, too. It takes half of torch.empty's time, and knows only the current device.
+        empty_here, current = torch._C._dynamo.guards._empty_strided_cuda, torch._C._cuda_getDevice
+        arguments = (shape, packed_strides(shape), _TORCH_TYPES[dtype])
+        return lambda: empty_here(*arguments) if current() == self.index else self.empty(shape, dtype)
 
     def wait(self) -> None:
         torch.cuda.current_stream(self.index).synchronize()

@@ -99,7 +99,7 @@ def integers(values: Integers, name: str) -> Shape | None:
     if values is None:
         return None
     try:
-        listed: Any = (values,) if isinstance(values, numbers.Number) else values
+        listed: Any = (values,) if type(values) is not tuple and isinstance(values, numbers.Number) else values
         return tuple(map(operator.index, listed))
     except TypeError as error:
         raise ValueError(f"{name} must be a scalar or iterable of integers") from error

@@ -82,6 +82,9 @@ class Memory {
   return memory != nullptr ? memory->place() : clfftBuffer{};
 }
 
+// What a capsule of DLPack describes. The capsule stays its owner.
+[[nodiscard]] const nb::dlpack::dltensor& tensor_in(nb::handle capsule);
+
 struct Plan {
   Plan() = default;
   Plan(const Plan&) = delete;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <vector>
 
 #include "binding.hpp"
 
@@ -14,6 +15,18 @@ std::size_t extent_of(const Memory::Array& array) {
     last += (array.shape(axis) - 1) * static_cast<std::size_t>(array.stride(axis));
   }
   return (last + 1) * array.itemsize();
+}
+
+// Equal for arrays that one plan can take: their device, type, alignment, shape and strides.
+nb::bytes signature(nb::handle capsule) {
+  const auto& [data, device, rank, type, shape, strides, offset] = tensor_in(capsule);
+  const auto misalignment = static_cast<std::int64_t>((address_of(data) + offset) % std::max(type.bits / 8, 1));
+  std::vector<std::int64_t> facts;
+  facts.reserve(6 + 2 * std::size_t(rank));
+  facts = {device.device_type, device.device_id, type.code, type.bits, misalignment, rank};
+  facts.insert(facts.end(), shape, shape + rank);
+  if (strides != nullptr) facts.insert(facts.end(), strides, strides + rank);
+  return nb::bytes(facts.data(), facts.size() * sizeof facts[0]);
 }
 
 }  // namespace
@@ -64,8 +77,15 @@ void Memory::download() const {
                  "clEnqueueReadBuffer");
 }
 
+const nb::dlpack::dltensor& tensor_in(nb::handle capsule) {
+  const void* tensor = PyCapsule_GetPointer(capsule.ptr(), "dltensor");
+  if (tensor == nullptr) throw nb::python_error();
+  return *static_cast<const nb::dlpack::dltensor*>(tensor);
+}
+
 void bind_memory(nb::module_& module) {
   const nb::call_guard<WithoutGil> waits;
+  module.def("signature", signature);
   nb::class_<Memory>(module, "Memory")
       .def(nb::init<const Memory::Array&>())
       .def(nb::init<Address, cl_ulong>())

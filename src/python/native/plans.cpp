@@ -154,6 +154,22 @@ Address enqueue(const Plan& plan, Address queue, const Memories& arrays, const M
                                                      place_of(scratch), alpha, beta, first_step, step_count});
 }
 
+// As enqueue(), in one step from capsules of DLPack on a GPU.
+void transform(const Plan& plan, Address stream, nb::handle source, nb::handle target, nb::handle scratch) {
+  const auto place_in = [](nb::handle capsule) {
+    const nb::dlpack::dltensor& tensor = tensor_in(capsule);
+    return clfftBuffer{clfftCudaMemory(tensor.data), tensor.byte_offset};
+  };
+  auto operands = blank<clfftOperands>();
+  operands.direction = plan.direction;
+  operands.input[0] = place_in(source);
+  operands.output[0] = place_in(target);
+  if (!scratch.is_none()) operands.scratch = place_in(scratch);
+  const WithoutGil waits;
+  check(clfftEnqueueOperands(plan.handle, clfftCudaQueue(pointer_at<clfftCudaStream>(stream)), &operands, 0, nullptr,
+                             nullptr));
+}
+
 }  // namespace
 
 // On CUDA this waits for the device.
@@ -191,6 +207,7 @@ void bind_plans(nb::module_& module) {
       .def("set_callback", set_callback)
       .def("bake", bake, waits)
       .def("description", description)
+      .def("transform", transform, nb::arg(), nb::arg(), nb::arg(), nb::arg().none())
       .def("enqueue", enqueue, nb::arg(), nb::arg(), nb::arg().none(), nb::arg().none(), nb::arg().none(), waits);
 }
 

@@ -39,6 +39,21 @@ class AnyArrays:
                 self.assert_close(self.get(result), getattr(scipy.fft, name)(x[1:, ::2], **arguments))
                 np.testing.assert_array_equal(self.get(there), x)
 
+    def test_a_repeated_call_sees_each_array_as_it_is(self):
+        views = [np.s_[:6, :6], np.s_[::2, :6], np.s_[:6, ::2], np.s_[1:7, 1:7], np.s_[:5, :6], np.s_[:]]
+        for seed, dtype, view, name in itertools.product(range(3), ["f4", "c8", "f8"], views, ["fft", "irfft2"]):
+            x = noise((12, 12), dtype, seed)
+            for arguments in {}, {"norm": "ortho"}:
+                result = getattr(clfft, name)(self.put(x)[view], **arguments)
+                self.assert_close(self.get(result), getattr(scipy.fft, name)(x[view], **arguments))
+
+    def test_a_repeated_call_outlives_the_cache(self):
+        for seed in range(4):
+            x = noise(1 << 17, "c8", seed)  # it needs scratch
+            self.assert_close(self.get(clfft.fft(self.put(x))), scipy.fft.fft(x))
+            if seed == 1:
+                clfft.clear_cache()
+
     def test_out(self):
         x = noise((4, 6), "c8")
         there, room = self.put(x), self.put(np.zeros((8, 6), "c8"))
@@ -215,8 +230,18 @@ class Torch(OnTorch, Tensors):
         x = self.put(noise(16))
         self.assert_close(self.get(torch.compile(gradient, backend="eager")(x)), self.get(gradient(x)))
 
+    def test_a_repeated_call_sees_what_strides_do_not_tell(self):
+        x = noise(8, "c16")
+        there = self.put(x)
+        clfft.fft(there)
+        self.assert_close(self.get(clfft.fft(there.conj())), scipy.fft.fft(x.conj()))
+        self.assert_close(self.get(clfft.fft(torch._neg_view(there))), scipy.fft.fft(-x))
+        self.assertRaisesRegex(TypeError, "layout", clfft.fft, there.to_sparse())
+        self.assertTrue(clfft.fft(there.requires_grad_()).requires_grad)
+
     def test_tracing_and_vmap_are_refused(self):
         x = self.put(noise((2, 4)))
+        clfft.dct(x)
         with self.assertRaisesRegex(NotImplementedError, "jit.trace"), warnings.catch_warnings():
             warnings.simplefilter("ignore")
             torch.jit.trace(lambda x: clfft.dct(x), x)
@@ -250,6 +275,7 @@ class TorchCuda(OnTorchCuda, Tensors):
         x = noise(1 << 16, "f4")
         there, graph = self.put(x * 0), torch.cuda.CUDAGraph()
         clfft.rfft(there)
+        clfft.rfft(there)
         with torch.cuda.graph(graph):
             result = clfft.rfft(there)
         clfft.clear_cache()
@@ -259,6 +285,12 @@ class TorchCuda(OnTorchCuda, Tensors):
 
 
 class CuPy(OnCuPy, AnyArrays):
+    @unittest.skipUnless(HAS_CUDA, "PyTorch has no GPU")
+    def test_a_repeated_call_keeps_the_package_of_its_array(self):
+        x = self.put(noise(8, "c8"))
+        for there in (x, torch.from_dlpack(x)) * 2:
+            self.assertIs(type(clfft.fft(there)), type(there))
+
     def test_work_follows_the_current_stream(self):
         x = noise(1 << 16, "c8")
         there, values = self.put(x * 0), self.put(x)
