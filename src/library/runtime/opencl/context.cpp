@@ -22,9 +22,21 @@ Buffer OpenClContext::retained(Buffer buffer) const {
   return buffer;
 }
 
+// NVIDIA's driver keeps a buffer's first contents on the host until its first use. To fill so many fresh pages takes
+// six times as long as to write to the device.
 Buffer OpenClContext::allocate(Count bytes, const void* contents) const try {
-  const cl_mem_flags flags = contents != nullptr ? CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR : CL_MEM_READ_WRITE;
-  const cl::Buffer buffer(context_, flags, static_cast<std::size_t>(bytes), const_cast<void*>(contents));
+  constexpr Count large = 4 << 20;
+  const bool writes = contents != nullptr && bytes >= large && context_.getInfo<CL_CONTEXT_NUM_DEVICES>() == 1;
+  void* const first_contents = writes ? nullptr : const_cast<void*>(contents);
+  const cl_mem_flags access = contents != nullptr ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE;
+  const auto size = static_cast<std::size_t>(bytes);
+  const cl::Buffer buffer(context_, access | (first_contents != nullptr ? CL_MEM_COPY_HOST_PTR : 0), size,
+                          first_contents);
+  if (writes) {
+    const cl::CommandQueue queue(context_);
+    queue.enqueueWriteBuffer(buffer, CL_FALSE, 0, size, contents);
+    queue.finish();
+  }
   return {buffer(), 0, bytes, handle_of(buffer)};
 } catch (const cl::Error& error) {
   throw base::Error(static_cast<clfftStatus>(error.err()), "the device cannot allocate {} bytes of {}", bytes,
