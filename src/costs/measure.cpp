@@ -46,26 +46,48 @@ class Laboratory {
   // The bytes of a side: several times a GPU's cache, so that the largest batch streams.
   [[nodiscard]] Count room() const { return std::max<Count>(device.is_cpu ? 0 : 5 * device.cache_bytes, 64 << 20); }
 
-  // The batches are in rising order.
-  Record timed(const std::string& shape, const fft::Recipe& recipe, const std::vector<Count>& batches) {
+  // The batches are in rising order. A CPU shares its host, whose load changes by the second, so there the recipes take
+  // turns, and the median counts.
+  std::vector<Record> timed(const std::string& shape, const std::vector<fft::Recipe>& recipes,
+                            const std::vector<Count>& batches) {
     const fft::Problem problem = problem_of(shape, batches.back());
-    runtime::Executable executable(fft::baked_transform(problem, fft::follow(recipe, problem, device), device),
-                                   *context_, *queue_, device);
+    const int rounds = device.is_cpu ? 5 : 1;
+    std::vector<Trial> trials;
+    for (const fft::Recipe& recipe : recipes) try {
+        auto baked = fft::baked_transform(problem, fft::follow(recipe, problem, device), device);
+        trials.push_back({recipe, std::make_unique<runtime::Executable>(std::move(baked), *context_, *queue_, device),
+                          std::vector<std::vector<double>>(batches.size())});
+      } catch (const runtime::TooLarge&) {  // NOLINT(bugprone-empty-catch): a bake would not keep this recipe either
+      }
+
     const std::array sides{buffers_[0], buffers_[problem.in_place ? 0 : 1]};
-    const auto operands = [&](Count batch) {
-      return runtime::Operands{.buffers = sides, .settings = {}, .alpha = 1, .batch = batch};
-    };
-    Record record{shape, recipe, {}};
     flock(lock_, LOCK_EX);
-    for (const Count batch : batches)
-      record.times.emplace_back(batch, 1e6 * runtime::seconds_of_run(executable, *queue_, operands(batch)));
+    for (std::size_t i = 0; i < batches.size(); ++i)
+      for (int round = 0; round < rounds; ++round)
+        for (Trial& trial : trials)
+          trial.seconds[i].push_back(runtime::seconds_of_run(
+              *trial.executable, *queue_, {.buffers = sides, .settings = {}, .alpha = 1, .batch = batches[i]}));
+    std::vector<Record> records;
+    for (Trial& trial : std::exchange(trials, {})) {
+      Record& record = records.emplace_back(Record{shape, trial.recipe, {}});
+      for (std::size_t i = 0; i < batches.size(); ++i) {
+        std::ranges::sort(trial.seconds[i]);
+        record.times.emplace_back(batches[i], 1e6 * trial.seconds[i][rounds / 2]);
+      }
+    }
     flock(lock_, LOCK_UN);
-    return record;
+    return records;
   }
 
   runtime::DeviceInfo device;
 
  private:
+  struct Trial {
+    fft::Recipe recipe;
+    std::unique_ptr<runtime::Executable> executable;
+    std::vector<std::vector<double>> seconds;  // of each batch, in each round
+  };
+
   int lock_;
   runtime::ContextPointer context_;
   cl::CommandQueue commands_;
@@ -106,14 +128,14 @@ void measure(const std::string& device_name, const std::string& lock_path) {
     std::vector<fft::Recipe> tried;
     for (const Count batch : batches) {
       const std::vector<fft::Option> options = fft::options(problem_of(shape, batch), laboratory.device, batch, depth);
-      for (int i = 0; i < recipes_for_each_batch; ++i) try {
-          const fft::Recipe& recipe =
-              i == 0 ? options.front().recipes.front() : one_of(one_of(options, random).recipes, random);
-          if (std::ranges::find(tried, recipe) != tried.end()) continue;
-          std::cout << to_line(laboratory.timed(shape, tried.emplace_back(recipe), batches)) << '\n' << std::flush;
-        } catch (const runtime::TooLarge&) {  // NOLINT(bugprone-empty-catch): a bake would not keep this recipe either
-        }
+      for (int i = 0; i < recipes_for_each_batch; ++i) {
+        const fft::Recipe& recipe =
+            i == 0 ? options.front().recipes.front() : one_of(one_of(options, random).recipes, random);
+        if (std::ranges::find(tried, recipe) == tried.end()) tried.push_back(recipe);
+      }
     }
+    for (const Record& record : laboratory.timed(shape, tried, batches)) std::cout << to_line(record) << '\n';
+    std::cout << std::flush;
   }
 }
 
