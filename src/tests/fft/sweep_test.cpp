@@ -42,19 +42,13 @@ TEST_P(EveryLength, MatchesFftw) {
   }
 }
 
-TEST_P(ManyProblems, MatchFftw) {
-  for (Count i = GetParam(); i < GetParam() + seeds_in_slice; ++i) {
-    const std::uint64_t seed = quick_seeds + static_cast<std::uint64_t>(i);
-    EXPECT_TRUE(is_solved(random_problem(seed))) << "Seed: " << seed;
-  }
+void solve_slice(const auto& problem_of, std::uint64_t first_seed) {
+  for (std::uint64_t seed = first_seed; seed < first_seed + seeds_in_slice; ++seed)
+    EXPECT_TRUE(is_solved(problem_of(seed))) << "Seed: " << seed;
 }
 
-TEST_P(ManyLargeProblems, MatchFftw) {
-  for (Count i = GetParam(); i < GetParam() + seeds_in_slice; ++i) {
-    const std::uint64_t seed = quick_large_seeds + static_cast<std::uint64_t>(i);
-    EXPECT_TRUE(is_solved(large_random_problem(seed))) << "Seed: " << seed;
-  }
-}
+TEST_P(ManyProblems, MatchFftw) { solve_slice(random_problem, quick_seeds + GetParam()); }
+TEST_P(ManyLargeProblems, MatchFftw) { solve_slice(large_random_problem, quick_large_seeds + GetParam()); }
 
 INSTANTIATE_TEST_SUITE_P(Full, ManyLargeProblems, testing::Range<Count>(0, 500, seeds_in_slice),
                          testing::PrintToStringParamName());

@@ -29,6 +29,15 @@ Driver driver_of(const cl::Device& device) {
   return platform.starts_with("Intel") && !is_gpu(device) ? Driver::intel_cpu : Driver::other;
 }
 
+// Among AMD's processors. Zen 5 brought both these instructions and arithmetic on 64 bytes at once.
+bool host_is_zen5_or_later() {
+#if defined(__GNUC__) && defined(__x86_64__)
+  return __builtin_cpu_supports("avx512vp2intersect");
+#else
+  return false;
+#endif
+}
+
 DeviceInfo reported(const cl::Device& device) {
   const auto first_dimension = static_cast<std::int64_t>(device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().at(0));
   // A GPU's compiler puts a few bytes of its own before a kernel's arrays: NVIDIA's adds 16.
@@ -52,7 +61,7 @@ DeviceInfo reported(const cl::Device& device) {
       .cache_bytes = figure<CL_DEVICE_GLOBAL_MEM_CACHE_SIZE>(device),
       .max_buffer_bytes = figure<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(device),
       .memory_bytes = figure<CL_DEVICE_GLOBAL_MEM_SIZE>(device),
-      .splits_wide_vectors = device.getInfo<CL_DEVICE_VENDOR>() == "AuthenticAMD",
+      .splits_wide_vectors = device.getInfo<CL_DEVICE_VENDOR>() == "AuthenticAMD" && !host_is_zen5_or_later(),
       .allows_extras = !portable_only(),
       .unit = is_gpu(device) ? compute_unit_of(device) : ComputeUnit{},
   };
