@@ -6,9 +6,10 @@ lies in the same way. DLPack tells how it lies in one step.
 
 from __future__ import annotations
 
+import functools
 import os
 import weakref
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 
 import numpy as np
 
@@ -21,6 +22,11 @@ from ._place import Array
 _MOST_REPEATS = 1024
 # So little is left to the plan. It is mostly counters, which in a caller's scratch would take a launch to clear.
 _MOST_OWN_SCRATCH = 1 << 16
+
+
+@functools.lru_cache(maxsize=_MOST_REPEATS)
+def _scratch_allocator(place: Cuda, size: int) -> Callable[[], Array]:
+    return place.allocator((size,), np.dtype(np.uint8))
 
 
 class _Repeat:
@@ -37,7 +43,7 @@ class _Repeat:
         baked = runner.next_plan(place, self._data_bytes)
         result, scratch = self._allocate(), None
         if baked.scratch_bytes > _MOST_OWN_SCRATCH:
-            scratch = place.exported(place.allocator((baked.scratch_bytes,), np.dtype("B"))())
+            scratch = place.exported(_scratch_allocator(place, baked.scratch_bytes)())
         baked.plan.transform(stream, source, place.exported(result), scratch)
         return result
 
