@@ -81,7 +81,7 @@ class Bench(ClientTest):
         for operator in operators:
             self.assertEqual({result["status"] for result in operator["results"].values()}, {"ok"})
         self.assertEqual(operators[0]["results"]["clFFT"]["entries"], 7 * 5**3 - 6 * 5**2)
-        self.assertEqual(operators[2]["results"]["Boost"]["entries"], 4 * 9 * 8)
+        self.assertEqual(operators[2]["results"]["clFFT"]["entries"], 4 * 9 * 8)
 
     def test_bad_names(self):
         self.assert_refused("--operators bfs:f32", "the structures are")
