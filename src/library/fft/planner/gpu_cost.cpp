@@ -239,8 +239,11 @@ double GpuCost::launch(std::span<const GpuProfile> passes, Count lag) const {
   }
   const double side_by_side = std::max(1 - handovers * real(lag) / items, 0.0);
   const double stalls = 1 + w_.stall * std::max(items_at_work(passes, fitting) / real(lag) - 1 / lag_margin, 0.0);
+  // As far as they meet in memory and not in the cache, joined passes deserve the doubt that run() has of separate
+  // ones.
+  const double doubt = 1 + doubt_of_pass * handovers * miss;
   return w_.launch + handovers * w_.handover +
-         std::lerp(in_turn, stalls * clocks_of(mean, items * groups, fitting), side_by_side);
+         doubt * std::lerp(in_turn, stalls * clocks_of(mean, items * groups, fitting), side_by_side);
 }
 
 double GpuCost::run(double device_clocks, std::size_t launches) const {
