@@ -39,6 +39,7 @@ struct DeviceInfo {
   std::int64_t cache_bytes = 0;    // of the last level
   std::int64_t max_buffer_bytes = 0;
   std::int64_t memory_bytes = std::numeric_limits<std::int64_t>::max();
+  bool is_amd_cpu = false;
   // Vectors of 64 bytes pass through a core in two halves, as on AMD's Zen 4.
   bool splits_wide_vectors = false;
   // A probe saw a group of max_group_size run, although its kernel reported a lower limit.

@@ -95,6 +95,14 @@ TEST(Planner, TakesHalfVectorsWhereACoreSplitsWholeOnes) {
   EXPECT_EQ(plan(packed({4096}, many), device).recipe.lanes, 8);
 }
 
+TEST(Planner, TakesLargerTilesOnAmdsProcessors) {
+  DeviceInfo device = cpu(64);
+  device.local_bytes = 2048 * kib;
+  const std::size_t usual = passes(packed({1 << 24}), device);
+  device.is_amd_cpu = true;
+  EXPECT_LT(passes(packed({1 << 24}), device), usual);
+}
+
 TEST(Planner, StaysWithinTheDevicesLimits) {
   for (const DeviceInfo& device : {gpu(), gpu(16 * kib, 64), gpu(kib, 1), cpu(16), cpu(64)}) {
     for (const Count length : random_lengths(25, 22)) {

@@ -66,7 +66,7 @@ runtime::DeviceInfo made_up_cpu(runtime::DeviceInfo info, std::int64_t vector_by
   info.vector_bytes =
       info.is_cpu ? vector_bytes
                   : std::min<std::int64_t>(vector_bytes, 16);  // a GPU's compiler takes a minute over wider ones
-  info.has_ptx = info.has_packed_max = info.groups_can_wait = info.splits_wide_vectors = false;
+  info.has_ptx = info.has_packed_max = info.groups_can_wait = info.is_amd_cpu = info.splits_wide_vectors = false;
   info.is_cpu = true;
   info.compute_units = 4;
   info.local_bytes = local_bytes;

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "fft/planner/amd_cpu_weights.hpp"
 #include "fft/planner/cost.hpp"
 #include "fft/planner/frame_cost.hpp"
 #include "fft/planner/steps.hpp"
@@ -84,6 +85,10 @@ struct TileCost {
 };
 
 }  // namespace
+
+CpuWeights cpu_weights_of(const runtime::DeviceInfo& device) {
+  return device.is_amd_cpu ? amd_cpu_weights : CpuWeights{};
+}
 
 double cpu_cost(const Pass& pass, const Sweep& sweep, const Mapping& mapping, Workload workload,
                 const CpuWeights& weights) {

@@ -180,7 +180,8 @@ void rate(const Pass& pass, Sweep& sweep, const Mapping& mapping, Workload workl
     for (Step& step : sweep.steps) step.unroll = unrolling(sweep, step, mapping);
     const GpuProfile profile =
         mapping.is_cpu ? GpuProfile{} : with_frames(gpu_profile(sweep, mapping, workload.items), pass, sweep, mapping);
-    const double cost = mapping.is_cpu ? cpu_cost(pass, sweep, mapping, workload) : gpu.launch({&profile, 1});
+    const double cost = mapping.is_cpu ? cpu_cost(pass, sweep, mapping, workload, cpu_weights_of(mapping.device))
+                                       : gpu.launch({&profile, 1});
     rated.push_back({sweep.tiling, cost, profile});
   }
 }

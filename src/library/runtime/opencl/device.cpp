@@ -42,6 +42,7 @@ DeviceInfo reported(const cl::Device& device) {
   const auto first_dimension = static_cast<std::int64_t>(device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().at(0));
   // A GPU's compiler puts a few bytes of its own before a kernel's arrays: NVIDIA's adds 16.
   const std::int64_t local_reserve = is_gpu(device) ? 64 : 0;
+  const bool is_amd_cpu = device.getInfo<CL_DEVICE_VENDOR>() == "AuthenticAMD";
   const bool khronos_double = has_extension(device, "cl_khr_fp64"), amd_double = has_extension(device, "cl_amd_fp64");
   return {
       .name = device.getInfo<CL_DEVICE_NAME>(),
@@ -61,7 +62,8 @@ DeviceInfo reported(const cl::Device& device) {
       .cache_bytes = figure<CL_DEVICE_GLOBAL_MEM_CACHE_SIZE>(device),
       .max_buffer_bytes = figure<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(device),
       .memory_bytes = figure<CL_DEVICE_GLOBAL_MEM_SIZE>(device),
-      .splits_wide_vectors = device.getInfo<CL_DEVICE_VENDOR>() == "AuthenticAMD" && !host_is_zen5_or_later(),
+      .is_amd_cpu = is_amd_cpu,
+      .splits_wide_vectors = is_amd_cpu && !host_is_zen5_or_later(),
       .allows_extras = !portable_only(),
       .unit = is_gpu(device) ? compute_unit_of(device) : ComputeUnit{},
   };
