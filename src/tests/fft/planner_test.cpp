@@ -97,6 +97,7 @@ TEST(Planner, TakesHalfVectorsWhereACoreSplitsWholeOnes) {
 
 TEST(Planner, TakesLargerTilesOnAmdsProcessors) {
   DeviceInfo device = cpu(64);
+  device.compute_units = 2;
   device.local_bytes = 2048 * kib;
   const std::size_t usual = passes(packed({1 << 24}), device);
   device.is_amd_cpu = true;
