@@ -238,7 +238,11 @@ double GpuCost::launch(std::span<const GpuProfile> passes, Count lag) const {
       mean.*part += own.*part * real(pass.groups_in_item) / groups;
   }
   const double side_by_side = std::max(1 - handovers * real(lag) / items, 0.0);
-  const double stalls = 1 + w_.stall * std::max(items_at_work(passes, fitting) / real(lag) - 1 / lag_margin, 0.0);
+  const double at_work = items_at_work(passes, fitting) / real(lag);
+  double stalls = 1 + w_.stall * std::max(at_work - 1 / lag_margin, 0.0);
+  // The first pass takes a slot that the last one left at the end of a round, so one round later than the lag suggests.
+  if (workload_.uses_scratch && workload_.items > lag * std::ssize(passes))
+    stalls += w_.slot_stall * std::max(at_work - real(lag - 1) / real(lag), 0.0);
   // As far as they meet in memory and not in the cache, joined passes deserve the doubt that run() has of separate
   // ones.
   const double doubt = 1 + doubt_of_pass * handovers * miss;
