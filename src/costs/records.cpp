@@ -14,10 +14,10 @@ namespace {
 template <class Device>
 auto fields_of(Device& device) {
   auto& unit = device.unit;
-  return std::tie(device.is_cpu, device.compute_units, device.max_group_size, device.local_bytes, device.vector_bytes,
-                  device.cache_bytes, device.max_buffer_bytes, device.splits_wide_vectors, device.allows_extras,
-                  device.has_ptx, device.groups_can_wait, device.launches_overlap, unit.warp_size, unit.schedulers,
-                  unit.lane_registers, unit.item_registers, unit.warps, unit.groups, unit.local_bytes);
+  return std::tie(device.is_cpu, device.is_amd_cpu, device.compute_units, device.max_group_size, device.local_bytes,
+                  device.vector_bytes, device.cache_bytes, device.max_buffer_bytes, device.splits_wide_vectors,
+                  device.allows_extras, device.has_ptx, device.groups_can_wait, device.launches_overlap, unit.warp_size,
+                  unit.schedulers, unit.lane_registers, unit.item_registers, unit.warps, unit.groups, unit.local_bytes);
 }
 
 [[noreturn]] void refuse(const char* what, const std::string& text) {
