@@ -4,6 +4,7 @@ import functools
 import itertools
 import unittest
 import warnings
+from unittest import mock
 
 import clfft
 import numpy as np
@@ -261,6 +262,12 @@ class TorchCuda(OnTorchCuda, Tensors):
             result = clfft.fft(there)
             self.assertFalse(stream.query())
             self.assert_close(self.get(result), scipy.fft.fft(x))
+
+    def test_a_repeated_call_takes_the_short_way(self):
+        there = self.put(noise(8, "c8"))
+        clfft.fft(there)
+        with mock.patch("clfft._functions.locate", side_effect=AssertionError("the long way")):
+            self.assertEqual(clfft.fft(there.clone()).shape, there.shape)
 
     def test_scratch_is_pytorchs(self):
         there = self.put(noise(1 << 20, "c8"))
