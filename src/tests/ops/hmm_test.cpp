@@ -240,20 +240,22 @@ TEST(Hmm, DecodesTiesAcrossPieces) {
   check_decoding(model, {{0, 1001}, std::vector<cl_uint>(1001)}, Pose::gpu);
 }
 
-// Four iterations, since the second model has then converged, and further ones change only its rounding.
 TEST(Hmm, AnyDivisionGivesTheSameBitsAndTheLikelihoodRises) {
-  const auto check = [](const MarkovModel<double>& model, const Observations& observations, Pose pose) {
-    Markov whole(model, observations, CLFFT_HMM_TRAIN, pose, 4), parts(model, observations, CLFFT_HMM_TRAIN, pose, 4);
+  const auto check = [](const MarkovModel<double>& model, const Observations& observations, Pose pose,
+                        std::size_t rising) {
+    Markov whole(model, observations, CLFFT_HMM_TRAIN, pose, 6), parts(model, observations, CLFFT_HMM_TRAIN, pose, 6);
     parts.train(0, 1);
-    parts.train(1, 2);
-    EXPECT_EQ(parts.train(3).numbers, whole.train().numbers);
-    EXPECT_EQ(parts.logarithms(), whole.logarithms());
-    const auto logarithms = whole.logarithms();
+    parts.train(1, 3);
+    EXPECT_EQ(parts.train(4).numbers, whole.train().numbers);
+    auto logarithms = whole.logarithms();
+    EXPECT_EQ(parts.logarithms(), logarithms);
+    logarithms.resize(rising);
     EXPECT_EQ(std::ranges::adjacent_find(logarithms, std::greater_equal{}), logarithms.end());
   };
   for (const Pose pose : {Pose::narrow_cpu, Pose::gpu}) {
-    check(random_markov_model(few_states, 7, 1), sequences_for(few_states, {700, 90}), pose);
-    check(left_to_right(few_states), misleading_sequences(), pose);
+    check(random_markov_model(few_states, 7, 1), sequences_for(few_states, {700, 90}), pose, 6);
+    // This one has converged after four iterations, and further ones change only its rounding.
+    check(left_to_right(few_states), misleading_sequences(), pose, 4);
   }
 }
 
