@@ -52,7 +52,7 @@ struct ApplyFilter {
 
 // Rader's diagonal, and the two sums that involve element 0.
 struct RaderProduct {
-  Count prime;
+  std::vector<Count> lengths;  // as rader_diagonal() takes them
 };
 
 // From the transform of pairs of reals to the transform of the reals.
@@ -97,6 +97,7 @@ struct Step {
   Kind kind = Kind::copy;
   std::size_t dim = 0;
   Count radix = 1, done = 1, rest = 1;  // of a digit: its radix, and the products of the radices before and after it
+  bool twiddled = false;                // whether twiddles lead from that digit to those after it
   Order order = Order::time;            // of an untangled dimension
   std::vector<Loop> loops;              // fastest first
   Domain entry, exit;                   // of the elements that it reads, and of those that it writes

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "fft/math/tables.hpp"
+
 namespace clfft::fft {
 
 std::vector<Digit> TileAxis::merged_digits(Order order) const {
@@ -28,11 +30,12 @@ std::vector<std::int32_t> TileAxis::places(Order order, Count count) const {
   };
   std::vector<std::int32_t> table(count, static_cast<std::int32_t>(spare(0)));
   if (order == Order::rader) {
-    Count period = 1;
-    for (const Digit& digit : digits) period *= digit.radix;
-    const std::vector<Count> powers = generator_powers(period + 1);
-    for (Count m = 0; m < period; ++m)
-      if (powers[m] < count) table[powers[m]] = place_of(m);
+    std::vector<Count> radices(digits.size());
+    std::ranges::transform(digits, radices.begin(), &Digit::radix);
+    for (Count element = 0; const Count coordinate : rader_order(coprime_lengths(radices))) {
+      if (coordinate < count) table[coordinate] = place_of(element);
+      ++element;
+    }
   } else {
     for (Count coordinate = 0; coordinate < count; ++coordinate) table[coordinate] = place_of(coordinate);
   }

@@ -14,7 +14,7 @@ namespace clfft::fft {
 enum class Order : std::uint8_t {
   time,       // the first digit is the most significant
   frequency,  // the first digit is the least significant: where transforms in place leave their results
-  rader,      // g^m lies where time order has m, and 0 in the first spare place
+  rader,      // permuted as rader_order() says, with 0 in the first spare place
 };
 
 // One digit of a number in mixed radices.

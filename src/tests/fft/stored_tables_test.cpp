@@ -18,7 +18,7 @@ std::vector<std::byte> image_of(const fft::Table& table, Precision precision, bo
 }
 
 TEST(StoredTables, AreComputedOnceForEachPrecisionAndKeepTheirBits) {
-  const fft::Table table = fft::rader_diagonal(7681);
+  const fft::Table table = fft::rader_diagonal({7680});
   int computed = 0;
   const fft::Table counted{table.name, table.size, [&](Precision precision, const fft::Table::Sink& sink) {
                              ++computed;
@@ -44,7 +44,7 @@ TEST(StoredTables, OfFormatOneAreRead) {
   const auto bytes = std::as_bytes(std::span(entries));
   runtime::store::keep("table", "table 1\n4 bytes, little end first\nrader 3",
                        {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
-  EXPECT_EQ(image_of(fft::rader_diagonal(3), Precision::f32, true), std::vector(bytes.begin(), bytes.end()));
+  EXPECT_EQ(image_of(fft::rader_diagonal({2}), Precision::f32, true), std::vector(bytes.begin(), bytes.end()));
 }
 
 }  // namespace

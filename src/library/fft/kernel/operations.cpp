@@ -20,7 +20,7 @@ struct OperationWriter {
   // Result r of the butterfly is multiplied by w^(r n), where n counts the digits still to come.
   void operator()(const Butterfly& what) {
     if (!transposed) values = butterfly(values);
-    for (Count r = 1; r < step.radix && step.rest > 1; ++r)
+    for (Count r = 1; r < step.radix && step.twiddled; ++r)
       values[r] = values[r] * twiddle(what.twiddles, r, iteration.rest(), {});
     if (transposed) values = butterfly(values);
   }
@@ -52,7 +52,7 @@ struct OperationWriter {
     const Access spare = iteration.spare(less(block, lookups.front().offset, 1));
     const Complex first = context.tile.load(block, {spare}).front();
     context.tile.store(block, {spare}, {first + values.front()});
-    scale_by(read(rader_diagonal(rader.prime), lookups));
+    scale_by(read(rader_diagonal(rader.lengths), lookups));
     values.front() = values.front() + first;
   }
 

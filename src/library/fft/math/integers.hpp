@@ -25,6 +25,10 @@ using base::ceil_div, base::Count, base::exact_product, base::round_up;
 // g^0, g^1, ..., g^(prime - 2) for a generator g of the nonzero residues.
 [[nodiscard]] std::vector<Count> generator_powers(Count prime);
 
+// The lengths of the dimensions of an array whose transform needs no twiddles between them (Good and Thomas): each of
+// the first radices that is coprime to all later ones, and then the product of the others. 7, 12, 12 give 7, 144.
+[[nodiscard]] std::vector<Count> coprime_lengths(std::span<const Count> radices);
+
 // About how many additions, multiplications and fused multiply-adds a transform spends on each point.
 [[nodiscard]] double operations_per_point(Count length);
 

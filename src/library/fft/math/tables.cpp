@@ -1,6 +1,8 @@
 #include "fft/math/tables.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <ranges>
 
 #include "fft/math/host_dft.hpp"
 
@@ -54,12 +56,35 @@ Table bluestein_diagonal(Count length, Count period) {
           }};
 }
 
-Table rader_diagonal(Count prime) {
-  return {fmt::format("rader {}", prime), prime - 1, [=](Precision precision, const Table::Sink& sink) {
-            const Roots w(prime);
-            const std::vector<Count> powers = generator_powers(prime);
-            inverse_transform(precision, prime - 1, sink, [&](Count j) { return w(powers[j]); });
+Table rader_diagonal(const std::vector<Count>& lengths) {
+  const Count period = product(lengths);
+  std::vector<Count> name{period + 1};
+  name.insert(name.end(), lengths.begin(), lengths.end() - 1);
+  return {fmt::format("rader {}", fmt::join(name, " ")), period, [=](Precision precision, const Table::Sink& sink) {
+            const Roots w(period + 1);
+            const std::vector<Count> powers = generator_powers(period + 1);
+            const auto by_remainders = [&](Count j, Cartesian<double> entry) {
+              Count index = 0;
+              for (const Count length : std::views::reverse(lengths)) index = index * length + j % length;
+              sink(index, entry);
+            };
+            inverse_transform(precision, period, by_remainders, [&](Count m) { return w(powers[m]); });
           }};
+}
+
+std::vector<Count> rader_order(const std::vector<Count>& lengths) {
+  const Count period = product(lengths);
+  const std::vector<Count> powers = generator_powers(period + 1);
+  std::vector<Count> order(period);
+  for (Count element = 0; element < period; ++element) {
+    Count m = 0;
+    for (Count rest = element; const Count length : std::views::reverse(lengths)) {
+      m += rest % length * (period / length);
+      rest /= length;
+    }
+    order[element] = powers[m % period];
+  }
+  return order;
 }
 
 }  // namespace clfft::fft

@@ -14,7 +14,7 @@ struct Arithmetic {
 };
 
 Arithmetic arithmetic(const Butterfly&, const Step& step, double count) {
-  return {count * operations_per_point(step.radix), step.rest > 1 ? count - 1 : 0};
+  return {count * operations_per_point(step.radix), step.twiddled ? count - 1 : 0};
 }
 // A twiddle between factors is taken to be the product of two entries.
 Arithmetic arithmetic(const Twiddle&, const Step&, double count) { return {count * instructions_per_product, count}; }

@@ -89,7 +89,7 @@ GpuProfile gpu_profile(const Sweep& sweep, const Mapping& mapping, Count items) 
     const double tile_words = turns * count * words * ((first ? 0 : 1) + (last ? 0 : 1));
     p.tile_words += tile_words;
     if (!step.loops.empty() && step.loops.front().extent % (warp / 2) != 0) p.ragged_words += tile_words;
-    if (step.rest > 1) p.twiddle_words += turns * (count - 1) * words;
+    if (step.twiddled) p.twiddle_words += turns * (count - 1) * words;
     if (step.permutes()) p.permuted += turns * count;
     p.staged += turns * count *
                 real((first ? std::ssize(sweep.reader.stages) : 0) + (last ? std::ssize(sweep.writer.stages) : 0));

@@ -32,8 +32,8 @@ struct Mapping {
 [[nodiscard]] std::vector<int> lane_counts(const runtime::DeviceInfo& device, Precision precision);
 
 // The fewest radices up to `cap`, and then the most even ones, whose product is `length`; in falling order. A prime
-// above the cap is a radix of its own.
-[[nodiscard]] std::vector<Count> radices_of(Count length, Count cap);
+// above the cap is a radix of its own. They can be `coprime` if no higher power of a prime exceeds the cap.
+[[nodiscard]] std::vector<Count> radices_of(Count length, Count cap, bool coprime = false);
 
 // The ways to transform `length` points in one tile of at most `capacity` places, each as its radices up to `cap`:
 // directly if that is possible, or else by Rader and by Bluestein.

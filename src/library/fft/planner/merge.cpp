@@ -27,7 +27,7 @@ struct Uses {
   void operator()(const Multiply& multiply) { linear.push_back(multiply.index); }
   void operator()(const ApplyFilter& filter) { linear.push_back(filter.index); }
   // These read only a transformed dimension, which is never merged.
-  void operator()(OneOf<Butterfly, RaderProduct, Untangle, Halve> auto) {}
+  void operator()(const OneOf<Butterfly, RaderProduct, Untangle, Halve> auto&) {}
 };
 
 }  // namespace

@@ -53,7 +53,7 @@ class StepWriter {
       if (period == points)
         direct(dim);
       else if (period < points)
-        rader(dim, !packed);
+        rader(dim, sweep_.tiling.radices[i], !packed);
       else
         bluestein(dim, period);
       if (packed)
@@ -104,6 +104,7 @@ class StepWriter {
       step.radix = digit.radix;
       step.rest = rest /= digit.radix;
       step.done = std::exchange(done, done * digit.radix);
+      step.twiddled = step.rest > 1;
       if (step.rest > 1) step.loops.push_back({dim, step.rest, Order::time, Loop::Role::rest});
       if (step.done > 1) step.loops.push_back({dim, step.done, Order::frequency, Loop::Role::done});
       step.operations.push_back({Butterfly{{step.radix * step.rest, 1, step.radix, step.rest}}, {}});
@@ -130,13 +131,17 @@ class StepWriter {
     append(mirrored(std::move(steps), {Multiply{index, bluestein_diagonal(length, period)}, {}}));
   }
 
-  // The permutation happens in local memory, so that global memory is still read and written in order.
+  // The permutation happens in local memory, so that global memory is still read and written in order. It includes that
+  // of Good and Thomas at no cost, which leaves no twiddles between coprime radices.
   // An untangling step that follows can take the place of the last copy.
-  void rader(std::size_t dim, bool ends_in_copy) {
+  void rader(std::size_t dim, const std::vector<Count>& radices, bool ends_in_copy) {
     contents_[dim].order = Order::rader;
     ++sweep_.tile.axes[dim].spares;
     steps_.push_back(copy(dim));
-    append(mirrored(butterflies(dim), {RaderProduct{contents_[dim].extent}, {}}));
+    const std::vector<Count> lengths = coprime_lengths(radices);
+    std::vector<Step> steps = butterflies(dim);
+    for (std::size_t i = 0; i + 1 < lengths.size(); ++i) steps[i].twiddled = false;
+    append(mirrored(std::move(steps), {RaderProduct{lengths}, {}}));
     if (ends_in_copy) steps_.push_back(copy(dim));
   }
 
