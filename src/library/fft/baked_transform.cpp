@@ -105,6 +105,7 @@ class BakedTransform : public runtime::Baked {
   void add_kernel(Signature signature, std::span<const Pass> passes, int number) {
     program.add_kernel(std::move(signature.name), passes.front().threads(), number);
     program.kernels.back().starts_early = schedule_.starts_early;
+    program.kernels.back().struct_members = std::ranges::count_if(signature.parameters, &Parameter::is_number);
     kernels_.push_back({std::move(signature.parameters), passes, {}, 0, {}});
   }
 

@@ -61,8 +61,7 @@ void check_group_size(const Kernel& kernel, Count limit);
 
 // An argument of a kernel, as a driver takes it.
 struct Value {
-  std::uint64_t bits;  // in its first `bytes` bytes
-  std::size_t bytes;
+  std::span<const std::byte> bytes;
   bool is_borrowed;  // memory of the caller's, which may be new under an old handle
 };
 

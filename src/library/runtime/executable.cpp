@@ -5,16 +5,6 @@
 #include "base/immortal.hpp"
 
 namespace clfft::runtime {
-namespace {
-
-template <class T>
-Value value_of(T scalar, bool is_borrowed = false) {
-  Value value{0, sizeof scalar, is_borrowed};
-  std::memcpy(&value.bits, static_cast<const void*>(&scalar), sizeof scalar);
-  return value;
-}
-
-}  // namespace
 
 Executable::Executable(std::unique_ptr<Baked> baked, const Context& context, const Queue& queue,
                        const DeviceInfo& device, const std::string& dump_path)
@@ -89,17 +79,28 @@ const Buffer& Executable::buffer_in(Slot slot) const {
 }
 
 void Executable::launch(const Launch& launch) {
+  const Kernel& kernel = program().kernels[launch.kernel];
+  words_.assign(launch.arguments.size(), 0);
+  values_.clear();
+  const auto add = [&](auto scalar, bool is_borrowed = false) {
+    std::uint64_t* const word = &words_[values_.size()];
+    std::memcpy(word, static_cast<const void*>(&scalar), sizeof scalar);
+    values_.push_back({std::as_bytes(std::span(word, 1)).first(sizeof scalar), is_borrowed});
+  };
   const auto resolve = [&]<class T>(const T& argument) {
     if constexpr (std::is_same_v<T, MemoryOf>)
-      return value_of(buffer_in(argument).memory, argument.kind != Slot::Kind::table);
+      add(buffer_in(argument).memory, argument.kind != Slot::Kind::table);
     else if constexpr (std::is_same_v<T, OffsetOf>)
-      return value_of(buffer_in(argument).offset + argument.offset);
+      add(buffer_in(argument).offset + argument.offset);
     else
-      return value_of(argument);
+      add(argument);
   };
-  values_.clear();
-  for (const Argument& argument : launch.arguments) values_.push_back(std::visit(resolve, argument));
-  queue_->launch(kernels_[launch.kernel], program().kernels[launch.kernel], launch.groups, values_);
+  for (const Argument& argument : launch.arguments) std::visit(resolve, argument);
+  if (kernel.struct_members > 0) {
+    values_.resize(values_.size() - kernel.struct_members);
+    values_.push_back({std::as_bytes(std::span(words_).last(kernel.struct_members)), false});
+  }
+  queue_->launch(kernels_[launch.kernel], kernel, launch.groups, values_);
 }
 
 std::uint32_t Executable::read_word(Slot slot) {

@@ -45,6 +45,7 @@ class Executable : Executor {
   Queue* queue_ = nullptr;
   const Operands* operands_ = nullptr;
   const Buffer* scratch_ = nullptr;
+  std::vector<std::uint64_t> words_;  // of a launch, one for each argument
   std::vector<Value> values_;
 };
 

@@ -49,6 +49,8 @@ struct Kernel {
   int pass;  // that its time counts towards, or negative for none
   // It may start before the launches ahead of it have ended, and waits for them itself: see runtime/hints.hpp.
   bool starts_early = false;
+  // Its last parameter is a struct that takes so many of a launch's arguments, as members aligned to 8 bytes.
+  std::size_t struct_members = 0;
 };
 
 struct Launch {

@@ -108,7 +108,8 @@ struct OperationWriter {
     const bool interleaved = accesses.front().offset.lane_step() == 0;
     const auto [real, imaginary] = context.constants.place(table, interleaved);
     // Under one name, a compiler would hold the way out's factors in registers all through to the way back.
-    const Plane plane{transposed ? "constants_again" : "constants", "__global", Storage::native, true, true};
+    const bool is_way_back = transposed != context.sweep.transposed;
+    const Plane plane{is_way_back ? "constants_again" : "constants", "__global", Storage::native, true, true};
     const Layout layout = interleaved ? Layout::interleaved : Layout::planar;
     return Port{layout, plane, plane, real, imaginary, false, {}}.load(block, accesses);
   }

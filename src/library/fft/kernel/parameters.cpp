@@ -12,8 +12,9 @@ struct Declaration {
   std::string type, name;
 };
 
-Declaration declaration_of(Parameter parameter, const char* real) {
+Declaration declaration_of(Parameter parameter, Precision precision) {
   using enum Parameter::What;
+  const char* const real = precision == Precision::f64 ? "double" : "float";
   constexpr std::array<const char*, buffer_count> buffers{"input",    "output", "filter",  "spectrum",   "block",
                                                           "counters", "work",   "between", "input_copy", "output_copy",
                                                           "means",    "frames", "sums",    "more_sums"};
@@ -47,13 +48,31 @@ Declaration declaration_of(Parameter parameter, const char* real) {
 
 }  // namespace
 
+bool Parameter::is_number() const {
+  return what != What::memory && what != What::userdata && what != What::constants && what != What::spectrum;
+}
+
 std::string Parameters::use(Parameter parameter) {
-  auto [type, name] = declaration_of(parameter, precision_ == Precision::f64 ? "double" : "float");
-  if (std::ranges::find(list_, parameter) == list_.end()) {
-    list_.push_back(parameter);
-    declarations_.push_back(type + ' ' + name);
-  }
-  return std::move(name);
+  if (std::ranges::find(list_, parameter) == list_.end())
+    list_.insert(parameter.is_number() ? list_.end() : std::ranges::find_if(list_, &Parameter::is_number), parameter);
+  return (parameter.is_number() ? "numbers." : "") + declaration_of(parameter, precision_).name;
+}
+
+std::string Parameters::struct_definition(const std::string& struct_name) const {
+  std::string members;
+  for (const Parameter& parameter : list_)
+    if (const auto [type, name] = declaration_of(parameter, precision_); parameter.is_number())
+      members += fmt::format("  {} {} __attribute__((aligned(8)));\n", type, name);
+  return fmt::format("\ntypedef struct {{\n{}}} {};\n", members, struct_name);
+}
+
+std::vector<std::string> Parameters::declarations(const std::string& struct_name) const {
+  std::vector<std::string> result;
+  for (const Parameter& parameter : list_)
+    if (const auto [type, name] = declaration_of(parameter, precision_); !parameter.is_number())
+      result.push_back(fmt::format("{} {}", type, name));
+  result.push_back(struct_name + " numbers");
+  return result;
 }
 
 const Callback* callback_of(const Problem& problem, Buffer buffer) {

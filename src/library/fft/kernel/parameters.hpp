@@ -25,6 +25,8 @@ struct Parameter {
   Buffer buffer = Buffer::input;
   int index = 0;
   bool operator==(const Parameter&) const = default;
+
+  [[nodiscard]] bool is_number() const;  // and not memory
 };
 
 struct Signature {
@@ -33,21 +35,21 @@ struct Signature {
 };
 
 // The parameters that a kernel's code has asked for. Each is there once, however many arrays and passes use it,
-// because every argument adds to the time of a launch.
+// because every argument adds to the time of a launch. For the same reason the numbers are members of one struct.
 class Parameters {
  public:
   explicit Parameters(Precision precision) : precision_(precision) {}
 
-  // Adds the parameter if it is new, and returns its name.
+  // Adds the parameter if it is new, and returns the expression for it.
   std::string use(Parameter parameter);
 
-  [[nodiscard]] const std::vector<Parameter>& list() const { return list_; }
-  [[nodiscard]] const std::vector<std::string>& declarations() const { return declarations_; }
+  [[nodiscard]] const std::vector<Parameter>& list() const { return list_; }  // with the numbers last
+  [[nodiscard]] std::string struct_definition(const std::string& struct_name) const;
+  [[nodiscard]] std::vector<std::string> declarations(const std::string& struct_name) const;
 
  private:
   Precision precision_;
   std::vector<Parameter> list_;
-  std::vector<std::string> declarations_;
 };
 
 // The callback that a buffer's elements pass through, or null.

@@ -38,7 +38,7 @@ class KernelWriter {
         kernel_.parameters.use({Parameter::What::constants, Buffer::input, index});
       ++index;
     }
-    source += text(name);
+    source += kernel_.parameters.struct_definition(name + "_numbers") + text(name);
     return {name, kernel_.parameters.list()};
   }
 
@@ -71,7 +71,7 @@ class KernelWriter {
   // PoCL compiles a kernel three times over, so there the body is a function of its own. Intel's vectoriser crashes
   // on some such functions.
   [[nodiscard]] std::string text(const std::string& name) const {
-    std::vector<std::string> declarations = kernel_.parameters.declarations();
+    std::vector<std::string> declarations = kernel_.parameters.declarations(name + "_numbers");
     const std::string kernel = fmt::format(
         "\n__kernel __attribute__((reqd_work_group_size({}, 1, 1)))\nvoid {}({}) {{\n{}{}"
         "  const size_t group = get_group_id(0), groups = get_num_groups(0);\n",

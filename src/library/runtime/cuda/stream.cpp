@@ -30,7 +30,7 @@ void Stream::launch(const Handle& loaded, const Kernel& kernel, Count groups, st
   if (groups > std::numeric_limits<std::int32_t>::max())
     throw base::Error(CLFFT_INVALID_GLOBAL_WORK_SIZE, "{} work-groups are more than CUDA can launch", groups);
   std::array<void*, most_arguments> pointers;  // NOLINT(cppcoreguidelines-pro-type-member-init)
-  for (std::size_t i = 0; i < values.size(); ++i) pointers.at(i) = const_cast<std::uint64_t*>(&values[i].bits);
+  for (std::size_t i = 0; i < values.size(); ++i) pointers.at(i) = const_cast<std::byte*>(values[i].bytes.data());
 
   const Handle start = timed_ && kernel.pass >= 0 ? recorded_event(true) : nullptr;
   const LaunchAttribute early{LaunchAttribute::programmatic_stream_serialization, {1}};

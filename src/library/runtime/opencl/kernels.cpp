@@ -1,5 +1,7 @@
 #include "runtime/opencl/kernels.hpp"
 
+#include <algorithm>
+
 #include "runtime/opencl/program_cache.hpp"
 
 namespace clfft::runtime {
@@ -27,9 +29,10 @@ cl::Kernel fitting_kernel(const cl::Program& program, const Kernel& wanted, cons
 const cl::Kernel& LoadedKernel::given(std::span<const Value> values) {
   held_.resize(values.size());
   for (cl_uint i = 0; i < values.size(); ++i) {
-    if (!values[i].is_borrowed && held_[i] == values[i].bits) continue;
-    kernel_.setArg(i, values[i].bytes, &values[i].bits);
-    held_[i] = values[i].bits;
+    const auto [bytes, is_borrowed] = values[i];
+    if (!is_borrowed && std::ranges::equal(held_[i], bytes)) continue;
+    kernel_.setArg(i, bytes.size(), bytes.data());
+    held_[i].assign(bytes.begin(), bytes.end());
   }
   return kernel_;
 }

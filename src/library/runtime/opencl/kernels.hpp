@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "runtime/backend.hpp"
 #include "runtime/opencl/device.hpp"
 
@@ -16,7 +14,7 @@ class LoadedKernel {
 
  private:
   cl::Kernel kernel_;
-  std::vector<std::optional<std::uint64_t>> held_;
+  std::vector<std::vector<std::byte>> held_;
 };
 
 // As Queue::load(). Each handle is a LoadedKernel.
