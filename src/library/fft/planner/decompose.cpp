@@ -226,8 +226,7 @@ struct Decomposer {
     if (whole.sweeps.size() > 1 || whole.sweeps[0].size() > 1) return {};
     std::vector<Segment> result;
     for (const Count factor : divisors(length))
-      if (factor > 1 && factor < length && factor <= mapping.largest_prime)
-        result.push_back({{{{0, factor}, {0, length / factor}}}});
+      if (factor > 1 && factor < length) result.push_back({{{{0, factor}, {0, length / factor}}}});
     return result;
   }
 
