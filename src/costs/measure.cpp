@@ -116,6 +116,11 @@ const T& one_of(const std::vector<T>& ranked, std::mt19937& random) {
                                          static_cast<double>(ranked.size()))];
 }
 
+// From half to twice as much.
+Count around(Count lag, std::mt19937& random) {
+  return std::llround(static_cast<double>(lag) * std::exp2(std::uniform_real_distribution(-1.0, 1.0)(random)));
+}
+
 }  // namespace
 
 void measure(const std::string& device_name, const std::string& lock_path) {
@@ -129,8 +134,9 @@ void measure(const std::string& device_name, const std::string& lock_path) {
     for (const Count batch : batches) {
       const std::vector<fft::Option> options = fft::options(problem_of(shape, batch), laboratory.device, batch, depth);
       for (int i = 0; i < recipes_for_each_batch; ++i) {
-        const fft::Recipe& recipe =
+        fft::Recipe recipe =
             i == 0 ? options.front().recipes.front() : one_of(one_of(options, random).recipes, random);
+        if (i > 0 && recipe.lag > 0) recipe.lag = around(recipe.lag, random);
         if (std::ranges::find(tried, recipe) == tried.end()) tried.push_back(recipe);
       }
     }

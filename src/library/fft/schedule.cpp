@@ -81,8 +81,9 @@ Count groups_of(std::span<const Pass> launch, Count items) {
   return groups;
 }
 
-// An item is in use from its first pass to its last, and one more lag keeps the next item from waiting for it.
-Count Schedule::slots() const { return recipe.lag * std::ssize(passes); }
+// An item is in use from the start of its first pass's round to the end of its last one's. The next item in its slot
+// then follows by a whole lag, as each pass follows the one before.
+Count Schedule::slots() const { return recipe.lag * std::ssize(passes) + 1; }
 
 // A sweep from the work array to the output then runs in place, where a column's second reading would find its result.
 bool Schedule::works_in_output(bool sides_are_apart) const {

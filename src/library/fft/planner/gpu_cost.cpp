@@ -21,7 +21,6 @@ constexpr double launch_gap = 1900, slower_host = 1.65;
 
 constexpr double uncrowded = 0.7;  // tiles can take this share of local memory and leave the first cache enough
 constexpr double doubt_of_pass = 0.03;
-constexpr double lag_margin = 1.5;  // a lag is best this many times the items that are being worked on
 
 // Bytes that neighbouring work-items of a step touch in a row.
 Count coalesced_bytes(const Step& step, const View& view, const Mapping& mapping) {
@@ -98,6 +97,8 @@ GpuProfile gpu_profile(const Sweep& sweep, const Mapping& mapping, Count items) 
     p.held_words = std::max(p.held_words, words * count);
     p.overlapped_words = std::max(p.overlapped_words, words * count * std::min(rounds, real(overlapped_rounds)));
   }
+  // The compiler keeps the places that Rader's way in has looked up, for the way out.
+  if (sweep.steps.front().permutes()) p.overlapped_words += real(sweep.steps.front().unroll);
   p.groups = p.groups_in_item = 1;
   for (std::size_t dim = 0; dim < sweep.dims.size(); ++dim) {
     p.groups *= sweep.tiles_along(dim, items);
@@ -238,11 +239,7 @@ double GpuCost::launch(std::span<const GpuProfile> passes, Count lag) const {
       mean.*part += own.*part * real(pass.groups_in_item) / groups;
   }
   const double side_by_side = std::max(1 - handovers * real(lag) / items, 0.0);
-  const double at_work = items_at_work(passes, fitting) / real(lag);
-  double stalls = 1 + w_.stall * std::max(at_work - 1 / lag_margin, 0.0);
-  // The first pass takes a slot that the last one left at the end of a round, so one round later than the lag suggests.
-  if (workload_.uses_scratch && workload_.items > lag * std::ssize(passes))
-    stalls += w_.slot_stall * std::max(at_work - real(lag - 1) / real(lag), 0.0);
+  const double stalls = 1 + w_.stall * items_at_work(passes, fitting) / real(lag);
   // As far as they meet in memory and not in the cache, joined passes deserve the doubt that run() has of separate
   // ones.
   const double doubt = 1 + doubt_of_pass * handovers * miss;
@@ -268,6 +265,7 @@ double GpuCost::items_at_work(std::span<const GpuProfile> passes, const Occupanc
 
 // A tile is best drawn after those that it needs have ended, and before the cache has dropped what they wrote.
 Count GpuCost::lag(std::span<const GpuProfile> passes) const {
+  constexpr double lag_margin = 1.5;  // times the items that are being worked on
   constexpr double most_of_cache = 0.22;
   const double cached =
       most_of_cache * real(device_.cache_bytes) / (real(passes[0].groups_in_item) * passes[0].written.bytes);

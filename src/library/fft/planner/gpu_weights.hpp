@@ -56,7 +56,6 @@ struct GpuWeights {
   double few_warps = 0.00311;  // the time grows by exp(this / resident warps)
   double crowded = 0.0705;     // and by exp(this * the share of local memory that the first cache misses)
   double stall = 0.174;        // and by this for each time that the items at work outnumber the lag
-  double slot_stall = 0.8;     // likewise, for the slots of scratch
 
   double launch = 736;        // on the device
   double host_launch = 5970;  // on the host, meanwhile
