@@ -134,8 +134,7 @@ void measure(const std::string& device_name, const std::string& lock_path) {
     for (const Count batch : batches) {
       const std::vector<fft::Option> options = fft::options(problem_of(shape, batch), laboratory.device, batch, depth);
       for (int i = 0; i < recipes_for_each_batch; ++i) {
-        fft::Recipe recipe =
-            i == 0 ? options.front().recipes.front() : one_of(one_of(options, random).recipes, random);
+        fft::Recipe recipe = i == 0 ? options.front().recipes.front() : one_of(one_of(options, random).recipes, random);
         if (i > 0 && recipe.lag > 0) recipe.lag = around(recipe.lag, random);
         if (std::ranges::find(tried, recipe) == tried.end()) tried.push_back(recipe);
       }

@@ -76,7 +76,8 @@ std::vector<Count> generator_powers(Count prime) {
 
 std::vector<Count> coprime_lengths(std::span<const Count> radices) {
   std::vector<Count> lengths;
-  for (; radices.size() > 1 && std::gcd(radices.front(), product(radices.subspan(1))) == 1; radices = radices.subspan(1))
+  for (; radices.size() > 1 && std::gcd(radices.front(), product(radices.subspan(1))) == 1;
+       radices = radices.subspan(1))
     lengths.push_back(radices.front());
   lengths.push_back(product(radices));
   return lengths;

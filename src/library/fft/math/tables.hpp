@@ -37,7 +37,7 @@ struct Table {
 // With n = g^m and k = g^q for a generator g, w^(n k) depends on m + q alone. The period, one less than the prime, is
 // the product of coprime `lengths`, and F is the transform of an array with those dimensions. Its element (m1, m2, ...)
 // has m = the sum of mi period / length i, and its frequency (j1, j2, ...) is the j whose remainders those are.
-[[nodiscard]] Table rader_diagonal(const std::vector<Count>& lengths);  // with j1 fastest
+[[nodiscard]] Table rader_diagonal(const std::vector<Count>& lengths);            // with j1 fastest
 [[nodiscard]] std::vector<Count> rader_order(const std::vector<Count>& lengths);  // each element's n, with m1 slowest
 
 }  // namespace clfft::fft

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "fft/planner/cost.hpp"
 #include "fft/planner/steps.hpp"
@@ -34,16 +35,28 @@ Count coalesced_bytes(const Step& step, const View& view, const Mapping& mapping
   return run;
 }
 
+// How many more blocks than its length needs a run of bytes touches, in the mean, if it begins and ends at any
+// multiples of `alignment`.
+double extra_blocks(Count alignment, Count block) { return 1 - real(std::gcd(alignment, block)) / real(block); }
+
 GpuProfile::Traffic traffic_of(const Sweep& sweep, const Step& step, const View& view, const Mapping& mapping) {
   const auto [bytes, run, pitch] = footprint(sweep, view, mapping);
   const Count row = coalesced_bytes(step, view, mapping);
   const double runs = pitch != 0 ? bytes / real(run) : 0, requests = bytes / real(std::min(row, 2 * line));
+  const Strides strides = view.strides();
+  Count row_alignment = row;
+  for (std::size_t dim = 0; dim < strides.size(); ++dim)
+    if (const Count stride = strides[dim] * element_bytes(view, mapping);
+        stride >= row && (sweep.dims[dim].extent > 1 || sweep.dims[dim].per_item))
+      row_alignment = std::gcd(row_alignment, stride);
+  // Where a long row ends, it cuts a request in two.
+  const double pieces = requests + (row > 2 * line ? bytes / real(row) : 0);
   return {.bytes = bytes,
           .runs = runs,
-          .straddling_runs = run % line != 0 || pitch % line != 0 ? runs : 0,
-          .unaligned_runs = run % sector != 0 || pitch % sector != 0 ? runs : 0,
+          .straddling_runs = runs * extra_blocks(std::gcd(run, pitch), line),
+          .unaligned_runs = runs * extra_blocks(std::gcd(run, pitch), sector),
           .requests = requests,
-          .partial_requests = row % sector != 0 ? requests : 0};
+          .partial_requests = pieces * extra_blocks(row_alignment, sector)};
 }
 
 // How often a warp goes through a step, idle lanes or not. The weights are for warps of 32, so others count by size.
@@ -235,7 +248,7 @@ double GpuCost::launch(std::span<const GpuProfile> passes, Count lag) const {
     own.latency += w_.wait_per_ticket;
     own.memory += w_.ticket;
     in_turn += clocks_of(own, items * real(pass.groups_in_item), fitting);
-    for (double Clocks::* part : {&Clocks::memory, &Clocks::instructions, &Clocks::latency})
+    for (double Clocks::*part : {&Clocks::memory, &Clocks::instructions, &Clocks::latency})
       mean.*part += own.*part * real(pass.groups_in_item) / groups;
   }
   const double side_by_side = std::max(1 - handovers * real(lag) / items, 0.0);
