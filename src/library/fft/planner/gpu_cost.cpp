@@ -74,6 +74,11 @@ double unit_bytes(const runtime::DeviceInfo& device) {
   return real(std::max(device.unit.local_bytes, device.local_bytes));
 }
 
+// With fewer, a kernel begins to spill. Rather than that, a compiler will give up overlapping the rounds of a step.
+double needed_registers(double held_words, double overlapped_words) {
+  return 18 + 1.08 * held_words + 1.02 * overlapped_words;
+}
+
 double p_norm(double a, double b, double p) {
   const auto [low, high] = std::minmax(a, b);
   return high * std::pow(1 + std::pow(low / high, p), 1 / p);
@@ -121,9 +126,9 @@ GpuProfile gpu_profile(const Sweep& sweep, const Mapping& mapping, Count items) 
 }
 
 struct GpuCost::Occupancy {
-  double registers;  // of a work-item
-  double groups;     // that run side by side on a unit, in the mean over what the compiler may do
-  Count warps;       // of one group
+  double most_registers;  // that a work-item can have
+  double groups;          // that run side by side on a unit, in the mean over what the compiler may do
+  Count warps;            // of one group
   double sharpness;
   double crowding;  // the first cache gets what the tiles leave of local memory, and is short of this share
 };
@@ -141,10 +146,6 @@ double GpuCost::misses(double bytes, double kept) const {
   return 1 / (1 + std::pow(kept * real(device_.cache_bytes) / bytes, w_.steepness));
 }
 
-double GpuCost::wanted_registers(const GpuProfile& pass) const {
-  return w_.base_registers + w_.held_registers * pass.held_words + w_.overlapped_registers * pass.overlapped_words;
-}
-
 // As many as the unit's warps and local memory allow. A kernel has the needs of its greediest pass.
 Count GpuCost::groups_by_size(std::span<const GpuProfile> passes) const {
   constexpr double local_slack = 1.02;
@@ -157,10 +158,10 @@ Count GpuCost::groups_by_size(std::span<const GpuProfile> passes) const {
 // and a wrong guess can add half to the time. Telling it costs a second assembly, which short kernels are spared.
 Count GpuCost::resident_groups(std::span<const GpuProfile> passes) const {
   constexpr double long_kernel = 4;  // steps
-  double steps = 0, registers = 48;  // with fewer than these, or those below, kernels begin to spill
+  double steps = 0, registers = 48;  // that any kernel needs
   for (const GpuProfile& pass : passes) {
     steps += pass.steps;
-    registers = std::max(registers, 18 + 1.08 * pass.held_words + 1.02 * pass.overlapped_words);
+    registers = std::max(registers, needed_registers(pass.held_words, pass.overlapped_words));
   }
   if (!device_.has_ptx || steps < long_kernel) return 0;
   const runtime::ComputeUnit& unit = device_.unit;
@@ -172,13 +173,16 @@ Count GpuCost::resident_groups(std::span<const GpuProfile> passes) const {
 GpuCost::Occupancy GpuCost::occupancy(std::span<const GpuProfile> passes) const {
   const runtime::ComputeUnit& unit = device_.unit;
   double wanted = 0;
-  for (const GpuProfile& pass : passes) wanted = std::max(wanted, wanted_registers(pass));
+  for (const GpuProfile& pass : passes)
+    wanted = std::max(wanted, w_.base_registers + w_.held_registers * pass.held_words +
+                                  w_.overlapped_registers * pass.overlapped_words);
   // A group's warps are dealt out to the schedulers.
   const Count warps = ceil_div(passes.front().threads, unit.warp_size);
   const Count share =
       std::max<Count>(unit.lane_registers / ceil_div(warps, unit.schedulers) / register_granule, 1) * register_granule;
   const bool joined = passes.size() > 1;
-  const double registers = std::min({wanted, real(unit.item_registers), real(share)});
+  const double most_registers = real(std::min(unit.item_registers, share)),
+               registers = std::min(wanted, most_registers);
   // A whole number of groups fit. Within the doubt of the next whole number, they do so with some chance.
   const double by_registers = real(unit.lane_registers * unit.schedulers) / registers /
                               real(round_up(warps, warps > unit.schedulers ? unit.schedulers : 1));
@@ -189,15 +193,15 @@ GpuCost::Occupancy GpuCost::occupancy(std::span<const GpuProfile> passes) const 
       told > 0 ? real(told) : std::max(std::min(nearest - 1 + chance, real(groups_by_size(passes))), 1.0);
   // What a lone group can overlap by prefetching is fitted; without that, the figure is assumed.
   const double lone = runtime::can_prefetch(device_) ? w_.lone_sharpness : 2;
-  return {registers, groups, warps,
+  return {most_registers, groups, warps,
           std::lerp(lone, joined ? w_.joined_sharpness : w_.sharpness, std::min(groups - 1, 1.0)),
           std::max(groups * group_bytes(passes) / unit_bytes(device_) - uncrowded, 0.0)};
 }
 
-GpuCost::Clocks GpuCost::group_clocks(const GpuProfile& pass, double registers, double read_miss,
+GpuCost::Clocks GpuCost::group_clocks(const GpuProfile& pass, double most_registers, double read_miss,
                                       double write_miss) const {
   const GpuProfile::Traffic &in = pass.read, &out = pass.written;
-  const double spilled = std::max(wanted_registers(pass) / registers - 1, 0.0);
+  const double spilled = std::max(needed_registers(pass.held_words, pass.held_words) / most_registers - 1, 0.0);
   return {.memory = w_.cache_byte * (in.bytes + out.bytes) + w_.straddling_read * in.straddling_runs +
                     w_.straddling_write * out.straddling_runs + w_.partial_write * out.partial_requests +
                     read_miss * (w_.memory_byte * in.bytes + w_.missed_run * in.runs) +
@@ -229,7 +233,7 @@ double GpuCost::launch(std::span<const GpuProfile> passes, Count lag) const {
   const Occupancy fitting = occupancy(passes);
   if (passes.size() == 1)
     return w_.launch +
-           clocks_of(group_clocks(passes[0], fitting.registers, miss_, miss_), real(passes[0].groups), fitting);
+           clocks_of(group_clocks(passes[0], fitting.most_registers, miss_, miss_), real(passes[0].groups), fitting);
 
   double groups = 0, between_bytes = 0;  // of one item
   for (const GpuProfile& pass : passes) {
@@ -243,7 +247,7 @@ double GpuCost::launch(std::span<const GpuProfile> passes, Count lag) const {
   Clocks mean;
   double in_turn = 0;
   for (const GpuProfile& pass : passes) {
-    Clocks own = group_clocks(pass, fitting.registers, &pass == &passes.front() ? miss_ : miss,
+    Clocks own = group_clocks(pass, fitting.most_registers, &pass == &passes.front() ? miss_ : miss,
                               &pass == &passes.back() ? miss_ : miss);
     own.latency += w_.wait_per_ticket;
     own.memory += w_.ticket;

@@ -47,11 +47,10 @@ class GpuCost {
   struct Clocks;
   [[nodiscard]] Count groups_by_size(std::span<const GpuProfile> passes) const;
   [[nodiscard]] Occupancy occupancy(std::span<const GpuProfile> passes) const;
-  [[nodiscard]] Clocks group_clocks(const GpuProfile& pass, double registers, double read_miss,
+  [[nodiscard]] Clocks group_clocks(const GpuProfile& pass, double most_registers, double read_miss,
                                     double write_miss) const;
   [[nodiscard]] double clocks_of(const Clocks& mean, double groups, const Occupancy& occupancy) const;
   [[nodiscard]] double items_at_work(std::span<const GpuProfile> passes, const Occupancy& occupancy) const;
-  [[nodiscard]] double wanted_registers(const GpuProfile& pass) const;
   [[nodiscard]] double misses(double bytes, double kept) const;
 
   const runtime::DeviceInfo& device_;
