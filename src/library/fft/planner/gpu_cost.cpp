@@ -282,8 +282,8 @@ double GpuCost::items_at_work(std::span<const GpuProfile> passes, const Occupanc
 
 // A tile is best drawn after those that it needs have ended, and before the cache has dropped what they wrote.
 Count GpuCost::lag(std::span<const GpuProfile> passes) const {
-  constexpr double lag_margin = 1.5;  // times the items that are being worked on
-  constexpr double most_of_cache = 0.22;
+  constexpr double lag_margin = 2;  // times the items that are being worked on
+  constexpr double most_of_cache = 0.25;
   const double cached =
       most_of_cache * real(device_.cache_bytes) / (real(passes[0].groups_in_item) * passes[0].written.bytes);
   return std::max<Count>(std::llround(std::min(lag_margin * items_at_work(passes, occupancy(passes)), cached)), 1);
