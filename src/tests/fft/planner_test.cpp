@@ -40,13 +40,15 @@ Problem packed(const std::vector<Count>& lengths, Count batch = 1, Kind kind = K
   Problem problem;
   problem.kind = kind;
   if (kind == Kind::real_forward) problem.in.layout = Layout::real;
+  if (kind == Kind::real_backward) problem.out.layout = Layout::real;
   Count in = 1;
   Count out = 1;
   for (const Count length : lengths) {
-    const Count bins = kind == Kind::real_forward && problem.axes.empty() ? length / 2 + 1 : length;
-    problem.axes.push_back({length, {in, {0, length}}, {out, {0, bins}}});
-    in *= length;
-    out *= bins;
+    const auto stored = [&](Kind halving) { return kind == halving && problem.axes.empty() ? length / 2 + 1 : length; };
+    const Count read = stored(Kind::real_backward), written = stored(Kind::real_forward);
+    problem.axes.push_back({length, {in, {0, read}}, {out, {0, written}}});
+    in *= read;
+    out *= written;
   }
   problem.batch_axes.push_back({batch, {in, {0, batch}}, {out, {0, batch}}});
   return normalised(problem);
@@ -86,6 +88,29 @@ TEST(Planner, ChoosesTheMethodByTheLength) {
   EXPECT_THAT(method(17), HasSubstr("17 (17)"));
   EXPECT_THAT(method(1009), HasSubstr("Rader"));      // 1008 = 16 * 9 * 7
   EXPECT_THAT(method(1019), HasSubstr("Bluestein"));  // 1018 = 2 * 509
+}
+
+TEST(Planner, LeavesOutTwiddlesBetweenCoprimeRadicesOfRader) {
+  const auto twiddled_steps = [](Count length, const std::vector<Count>& radices) {
+    const Problem problem = packed({length}, many);
+    Recipe recipe = plan(problem, gpu()).recipe;
+    recipe.tilings.at(0).radices = {radices};
+    const Schedule schedule = follow(recipe, problem, gpu());
+    return std::ranges::count(schedule.passes.at(0).sweeps.at(0).steps, true, &Step::twiddled);
+  };
+  EXPECT_EQ(twiddled_steps(1009, {16, 9, 7}), 0);
+  EXPECT_EQ(twiddled_steps(1009, {7, 12, 12}), 2);  // one there, and one back
+  EXPECT_EQ(twiddled_steps(1009, {12, 12, 7}), 4);
+  EXPECT_EQ(twiddled_steps(1008, {16, 9, 7}), 2);
+}
+
+// Each argument adds to the time of a launch.
+TEST(Planner, GivesAKernelItsArraysItsTablesAndOneStruct) {
+  for (const Kind kind : {Kind::real_forward, Kind::real_backward}) {
+    const std::string text = source(packed({1024}, many, kind), gpu());
+    const std::string kernel = text.substr(text.find("void clfft_pass1("));
+    EXPECT_EQ(std::ranges::count(kernel.substr(0, kernel.find(')')), ','), 3) << kernel.substr(0, 300);
+  }
 }
 
 TEST(Planner, TakesHalfVectorsWhereACoreSplitsWholeOnes) {

@@ -37,9 +37,8 @@ Table twiddle_table(Count order, Count step, Count columns, Count rows) {
 }
 
 Table untangle_table(Count length, int gain) {
-  return tabulated(fmt::format("untangle {} {}", length, gain), length / 4 + 1, length, [=](const Roots& w, Count j) {
-    return w(j) * Exact{0, -0.5 * gain};
-  });
+  return tabulated(fmt::format("untangle {} {}", length, gain), length / 4 + 1, length,
+                   [=](const Roots& w, Count j) { return w(j) * Exact{0, -0.5 * gain}; });
 }
 
 Table chirp_table(Count length, Count period) {

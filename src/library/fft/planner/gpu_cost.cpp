@@ -252,7 +252,7 @@ double GpuCost::launch(std::span<const GpuProfile> passes, Count lag) const {
     own.latency += w_.wait_per_ticket;
     own.memory += w_.ticket;
     in_turn += clocks_of(own, items * real(pass.groups_in_item), fitting);
-    for (double Clocks::*part : {&Clocks::memory, &Clocks::instructions, &Clocks::latency})
+    for (double Clocks::* part : {&Clocks::memory, &Clocks::instructions, &Clocks::latency})
       mean.*part += own.*part * real(pass.groups_in_item) / groups;
   }
   const double side_by_side = std::max(1 - handovers * real(lag) / items, 0.0);
