@@ -49,7 +49,7 @@ struct Kernel {
   int pass;  // that its time counts towards, or negative for none
   // It may start before the launches ahead of it have ended, and waits for them itself: see runtime/hints.hpp.
   bool starts_early = false;
-  // Its last parameter is a struct that takes so many of a launch's arguments, as members aligned to 8 bytes.
+  // Its last parameter is a struct that takes so many of a launch's arguments, as members 8 bytes apart.
   std::size_t struct_members = 0;
 };
 

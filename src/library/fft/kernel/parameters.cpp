@@ -58,11 +58,12 @@ std::string Parameters::use(Parameter parameter) {
   return (parameter.is_number() ? "numbers." : "") + declaration_of(parameter, precision_).name;
 }
 
+// Padding is written out, since rusticl ignores the alignment of members.
 std::string Parameters::struct_definition(const std::string& struct_name) const {
   std::string members;
   for (const Parameter& parameter : list_)
     if (const auto [type, name] = declaration_of(parameter, precision_); parameter.is_number())
-      members += fmt::format("  {} {} __attribute__((aligned(8)));\n", type, name);
+      members += fmt::format("  {} {}{};\n", type, name, type == "float" ? fmt::format(", {}_padding", name) : "");
   return fmt::format("\ntypedef struct {{\n{}}} {};\n", members, struct_name);
 }
 
