@@ -163,13 +163,14 @@ Count unrolling(const Sweep& sweep, const Step& step, const Mapping& mapping) {
 // A CPU core takes the groups in order. A GPU gains from prefetching only where a group computes for long, or has
 // its compute unit to itself, and where a request brings no less than half a line of the tile. The distance must reach
 // past the groups that have begun meanwhile, but what is prefetched must wait in the cache. So it is a share of that,
-// and a smaller one for the largest tiles.
+// and a smaller one where results crowd the cache: those of the largest tiles, or those much larger than the input.
 Hints hints(const Sweep& sweep, const Mapping& mapping) {
   if (mapping.is_cpu) return {1, false};
   const auto [bytes, run, pitch] = footprint(sweep, sweep.reader, mapping);
   const bool leaves_memory_idle = bytes > (64 << 10) || sweep.product || (pitch == 0 && sweep.steps.size() > 2);
   const bool fetches = leaves_memory_idle && run >= 64 && sweep.steps.size() > 1 && sweep.reader.stages.empty();
-  const double distance = real(mapping.device.cache_bytes) / (bytes > (128 << 10) ? 12 : 7);
+  const bool is_crowded = bytes > (128 << 10) || footprint(sweep, sweep.writer, mapping).bytes > 1.5 * bytes;
+  const double distance = real(mapping.device.cache_bytes) / (is_crowded ? 12 : 7);
   return {fetches ? static_cast<Count>(distance / bytes) : 0, pitch != 0 && (run % 128 != 0 || pitch % 128 != 0)};
 }
 
