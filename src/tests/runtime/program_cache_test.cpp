@@ -42,6 +42,15 @@ class ProgramCache : public testing::Test {
   int compiles_before = usage().compiles;
 };
 
+TEST_F(ProgramCache, RepeatsABuildThatFailsOnPoclOnce) {
+  device.info.driver = runtime::Driver::pocl;
+  EXPECT_THROW(static_cast<void>(built_program(device, "no program")), base::Error);
+  EXPECT_EQ(compiles(), 2);
+  const Fault race(0, "clBuildProgram", CL_BUILD_PROGRAM_FAILURE);
+  EXPECT_EQ(result_of(built_program(device, writes_one)), 1);
+  EXPECT_EQ(race.victim(), "clBuildProgram");
+}
+
 TEST_F(ProgramCache, CompilesEachSourceOnce) {
   for (int round = 0; round < 2; ++round) {
     EXPECT_EQ(result_of(built_program(device, writes_one)), 1);

@@ -35,7 +35,13 @@ void dump(const std::string& source, const std::string& path) {
 cl::Program compiled(const Device& device, const std::string& source, const std::string& dump_path) {
   if (!dump_path.empty()) dump(source, dump_path);
   cl::Program program(device.context, source);
-  const cl_int status = build(program, device);
+  cl_int status = build(program, device);
+  // Where several processes build one source at once, as MPI's ranks do, each replaces the file in PoCL's cache. One
+  // that finds it gone already fails, and the next attempt finds the new file.
+  if (status == CL_BUILD_PROGRAM_FAILURE && device.info.driver == Driver::pocl) {
+    program = cl::Program(device.context, source);
+    status = build(program, device);
+  }
   if (status == CL_SUCCESS) return program;
   if (status == CL_OUT_OF_RESOURCES)
     throw TooLarge({CLFFT_OUT_OF_RESOURCES, "the device has too few resources to build the kernels"}, {});
